@@ -1,0 +1,1 @@
+"""Scorecards for classifiers and LLM judges."""

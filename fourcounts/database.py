@@ -1,0 +1,43 @@
+"""DuckDB connections, and the few ways in which Python values enter SQL."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+Connection = duckdb.DuckDBPyConnection
+Row = dict[str, Any]
+
+
+def connect(spill: Path | None = None) -> Connection:
+    """An in-memory database that downloads nothing, and spills to `spill` or not at all."""
+    con = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "temp_directory": str(spill or ""),
+        }
+    )
+    con.execute("SET enable_progress_bar = false")
+    return con
+
+
+def rows(con: Connection, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+    result = con.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def create_table(
+    con: Connection, name: str, columns: Mapping[str, str], values: Iterable[Sequence[Any]]
+) -> None:
+    """Makes a temporary table of Python rows. `columns` maps names to SQL types."""
+    import pyarrow as pa
+
+    cells = list(zip(*values, strict=True)) or [() for _ in columns]
+    con.register("python_rows", pa.table(dict(zip(columns, map(list, cells), strict=True))))
+    casts = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns.items())
+    con.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT {casts} FROM python_rows")
+    con.unregister("python_rows")

@@ -1,0 +1,49 @@
+"""How users' text is matched, ordered and put into messages."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_SEPARATORS = re.compile(r"[\s_\-]+")
+_DIGITS = re.compile(r"([0-9]+)")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def fold(text: str) -> str:
+    """The form in which labels match: without regard to case, outer spaces or Unicode form."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).strip()
+
+
+def column_key(header: str) -> str:
+    """The form in which column names match: `Item ID`, `item-id` and `item_id` are one name."""
+    return _SEPARATORS.sub("_", fold(header))
+
+
+def natural_key(name: str) -> tuple[list[str | int], str]:
+    """Sorts v2 before v10."""
+    parts = _DIGITS.split(name.casefold())
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)], name
+
+
+def printable(text: str) -> str:
+    """Spells out control characters, so that a cell cannot steer a terminal."""
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def count(n: int, noun: str, plural: str | None = None) -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[str], most: int = 8) -> str:
+    items = list(names)
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that names the nearest choice, or else lists the choices."""
+    by_key = {fold(choice): choice for choice in choices}
+    if nearest := difflib.get_close_matches(fold(word), by_key, n=1):
+        return f"Did you mean `{by_key[nearest[0]]}`?"
+    return f"Choose from: {listing(by_key.values(), 20)}." if by_key else "There are none."

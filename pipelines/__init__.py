@@ -1,0 +1,1 @@
+"""Dagster definitions, and the runner that drives the assets in process."""
