@@ -1,0 +1,65 @@
+"""Reads a user's file or data frame into the temporary table `raw`, every cell as text.
+
+`raw` has `line`, the place where each row starts, and `col_<key>` for each column. To add a format,
+write a module with a `read(con, path, hints)` that ends in `raw.create`, and list it in `_READERS`.
+"""
+
+import importlib
+from collections.abc import Collection
+from pathlib import Path
+
+from fourcounts.database import Connection
+from fourcounts.errors import InputError
+from fourcounts.readers.raw import Hints, Loaded
+from fourcounts.text import listing
+
+__all__ = ["SUFFIXES", "Loaded", "load", "name_of"]
+
+# Modules are named, not imported, so that listing a folder does not load Arrow.
+_READERS = {
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".jsonl": "json_lines",
+    ".ndjson": "json_lines",
+    ".parquet": "parquet",
+}
+SUFFIXES = tuple(_READERS)
+
+
+def name_of(path: Path) -> str | None:
+    """A file's name without its format's suffix, or None where no reader takes the file."""
+    suffix = _suffix_of(path)
+    return path.name[: -len(suffix)] if suffix else None
+
+
+def load(con: Connection, source: object, *, shown: str, expected: Collection[str]) -> Loaded:
+    """Replaces `raw` with the rows of a path, or of a Polars, pandas or Arrow table.
+
+    `shown` names the source in errors. `expected` holds column keys that it probably has: they
+    help to find the header, and none is required.
+    """
+    hints = Hints(shown, frozenset(expected))
+    if not isinstance(source, Path):
+        from fourcounts.readers import frames
+
+        return frames.read(con, source, hints)
+
+    suffix = _suffix_of(source)
+    if suffix is None:
+        raise InputError(
+            f"{shown}: this kind of file cannot be read. Save it as one of: {listing(SUFFIXES)}."
+        )
+    reader = importlib.import_module(f"{__name__}.{_READERS[suffix]}")
+    try:
+        loaded: Loaded = reader.read(con, source, hints)
+    except OSError as error:
+        raise InputError(
+            f"{shown}: the file cannot be read ({error.strerror or error}). "
+            "Check its path and permissions, and that no other program has it locked."
+        ) from error
+    return loaded
+
+
+def _suffix_of(path: Path) -> str | None:
+    name = path.name.lower()
+    return next((suffix for suffix in SUFFIXES if name.endswith(suffix) and name != suffix), None)
