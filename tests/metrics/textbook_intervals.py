@@ -1,0 +1,195 @@
+"""Errors and 95% intervals from item values. The jackknife really deletes each unit in turn."""
+
+from dataclasses import dataclass, replace
+from math import exp, sqrt
+from statistics import NormalDist
+
+import numpy as np
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass
+class Figure:
+    value: float | None
+    n_items: int
+    n_units: int
+    std_error: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+    effective_n: float | None = None
+    variance: float | None = None
+    g_eff: float | None = None
+    k_eff: float | None = None
+    scale: float = 1
+
+    def flags(self):
+        """Which notes apply. A flag is left out where rounding alone would decide it."""
+        margins = {
+            "few_events": 10 - self.k_eff,
+            "unit_sensitive": 2 * self.scale / self.g_eff - (self.ci_high - self.ci_low) / 2,
+            "one_unit": 1.5 - self.n_units,
+        }
+        return {flag: bool(gap > 0) for flag, gap in margins.items() if abs(gap) > 1e-6}
+
+
+def t(freedom):
+    x = 1 / max(freedom, 1)
+    terms = (1.210795, 0.699699, 0.202359, -0.38386, 0.15926, -0.019077)
+    return Z * exp(sum(term * x**power for power, term in enumerate(terms, start=1)))
+
+
+def membership(units):
+    """A row for each unit, true at its items."""
+    return np.unique(units)[:, None] == units
+
+
+def core(a, w, units, events):
+    """The weighted mean of `a`, its standard error and its effective sample size.
+
+    `events` holds masks over the items; k is the fewest units that any one of them touches.
+    """
+    kept = w > 0
+    if not kept.any():
+        return Figure(None, 0, 0)
+    k = min(len(set(units[kept & event])) for event in events)
+    a, w, inside = a[kept].astype(float), w[kept], membership(units[kept])
+    g, total = len(inside), w.sum()
+    theta = w @ a / total
+    variance = w @ (a - theta) ** 2 / total
+    g_eff = total**2 / ((inside @ w) ** 2).sum()
+    kish = total**2 / (w @ w)
+    v0 = ((inside @ (w * (a - theta)) / total) ** 2).sum()
+    if g == 1:
+        u = 1
+    elif variance < 1e-12:
+        u = 1 / kish
+    else:
+        without_unit = (~inside @ (w * a)) / (~inside @ w)
+        jackknife = (g - 1) / g * ((without_unit - theta) ** 2).sum()
+        u = jackknife / variance * (t(g_eff - 1) / Z) ** 2
+        u = min(max(u, 1 / kish), max(1 / g_eff, v0 / variance))
+    k_eff = k * g_eff / g
+    return Figure(
+        theta,
+        n_items=len(w),
+        n_units=g,
+        std_error=sqrt(g / (g - 1) * v0) if g > 1 else None,
+        effective_n=1 / (u + max(1 / g_eff - u, 0) / (3 + k_eff**2)),
+        variance=variance,
+        g_eff=g_eff,
+        k_eff=k_eff,
+    )
+
+
+def _lower_limit(p, n):
+    p = max(0, p - min(max(1 - n * p / 4, 0), 0.5) / n)
+    spread = Z * sqrt(p * (1 - p) / n + Z**2 / (4 * n**2))
+    return (p + Z**2 / (2 * n) - spread) / (1 + Z**2 / n)
+
+
+def proportion(hit, w, units):
+    figure = core(hit, w, units, [hit, ~hit])
+    if figure.value is not None:
+        figure.ci_low = _lower_limit(figure.value, figure.effective_n)
+        figure.ci_high = 1 - _lower_limit(1 - figure.value, figure.effective_n)
+    return figure
+
+
+def _true_positive_share(truth, said, among, w, units):
+    """A proportion whose lower limit allows for heavy false positives that the sample lacks."""
+    figure = proportion(truth & said, w * among, units)
+    if figure.value is not None:
+        others = w[~truth]
+        w_bar = others @ others / others.sum() if others.any() else 0
+        limit = w[truth & said].sum() / (w[among].sum() + Z**2 * w_bar)
+        figure.ci_low = min(figure.ci_low, limit)
+    return figure
+
+
+def precision(truth, said, w, units):
+    return _true_positive_share(truth, said, said, w, units)
+
+
+def f1(truth, said, w, units):
+    j = _true_positive_share(truth, said, truth | said, w, units)
+    if j.value is None:
+        return j
+    value, low, high = (2 * x / (1 + x) for x in (j.value, j.ci_low, j.ci_high))
+    error = None if j.std_error is None else j.std_error * 2 / (1 + j.value) ** 2
+    return replace(j, value=value, ci_low=low, ci_high=high, std_error=error)
+
+
+def mean_cost(costs, w, units, c_max):
+    if not costs or None in costs:
+        return Figure(None, len(w), len(set(units)))
+    a = np.array(costs)
+    figure = core(a, w, units, [a >= c_max / 2])
+    q, variance = Z**2 / figure.effective_n, figure.variance
+
+    def reach(distance):
+        if distance < 1e-12:
+            return 0
+        b = q * (distance - variance / distance)
+        return (b + sqrt(b**2 + 4 * (1 + q) * q * variance)) / (2 * (1 + q))
+
+    low, high = figure.value - reach(figure.value), figure.value + reach(c_max - figure.value)
+    return replace(figure, ci_low=low, ci_high=high, scale=c_max)
+
+
+def _change_without_each_unit(numerator, denominator, inside):
+    """A ratio less the same ratio without a unit; 0 where nothing is left of the denominator."""
+    whole = numerator.sum() / denominator.sum()
+    top, bottom = ~inside @ numerator, ~inside @ denominator
+    return whole - np.divide(top, bottom, out=np.full(len(inside), whole), where=bottom > 0)
+
+
+def average(metric, truths, saids, w, units):
+    """`macro_f1`, `weighted_f1` or `balanced_accuracy`, from a pair of masks for each label."""
+    parts = []
+    for truth, said in zip(truths, saids, strict=True):
+        if metric == "balanced_accuracy":
+            part = proportion(said, w * truth, units), w * (truth & said), w * truth
+        else:
+            part = f1(truth, said, w, units), 2 * w * (truth & said), w * truth + w * said
+        if part[0].value is not None:
+            parts.append((*part, w * truth))
+    g = len(set(units))
+    if not parts or (metric == "weighted_f1" and not np.any(truths)):
+        return Figure(None, len(w), g)
+
+    figures, tops, bottoms, supports = zip(*parts, strict=True)
+    inside, supports = membership(units), np.array(supports)
+    scores = np.array([figure.value for figure in figures])
+    omega = supports.sum(axis=1) if metric == "weighted_f1" else np.ones(len(parts))
+    omega = omega / omega.sum()
+    theta = omega @ scores
+    ratios = list(zip(scores, tops, bottoms, strict=True))
+    e = np.array([inside @ (top - score * bottom) / bottom.sum() for score, top, bottom in ratios])
+    z = omega @ e
+    d = omega @ [_change_without_each_unit(top, bottom, inside) for _, top, bottom in ratios]
+    if metric == "weighted_f1":
+        z = z + inside @ ((scores - theta) @ supports) / supports.sum()
+        d = d + _change_without_each_unit(scores @ supports, supports.sum(axis=0), inside)
+
+    independent = omega**2 @ (e**2).sum(axis=1)
+    inflation = max(1, z @ z / independent) if independent >= 1e-14 else 1
+
+    def combine(distances):
+        return min(sqrt(inflation * (distances @ distances)), distances.sum())
+
+    g_eff = w.sum() ** 2 / ((inside @ w) ** 2).sum()
+    half = t(g_eff - 1) * sqrt((g - 1) / g * (d @ d))
+    centre = theta + (g - 1) / g * d.sum()
+    below = combine(omega * (scores - [figure.ci_low for figure in figures]))
+    above = combine(omega * ([figure.ci_high for figure in figures] - scores))
+    return Figure(
+        theta,
+        n_items=len(w),
+        n_units=g,
+        std_error=sqrt(g / (g - 1) * (z @ z)) if g > 1 else None,
+        ci_low=max(0, min(theta - below, centre - half)),
+        ci_high=min(1, max(theta + above, centre + half)),
+        g_eff=g_eff,
+        k_eff=min(figure.k_eff for figure in figures),
+    )
