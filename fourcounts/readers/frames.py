@@ -80,7 +80,8 @@ def _from_pandas(series: "pd.Series") -> Any:
     if series.dtype != object:
         try:
             array = pa.array(series, from_pandas=True)
-            if not isinstance(array.type, pa.BaseExtensionType):
+            # Intervals and periods have Arrow types that do not print as pandas prints them.
+            if "extension<" not in str(array.type):
                 return array
         except (pa.ArrowException, TypeError, UnicodeError):
             pass  # such as categories of mixed types
@@ -110,9 +111,10 @@ def _castable(array: Any) -> Any:
     """The column in a type that DuckDB casts to the right text."""
     kind = array.type
     if pa.types.is_dictionary(kind):
-        if pa.types.is_string_view(kind.value_type):
+        if pa.types.is_string_view(kind.value_type):  # which Arrow cannot decode
             return array
-        return _castable(array.cast(kind.value_type))
+        decoded = [chunk.dictionary_decode() for chunk in getattr(array, "chunks", [array])]
+        return _castable(pa.chunked_array(decoded, kind.value_type))
     if pa.types.is_float16(kind):
         return _from_python(None if x != x else x for x in array.to_numpy(zero_copy_only=False))
     # DuckDB would give a zoned time in the machine's zone, and escape a binary column's UTF-8.
