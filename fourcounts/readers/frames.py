@@ -113,8 +113,7 @@ def _castable(array: Any) -> Any:
     if pa.types.is_dictionary(kind):
         if pa.types.is_string_view(kind.value_type):  # which Arrow cannot decode
             return array
-        decoded = [chunk.dictionary_decode() for chunk in getattr(array, "chunks", [array])]
-        return _castable(pa.chunked_array(decoded, kind.value_type))
+        return _castable(array.cast(kind.value_type))
     if pa.types.is_float16(kind):
         return _from_python(None if x != x else x for x in array.to_numpy(zero_copy_only=False))
     # DuckDB would give a zoned time in the machine's zone, and escape a binary column's UTF-8.

@@ -45,6 +45,8 @@ def _objects(lines: Iterator[str], hints: Hints) -> Iterator[tuple[int, dict[str
     for line, text in enumerate(lines, 1):
         if not (text := text.strip(raw.SPACES)):
             continue
+        if text.startswith("["):
+            raise hints.refusal(f"this starts a JSON array. {_ADVICE}", line)
         try:
             fields = decoder.decode(text)
             if not isinstance(fields, dict):

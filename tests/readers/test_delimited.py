@@ -130,3 +130,10 @@ def test_damage_is_refused(tmp_path, content, message):
 def test_parquet_named_csv_is_refused(tmp_path):
     pl.DataFrame({"a": [1]}).write_parquet(tmp_path / "m.csv")
     assert "Rename it to end in .parquet" in refusal(tmp_path / "m.csv")
+
+
+def test_a_wide_table_is_trimmed_like_a_narrow_one(tmp_path):
+    keys = [f"p_{n}" for n in range(300)]
+    lines = [keys, [" "] * 300, ["", *(f"{n}\xa0" for n in range(1, 300))]]
+    path = write(tmp_path, "\n".join(map(",".join, lines)))
+    assert read(path) == (keys, [(3, None, *map(str, range(1, 300)))])

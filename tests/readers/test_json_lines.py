@@ -43,7 +43,8 @@ def test_a_key_may_first_appear_late(tmp_path):
     [
         ('{"a": "cut', "line 2: this is not valid JSON"),
         ('{"a": 1} {"a": 2}', "line 2: this is not valid JSON"),
-        ("[1]", "line 2: this is JSON, but not an object"),
+        ("[\n{}\n]", "line 2: this starts a JSON array"),
+        ("1", "line 2: this is JSON, but not an object"),
         ('{"a": 1, "a": 2}', "line 2: the key `a` appears twice"),
         ('{"A": 1}', "the columns `a` and `A` have the same name"),
         ('{"\\u0000": 1}', "the column name `\\x00` is not text"),
