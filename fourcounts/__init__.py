@@ -1,1 +1,24 @@
-"""Scorecards for classifiers and LLM judges."""
+"""Scorecards for classifiers and LLM judges.
+
+The names in `__all__` are the whole Python interface. Every sub-module is private.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from fourcounts.errors import InputError
+
+if TYPE_CHECKING:
+    from fourcounts.api import Scores, score
+    from fourcounts.pipelines.definitions import definitions
+
+__all__ = ["InputError", "Scores", "definitions", "score"]
+
+# Loaded on first use, so that the commands that only read start quickly.
+_HOMES = {"Scores": "api", "score": "api", "definitions": "pipelines.definitions"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fourcounts' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"fourcounts.{_HOMES[name]}"), name)

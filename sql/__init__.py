@@ -6,7 +6,6 @@ files and optional steps. Text reaches a template through the `identifier` or `l
 
 import functools
 import glob
-import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +15,9 @@ if TYPE_CHECKING:
 _FOLDER = Path(__file__).parent
 
 
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+def identifier(name: str | None) -> str:
+    """A column's name. A column that is absent reads as NULL."""
+    return "NULL" if name is None else '"' + name.replace('"', '""') + '"'
 
 
 def literal(value: str | float | bool | None) -> str:
@@ -40,13 +40,6 @@ def path_literal(path: Path) -> str:
 def render(name: str, /, **context: Any) -> str:
     """The text of `<name>.sql`."""
     return _environment().get_template(f"{name}.sql").render(context)
-
-
-@functools.cache
-def digest(*folders: str) -> str:
-    """A hash of the SQL in some folders: part of the fingerprint of whatever it computes."""
-    files = sorted(path for folder in folders for path in (_FOLDER / folder).glob("*.sql"))
-    return hashlib.sha256("\0".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
 
 
 @functools.cache

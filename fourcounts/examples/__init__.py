@@ -4,17 +4,29 @@ import csv
 from importlib.resources import files
 from pathlib import Path
 
+from fourcounts.errors import InputError
 from fourcounts.examples import defects, housing, support
 
 _TABLES = {"housing": housing.tables, "defects": defects.tables, "support": support.tables}
 NAMES = tuple(_TABLES)
+FEATURED = {"housing": "prompt-2", "defects": "detector", "support": "B"}
+
+
+def install(name: str, folder: Path) -> None:
+    """Writes the example into a new or empty folder. One that holds it already is left as it is."""
+    if not folder.exists() or not any(folder.iterdir()):
+        write(name, folder)
+    elif not (folder / "rubric.yaml").is_file() or (folder / "rubric.yaml").read_bytes() != _rubric(
+        name
+    ):
+        raise InputError(f"{folder} holds something other than this example. Name a new folder.")
 
 
 def write(name: str, folder: Path) -> None:
     """Write the rubric, references and predictions of the example `name` into `folder`."""
     tables = _TABLES[name]()
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "rubric.yaml").write_bytes(files(__name__).joinpath(f"{name}.yaml").read_bytes())
+    (folder / "rubric.yaml").write_bytes(_rubric(name))
     for relative, rows in tables.items():
         path = folder / relative
         path.parent.mkdir(exist_ok=True)
@@ -22,3 +34,7 @@ def write(name: str, folder: Path) -> None:
             writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
             writer.writeheader()
             writer.writerows(rows)
+
+
+def _rubric(name: str) -> bytes:
+    return files(__name__).joinpath(f"{name}.yaml").read_bytes()

@@ -1,0 +1,66 @@
+"""What the assets of one evaluation folder share: their keys, partitions and store."""
+
+import re
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+import dagster as dg
+
+from fourcounts.project import Project
+from fourcounts.store.store import Progress, Store, quiet, writing
+
+# Dagster gives some characters a meaning in partition keys, such as | and "...".
+_RESERVED = re.compile(r"[^\w.+@:/= -]|(?<=\.)\.")
+
+
+def partition_key(name: str) -> str:
+    return _RESERVED.sub(lambda m: "%2E" if m[0] == "." else quote(m[0]).replace("~", "%7E"), name)
+
+
+def name_of(key: str) -> str:
+    return unquote(key)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    project: Project
+    name: str  # prefixes every key, so that several evaluations fit in one deployment
+    progress: Progress = quiet
+
+    @classmethod
+    def of(
+        cls, project: Project, name: str | None = None, progress: Progress = quiet
+    ) -> "Evaluation":
+        slug = re.sub(r"[^A-Za-z0-9]+", "_", name or project.root.name).strip("_")
+        return cls(project, slug or "evaluation", progress)
+
+    def key(self, asset: str) -> dg.AssetKey:
+        return dg.AssetKey([self.name, asset])
+
+    def store(self) -> AbstractContextManager[Store]:
+        return writing(self.project, self.progress)
+
+    @property
+    def models(self) -> dg.DynamicPartitionsDefinition:
+        return dg.DynamicPartitionsDefinition(name=f"{self.name}_model_version")
+
+    @property
+    def references(self) -> dg.DynamicPartitionsDefinition:
+        return dg.DynamicPartitionsDefinition(name=f"{self.name}_reference_version")
+
+    @property
+    def pairs(self) -> dg.MultiPartitionsDefinition:
+        return dg.MultiPartitionsDefinition(
+            {"model_version": self.models, "reference_version": self.references}
+        )
+
+
+def set_partitions(
+    instance: dg.DagsterInstance, partitions: dg.DynamicPartitionsDefinition, names: Iterable[str]
+) -> None:
+    keys = [partition_key(name) for name in names]
+    for key in set(instance.get_dynamic_partitions(str(partitions.name))) - set(keys):
+        instance.delete_dynamic_partition(str(partitions.name), key)
+    instance.add_dynamic_partitions(str(partitions.name), keys)

@@ -1,0 +1,56 @@
+"""The rubric, and the files as they were read."""
+
+import dagster as dg
+
+from fourcounts.assets.checks import check_results, check_specs
+from fourcounts.assets.evaluation import Evaluation, set_partitions
+from fourcounts.ingest import files, predictions, references, terms
+from fourcounts.ingest.discovery import discover
+
+
+def rubric_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
+    key = evaluation.key("rubric")
+
+    @dg.asset(key=key, group_name=evaluation.name, check_specs=check_specs(key, "rubric"))
+    def rubric() -> dg.MaterializeResult[None]:
+        """The rubric in force, checked against rubric.lock."""
+        with evaluation.store() as store:
+            terms.adopt(store, *terms.read_terms(evaluation.project))
+        adopted = store.manifest.in_force
+        return dg.MaterializeResult(
+            metadata={
+                "version": adopted.rubric.version,
+                "frozen": adopted.frozen,
+                "sha256": adopted.sha256,
+            },
+            check_results=check_results(store.manifest, "rubric"),
+        )
+
+    return rubric
+
+
+def files_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
+    key = evaluation.key("input_files")
+
+    @dg.asset(
+        key=key,
+        deps=[evaluation.key("rubric")],
+        group_name=evaluation.name,
+        kinds={"duckdb", "parquet"},
+        check_specs=check_specs(key, "files"),
+    )
+    def input_files(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+        """Each new or changed file, stored as text. Adds a partition for each name found."""
+        with evaluation.store() as store:
+            read = files.read_changed(store, discover(evaluation.project))
+        manifest = store.manifest
+        set_partitions(context.instance, evaluation.references, references.names(manifest))
+        set_partitions(context.instance, evaluation.models, predictions.names(manifest))
+        rows = sum(part.n_rows for file in manifest.files.values() for part in file.parts.values())
+        just_read = [file.verdict for file in read]
+        return dg.MaterializeResult(
+            metadata={"dagster/row_count": rows, "files": len(manifest.files), "read": len(read)},
+            check_results=check_results(manifest, "files", lambda e: e.verdict in just_read),
+        )
+
+    return input_files

@@ -1,0 +1,27 @@
+"""The published warehouse."""
+
+import dagster as dg
+
+from fourcounts.assets.evaluation import Evaluation
+from fourcounts.warehouse.publish import publish
+
+
+def warehouse_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
+    @dg.asset(
+        key=evaluation.key("warehouse"),
+        deps=[evaluation.key("scores")],
+        group_name=evaluation.name,
+        kinds={"duckdb"},
+    )
+    def warehouse() -> dg.MaterializeResult[None]:
+        """warehouse.duckdb, built anew from the store and swapped in whole."""
+        with evaluation.store() as store:
+            publish(store, evaluation.project)
+        return dg.MaterializeResult(
+            metadata={
+                "dagster/row_count": sum(len(result.splits) for result in store.manifest.results),
+                "path": dg.MetadataValue.path(evaluation.project.warehouse),
+            },
+        )
+
+    return warehouse

@@ -1,0 +1,247 @@
+"""Every check, by the suite that it belongs to. `sql/checks/` finds what fails each one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Suite = Literal["rubric", "files", "references", "predictions", "scores"]
+
+MIN_SUPPORT = 10  # items of a label in a split
+MIN_EFFECTIVE_SHARE = 0.25  # Kish's effective sample size, as a share of the items
+ROUNDING = 0.001  # how far a probability may stray outside 0 to 1
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    asserts: str
+    problem: str  # `{n} row[s]` becomes "1 row" or "3 rows"; the examples follow it
+    advice: str
+    blocking: bool = True
+
+
+_IDS_PRESENT = Check(
+    "ids_are_present",
+    "Every row has an item id.",
+    "{n} row[s] with no item_id",
+    "Give each row an id, or delete the row.",
+)
+_IDS_AGREE = Check(
+    "ids_never_conflict",
+    "Rows that share an id say the same.",
+    "{n} id[s] on rows that disagree",
+    "Keep one row for each item.",
+)
+_NO_DUPLICATES = Check(
+    "no_duplicate_rows",
+    "No row repeats another.",
+    "{n} repeated row[s]",
+    "Each item is counted once.",
+    blocking=False,
+)
+
+SUITES: dict[Suite, tuple[Check, ...]] = {
+    "rubric": (
+        Check(
+            "rubric_matches_lock",
+            "A frozen rubric has not changed under its version.",
+            "this version is frozen, and has {n} change[s]",
+            "Undo that, or raise `version` and run `fourcounts freeze` again.",
+        ),
+    ),
+    "files": (
+        Check("file_is_readable", "The file parses whole, and has rows.", "", ""),
+        Check(
+            "required_columns_exist",
+            "The file has an id column, and a column of answers.",
+            "{n} required column[s] not found",
+            "Rename the file's column, or name it under `columns` in sources.yaml.",
+        ),
+    ),
+    "references": (
+        Check(
+            "rubric_columns_exist",
+            "The columns that the rubric names exist.",
+            "{n} column[s] named in the rubric but not found",
+            "Add the column, or correct its name in rubric.yaml.",
+        ),
+        _IDS_PRESENT,
+        _IDS_AGREE,
+        Check(
+            "labels_are_in_rubric",
+            "Every reference label is one of the rubric's.",
+            "{n} item[s] whose label is not in the rubric",
+            "Correct the label, or add it to `labels` or `unanswerable` in rubric.yaml.",
+        ),
+        Check(
+            "flags_are_known",
+            "Every `unanswerable` cell says yes or no.",
+            "{n} item[s] whose `unanswerable` cell is neither yes nor no",
+            "Use yes, true, x or 1; and no, false, 0 or an empty cell.",
+        ),
+        Check(
+            "splits_are_known",
+            "Every labelled item is in dev, validation or test.",
+            "{n} item[s] with no known split",
+            "Use dev, validation or test.",
+        ),
+        Check(
+            "weights_are_valid",
+            "Weights are finite, not negative, and not all zero.",
+            "{n} unusable weight[s]",
+            "A weight is 0, or a number from 1e-15 to 1e15, and each split needs one above 0.",
+        ),
+        Check(
+            "groups_have_weights",
+            "Every group of a `by` weighting has a declared weight.",
+            "{n} item[s] in a group with no declared weight",
+            "Add the group to the weighting in rubric.yaml, or correct the cell.",
+        ),
+        Check(
+            "multipliers_are_valid",
+            "Cost multipliers are finite and not negative.",
+            "{n} unusable cost multiplier[s]",
+            "A multiplier is 0, or a number from 1e-15 to 1e15.",
+        ),
+        Check(
+            "units_are_present",
+            "Every labelled item has a sampling unit.",
+            "{n} item[s] with no sampling unit",
+            "Fill in the unit. An item that stands alone can use its own id.",
+        ),
+        Check(
+            "no_unit_leaks_into_test",
+            "No unit lies both in test and in another split.",
+            "{n} unit[s] both in test and in another split",
+            "Move all of a unit's items into one split.",
+        ),
+        Check(
+            "sealed_rows_are_unchanged",
+            "Test rows are as they were when they were sealed.",
+            "{n} change[s] to sealed test rows",
+            "Put this file back as it was, and save your edits as a new reference version.",
+        ),
+        _NO_DUPLICATES,
+        Check(
+            "items_are_labelled",
+            "Every reference row has a label or a flag.",
+            "{n} item[s] with no label",
+            "They are left out, and counted in n_unlabelled.",
+            blocking=False,
+        ),
+        Check(
+            "slice_columns_exist",
+            "This version has every slice column that another has.",
+            "{n} slice column[s] not found",
+            "Its items fall in the group (blank).",
+            blocking=False,
+        ),
+        Check(
+            "classes_have_support",
+            f"Every label has at least {MIN_SUPPORT} items in each scored split.",
+            f"{{n}} case[s] of a label with fewer than {MIN_SUPPORT} items",
+            "One changed judgment moves such a label's figures a long way.",
+            blocking=False,
+        ),
+        Check(
+            "weights_are_even",
+            "No few items carry most of the weight.",
+            "{n} case[s] of weights so uneven that a few items dominate",
+            "Expect wide intervals, or label more of the heavy items.",
+            blocking=False,
+        ),
+        Check(
+            "test_split_is_stable",
+            "No item moved into or out of test since the version before.",
+            "{n} item[s] moved into or out of test",
+            "An item that was worked on is no longer a fair test.",
+            blocking=False,
+        ),
+        Check(
+            "weights_are_stable",
+            "No item's weight changed since the version before.",
+            "{n} item[s] with a changed weight, group or multiplier",
+            "Figures on the two versions differ by more than the labels.",
+            blocking=False,
+        ),
+    ),
+    "predictions": (
+        _IDS_PRESENT,
+        _IDS_AGREE,
+        Check(
+            "answers_can_be_derived",
+            "There is a label, a probability for every label, or a score and a threshold.",
+            "{n} file[s] with no way to an answer",
+            "Add a `label` column, a `p_<label>` column for every label, or `score` and a "
+            "`threshold` in the rubric.",
+        ),
+        Check(
+            "confidences_are_in_range",
+            "Confidences and probabilities lie in 0 to 1.",
+            "{n} row[s] whose confidence or probability is not a number from 0 to 1",
+            "Correct it, or leave the cell empty. A value on another scale belongs in `score`.",
+        ),
+        Check(
+            "scores_are_finite",
+            "Scores are finite numbers.",
+            "{n} row[s] whose score is not a finite number",
+            "Correct it, or leave the cell empty.",
+        ),
+        Check(
+            "model_matches_references",
+            "The model has a prediction for some reference item.",
+            "none of its {n} id[s] is in any reference version",
+            "Use the same item ids in both files.",
+        ),
+        _NO_DUPLICATES,
+    ),
+    "scores": (
+        Check(
+            "outcomes_add_up",
+            "Every labelled item has exactly one outcome.",
+            "{n} split[s] whose outcomes do not add up to the items",
+            "This is a fault in fourcounts, so nothing was published for it. Please report it.",
+        ),
+        Check(
+            "predictions_match_items",
+            "Every prediction has a reference item.",
+            "{n} prediction[s] with no reference item",
+            "They are left out, and counted in n_unmatched.",
+            blocking=False,
+        ),
+        Check(
+            "batches_are_covered",
+            "The model has rows in every batch.",
+            "{n} batch[es] with no predictions at all",
+            "They are left out for this model.",
+            blocking=False,
+        ),
+        Check(
+            "no_missing_predictions",
+            "Every scored item has a prediction.",
+            "{n} item[s] with no prediction",
+            "Predict them, or see `missing` in the rubric for how they count.",
+            blocking=False,
+        ),
+        Check(
+            "no_invalid_predictions",
+            "Every prediction is a label or an abstention.",
+            "{n} prediction[s] with text that is no label",
+            "They count as wrong. Map other spellings with `aliases` in sources.yaml.",
+            blocking=False,
+        ),
+        Check(
+            "answers_have_confidences",
+            "Where the rubric sets `abstain_below`, every answer has a confidence.",
+            "{n} answer[s] with no confidence",
+            "`abstain_below` cannot apply to them, so they stand as given.",
+            blocking=False,
+        ),
+        Check(
+            "beats_constant_baseline",
+            "Strict accuracy is above that of the best constant label.",
+            "{n} split[s] with accuracy no better than one constant label's",
+            "Judge this model by its four counts and its costs, not by accuracy.",
+            blocking=False,
+        ),
+    ),
+}

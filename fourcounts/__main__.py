@@ -1,0 +1,3 @@
+from fourcounts.cli import main
+
+main(prog_name="fourcounts")

@@ -1,0 +1,56 @@
+"""The `fourcounts` command. Each module parses, calls the library, and prints."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from fourcounts.cli import reading, running
+from fourcounts.cli.terminal import complain
+from fourcounts.errors import InputError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            complain(str(error))
+        except BrokenPipeError:  # piped into a program that stopped reading
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+        except OSError as error:
+            complain(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
+        ctx.exit(2)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fourcounts")
+def main() -> None:
+    """Scorecards for classifiers and LLM judges: which errors, at what cost, and how sure.
+
+    Start with `fourcounts demo`.
+
+    Exit status: 0 done, 1 a gate failed, 2 bad usage or some input refused, 3 a gate is
+    inconclusive.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+
+
+for _command in (
+    running.demo,
+    running.freeze,
+    running.run,
+    reading.show,
+    reading.failures,
+    reading.status,
+    reading.query,
+    running.ui,
+):
+    main.add_command(_command)

@@ -1,0 +1,169 @@
+"""The commands that read the warehouse."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from fourcounts.cli import options
+from fourcounts.cli.terminal import complain, say, warn
+from fourcounts.errors import InputError
+from fourcounts.project import Project
+from fourcounts.text import count
+
+if TYPE_CHECKING:
+    from fourcounts.warehouse.selection import Choice, Selection
+
+
+@click.command()
+@click.argument("model", required=False)
+@options.project
+@options.choice
+@options.output_format
+def show(project: Project, model: str | None, choice: "Choice", form: str) -> None:
+    """Print a model's scorecard.
+
+    As JSON or CSV, it is the model's rows of the table `metrics`.
+
+    \b
+    fourcounts show prompt-2 --weighting balanced
+    """
+    from fourcounts.cli.formats import print_rows
+
+    selection = select(project, model, choice)
+    if form in ("json", "csv"):
+        order = "slice != '(all)', slice, slice_value, class != '(all)', class, metric"
+        print_rows(selection.read("selected", table="metrics", weighted=True, order=order), form)
+    else:
+        from fourcounts.cli.layout import page_for
+        from fourcounts.cli.scorecard import Scorecard
+
+        Scorecard(selection, page_for(form)).print()
+
+
+@click.command()
+@click.argument("model")
+@options.project
+@options.choice
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    help="How many to list; 0 for all. Default: 20 in a table or Markdown, else all.",
+)
+@options.output_format
+def failures(project: Project, model: str, choice: "Choice", limit: int | None, form: str) -> None:
+    """List a model's wrong items, costliest first.
+
+    \b
+    fourcounts failures prompt-2 --format csv > review.csv
+    """
+    from fourcounts.cli.formats import print_rows
+
+    selection = select(project, model, choice)
+    whole = form in ("json", "csv")
+    limit = (0 if whole else 20) if limit is None else limit
+    found = selection.read("selected", table="failures", order="rank", limit=limit and limit + 1)
+    columns = [column[0] for column in selection.con.description]
+    if not whole:
+        columns = ["rank", "item_id", "outcome", "reference", "predicted"]
+        columns += ["cost"] if any(row["cost"] is not None for row in found) else []
+        columns += ["unit"] if any(row["unit"] != row["item_id"] for row in found) else []
+    print_rows(found[: limit or None], form, columns)
+    more = " There are more: raise --limit." if limit and len(found) > limit else ""
+    say(f"{selection.model} on {selection.reference}, {selection.split} split.{more}")
+
+
+@click.command()
+@options.project
+@options.output_format
+def status(project: Project, form: str) -> None:
+    """Say what is scored, stale, held back or refused.
+
+    \b
+    fourcounts status --format json
+    """
+    from fourcounts import sql
+    from fourcounts.cli.formats import print_rows
+    from fourcounts.database import rows
+    from fourcounts.warehouse.reader import open_warehouse
+
+    con = open_warehouse(project)
+    found = rows(con, sql.render("reading/status"))
+    columns = [column[0] for column in con.description]
+    if form == "table":
+        columns = [c for c in columns if c not in ("rubric_version", "frozen")]
+    print_rows(found, form, columns)
+    (rubric,) = rows(con, "FROM rubric")
+    say(
+        f"Rubric version {rubric['rubric_version']} is {'frozen' if rubric['frozen'] else 'a draft'}."
+    )
+    for row in rows(con, "FROM reference_versions WHERE n_held_back > 0 ORDER BY ordinal"):
+        say(held_back(row["reference_version"], row["n_held_back"]))
+    failed = rows(con, "SELECT DISTINCT severity, message FROM checks WHERE NOT passed ORDER BY 2")
+    warn(*(row["message"] for row in failed if row["severity"] == "warning"))
+    for row in failed:
+        if row["severity"] == "error":
+            complain(row["message"])
+    _warn_of_changes(project)
+
+
+@click.command()
+@click.argument("statement", metavar="SQL")
+@options.project
+@options.output_format
+def query(project: Project, statement: str, form: str) -> None:
+    """Run one read-only query on the warehouse.
+
+    \b
+    fourcounts query "SELECT model_version, split, strict_accuracy FROM scorecard"
+    """
+    import duckdb
+
+    from fourcounts.cli.formats import print_rows
+    from fourcounts.warehouse.reader import open_warehouse
+
+    con = open_warehouse(project)
+    try:
+        if [s.type for s in con.extract_statements(statement)] != [duckdb.StatementType.SELECT]:
+            raise InputError("`query` runs one statement that only reads, such as a SELECT.")
+        result = con.execute(statement)
+        columns: list[str] = []
+        for name, *_ in result.description:
+            while name in columns:
+                name += "_"
+            columns.append(name)
+        found = [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
+    except duckdb.Error as error:
+        raise InputError(f"{error}\n`SHOW TABLES` lists the tables.") from None
+    print_rows(found, form, columns)
+
+
+def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
+    from fourcounts.warehouse import selection
+    from fourcounts.warehouse.reader import open_warehouse
+
+    con = open_warehouse(project)
+    _warn_of_changes(project)
+    if text is None:
+        return selection.select(con, None, choice)
+    model = selection.find_model(con, text)
+    if not model.is_newest:
+        from fourcounts.warehouse.rescoring import rescored
+
+        con = rescored(project, model, selection.find_reference(con, choice.reference))
+    return selection.select(con, model.name, choice)
+
+
+def held_back(reference: str, n_items: int) -> str:
+    return (
+        f"Held back {count(n_items, 'test item')} of {reference}. "
+        "To score them, run `fourcounts freeze`, then `fourcounts run`."
+    )
+
+
+def _warn_of_changes(project: Project) -> None:
+    from fourcounts.warehouse.freshness import changed_files
+
+    if changed := changed_files(project):
+        from fourcounts.text import listing
+
+        warn(f"Changed since the last run: {listing(changed, 3)}. Run `fourcounts run`.")

@@ -1,0 +1,165 @@
+"""The commands that change an evaluation folder, or serve it."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from fourcounts import examples
+from fourcounts.cli import options
+from fourcounts.cli.reading import held_back, show
+from fourcounts.cli.terminal import complain, progress, say, warn
+from fourcounts.project import Project
+from fourcounts.text import count, natural_key
+
+if TYPE_CHECKING:
+    from fourcounts.pipelines.runner import Outcome
+
+
+@click.command()
+@click.argument("target", metavar="[DIR]", required=False)
+@click.option(
+    "--example",
+    type=click.Choice(examples.NAMES),
+    default=examples.NAMES[0],
+    help=f"Which synthetic example. Default: {examples.NAMES[0]}.",
+)
+@click.option("-p", "--project", "folder", metavar="DIR", help="The same as DIR.")
+@options.output_format
+def demo(target: str | None, example: str, folder: str | None, form: str) -> None:
+    """Write a synthetic example, freeze it, run it and print a scorecard.
+
+    DIR defaults to fourcounts-demo/EXAMPLE. It must be new, empty, or the same example.
+
+    \b
+    fourcounts demo --example defects
+    """
+    from fourcounts import freezing
+    from fourcounts.pipelines import runner
+
+    root = Path(target or folder or Path("fourcounts-demo", example))
+    examples.install(example, root)
+    project = Project.at(root)
+    with progress() as step:
+        freezing.freeze(project, step)
+        outcome = runner.run(project, progress=step)
+    _report(outcome)
+    model = examples.FEATURED[example]
+    click.get_current_context().invoke(show, folder=str(root), model=model, form=form)
+    say(f"\nThe data is synthetic. Next, try: fourcounts show -p {shlex.quote(str(root))}")
+
+
+@click.command()
+@options.project
+def freeze(project: Project) -> None:
+    """Freeze the rubric and seal the test rows, so that test can be scored.
+
+    It appends to rubric.lock, which belongs in version control.
+
+    \b
+    fourcounts freeze && fourcounts run
+    """
+    from fourcounts import freezing
+
+    with progress() as step:
+        frozen = freezing.freeze(project, step)
+    version, sha256 = frozen.terms.rubric.version, frozen.terms.sha256
+    state = "is frozen" if frozen.is_new else "was already frozen"
+    say(f"Rubric version {version} {state} ({sha256[:12]}).")
+    for reference in dict.fromkeys(seal.reference for seal in frozen.seals):
+        n_items = sum(seal.n_items for seal in frozen.seals if seal.reference == reference)
+        say(f"Sealed {count(n_items, 'test row')} of {reference}.")
+    warn(*(f"{message} That version is not sealed." for message in frozen.refusals))
+    if frozen.is_new or frozen.seals:
+        say("Commit rubric.lock, and run `fourcounts run`.")
+
+
+@click.command()
+@options.project
+@click.option("--model", "models", multiple=True, metavar="M", help="Only this one. Repeatable.")
+@click.option(
+    "--reference", "references", multiple=True, metavar="V", help="Only on this one. Repeatable."
+)
+@options.output_format
+def run(project: Project, models: tuple[str], references: tuple[str], form: str) -> None:
+    """Ingest, check, score and publish all that is new or changed.
+
+    It prints a row for each model and reference version that it scored.
+
+    \b
+    fourcounts run --model prompt-2
+    """
+    from fourcounts.pipelines import runner
+
+    with progress() as step:
+        outcome = runner.run(project, runner.Scope(models, references), step)
+    _print_scored(project, outcome, form)
+    _report(outcome)
+
+
+@click.command()
+@options.project
+@click.option("--port", type=click.IntRange(1, 65535), default=3000, help="Default: 3000.")
+def ui(project: Project, port: int) -> None:
+    """Serve Dagster's web UI and daemon on 127.0.0.1.
+
+    \b
+    fourcounts ui --port 3001
+    """
+    from fourcounts.pipelines.ui import serve
+
+    serve(project, port)
+
+
+def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
+    from fourcounts import figures
+    from fourcounts.cli.formats import print_rows
+    from fourcounts.database import rows
+    from fourcounts.warehouse.reader import open_warehouse
+
+    scored = {(result.model, result.reference) for result in outcome.scored}
+    cards = rows(open_warehouse(project), "FROM scorecard") if scored else []
+    cards = [card for card in cards if (card["model_version"], card["reference_version"]) in scored]
+    if form in ("json", "csv"):
+        print_rows(cards, form)
+    elif cards:
+        from fourcounts.cli.layout import page_for
+        from fourcounts.metrics import SPLITS
+
+        cards.sort(key=lambda card: SPLITS.index(card["split"]))
+        held_out = {(card["reference_version"], card["model_version"]): card for card in cards}
+        shown = ["strict_accuracy", "bucketed_accuracy", "macro_f1"]
+        shown += ["expected_cost"] if outcome.manifest.in_force.rubric.costs else []
+        page_for(form).table(
+            ["Model", "On", "Items", *["Strict", "Bucketed", "Macro-F1", "Cost"][: len(shown)]],
+            [
+                [model, f"{reference} {card['split']}", f"{card['n_items']:,}"]
+                + [figures.number(metric, card[metric]) for metric in shown]
+                for (reference, model), card in sorted(
+                    held_out.items(), key=lambda item: [natural_key(name) for name in item[0]]
+                )
+            ],
+            [False, False, *[True] * (1 + len(shown))],
+        )
+
+
+def _report(outcome: "Outcome") -> None:
+    """Says what a run did, and exits with 2 if any input stands refused."""
+    manifest = outcome.manifest
+    warn(*outcome.warnings)
+    if outcome.scored:
+        say(f"Scored and published {count(len(outcome.scored), 'pair')} of model and references.")
+    elif not outcome.refusals:
+        lacking = [kind for kind in ("references", "predictions") if not manifest.has_any(kind)]
+        advice = "".join(f" There are no {kind} yet: put a file in {kind}/." for kind in lacking)
+        say(f"Nothing new to score.{advice}")
+    if not manifest.in_force.scores_test and not manifest.rubric_verdict.refused:
+        for name, version in manifest.references.items():
+            if version.n_test_items:
+                say(held_back(name, version.n_test_items))
+    for message in outcome.refusals:
+        complain(message)
+    if outcome.refusals:
+        say("Scorecards that need a refused input keep their last figures, marked stale.")
+        click.get_current_context().exit(2)

@@ -1,0 +1,49 @@
+"""Figures as people read them. The only place that rounds."""
+
+import math
+
+from fourcounts.database import Row
+from fourcounts.metrics import METRICS
+
+UNDEFINED = "n/a"
+WEAK = "~"
+
+
+def percent(value: float | None, *, signed: bool = False) -> str:
+    """Never shows 0% or 100% for a figure that is not."""
+    if value is None:
+        return UNDEFINED
+    digits = 1
+    while digits < 6 and 1e-12 < min(abs(value), abs(1 - abs(value))) < 0.5 / 10 ** (digits + 2):
+        digits += 1
+    return f"{100 * value:{'+' if signed else ''}.{digits}f}%"
+
+
+def amount(value: float | None, *, signed: bool = False) -> str:
+    """Three significant digits, and every digit before the point."""
+    if value is None:
+        return UNDEFINED
+    digits = 0 if abs(value) < 1e-12 else max(0, 2 - math.floor(math.log10(abs(value))))
+    return f"{value:{'+' if signed else ''},.{digits}f}"
+
+
+def number(metric: str, value: float | None, *, signed: bool = False) -> str:
+    return (amount if METRICS[metric].is_cost else percent)(value, signed=signed)
+
+
+def interval(metric: str, low: float | None, high: float | None, *, signed: bool = False) -> str:
+    if low is None or high is None:
+        return ""
+    ends = number(metric, low, signed=signed).removesuffix("%"), number(metric, high, signed=signed)
+    return (" to " if signed or low < 0 else "–").join(ends)
+
+
+def is_weak(row: Row) -> bool:
+    return any(flag in (row.get("note") or "") for flag in ("few_events", "one_unit"))
+
+
+def title(metric: str) -> str:
+    words = metric.removeprefix("bucket_").replace("_", " ").replace("f1", "F1")
+    for compound in ("cross bucket", "within bucket", "false positive", "macro F1", "micro F1"):
+        words = words.replace(compound, compound.replace(" ", "-"))
+    return words[0].upper() + words[1:]

@@ -1,0 +1,96 @@
+"""Finds the input files of an evaluation folder."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fourcounts import readers, settings_file
+from fourcounts.ingest.settings import SourceSettings
+from fourcounts.project import Project
+from fourcounts.store.manifest import Kind
+from fourcounts.text import listing, printable
+
+# Editors' and downloads' leftovers, and notes. Any other file is read or refused, never skipped.
+_IGNORED_STARTS = (".", "~$")
+_IGNORED_ENDS = ("~", "#", ".bak", ".crdownload", ".md", ".part", ".partial", ".swp", ".tmp")
+_IGNORED_NAMES = ("__macosx", "__pycache__", "_success", "desktop.ini", "readme.txt", "thumbs.db")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file or data frame."""
+
+    kind: Kind
+    name: str  # of the reference version or the model
+    part: str  # of the batch or the shard
+    origin: object
+    shown: str
+    settings: SourceSettings
+    holds_references: bool = False  # predictions that share a sheet with the answers
+    problem: str | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}/{self.name}/{self.part}"
+
+
+def discover(project: Project) -> list[Source]:
+    settings = SourceSettings()
+    if project.sources.exists():
+        settings = settings_file.load(SourceSettings, project.sources)
+    references = list(_sources(project, "references", settings))
+    answer_files = {source.origin for source in references}
+    by_key = defaultdict(list)
+    for source in references:
+        by_key[source.key].append(source)
+    for source in _sources(project, "predictions", settings):
+        by_key[source.key].append(replace(source, holds_references=source.origin in answer_files))
+    return [_only(rivals) for rivals in by_key.values()]
+
+
+def _only(rivals: list[Source]) -> Source:
+    if len(rivals) == 1:
+        return rivals[0]
+    files = listing(source.shown for source in rivals)
+    return replace(rivals[0], problem=f"{files}: these files have the same name. Keep one.")
+
+
+def _sources(project: Project, kind: Kind, settings: SourceSettings) -> Iterator[Source]:
+    placed = {
+        name: Path(os.path.normpath(project.root / Path(entry.path).expanduser()))
+        for name, entry in settings.entries(kind).items()
+        if entry.path
+    }
+    found = [(_name(path), path) for path in _visible(project.root / kind)]
+    unplaced = [(name, path) for name, path in found if path not in placed.values()]
+    for name, top in (*placed.items(), *unplaced):
+        for part, path in _files(top) if top.is_dir() else [(name, top)]:
+            shown = printable(Path(os.path.relpath(path, project.root)).as_posix())
+            problem = None
+            if not path.is_file():
+                problem = f"{shown}: there is no such file. Correct its path, or remove the entry."
+            yield Source(kind, name, part, path, shown, settings, problem=problem)
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in _visible(folder):
+        if path.is_dir():
+            yield from ((f"{_name(path)}/{part}", file) for part, file in _files(path))
+        else:
+            yield _name(path), path
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in (sorted(folder.iterdir()) if folder.is_dir() else [])
+        if not path.name.startswith(_IGNORED_STARTS)
+        and not path.name.lower().endswith(_IGNORED_ENDS)
+        and path.name.lower() not in _IGNORED_NAMES
+    ]
+
+
+def _name(path: Path) -> str:
+    return printable(path.name if path.is_dir() else readers.name_of(path) or path.stem)

@@ -1,0 +1,120 @@
+"""Reads new and changed files into the store."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from fourcounts import readers
+from fourcounts.errors import InputError
+from fourcounts.expectations.runner import Summary, judge
+from fourcounts.files import signature
+from fourcounts.ingest import rows
+from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.parts import shown_file
+from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict
+from fourcounts.store.store import Store
+
+# File systems stamp times coarsely, so a file written this recently could change unnoticed.
+_SETTLED_AFTER_SECONDS = 2
+
+
+def is_pending(manifest: Manifest, sources: Sequence[Source]) -> bool:
+    return manifest.files.keys() != {s.key for s in sources} or bool(changed(manifest, sources))
+
+
+def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
+    known = manifest.files
+    return [s for s in sources if s.key not in known or not _is_unchanged(s, known[s.key])]
+
+
+def read_changed(store: Store, sources: Sequence[Source]) -> list[InputFile]:
+    """Makes `manifest.files` list the sources, and returns those that had to be read."""
+    known, files, summaries = store.manifest.files, {}, {}
+    for source in sources:
+        file = known.get(source.key)
+        if file is None or not _is_unchanged(source, file):
+            store.progress(f"Reading {source.shown}")
+            summaries[source.key] = Summary(shown_file(source.name, source.shown))
+            file = _read(store, source, file, summaries[source.key])
+        files[source.key] = file
+    for key, checks in judge("files", summaries).items():
+        files[key].verdict.checks = checks
+    store.manifest.files = files
+    store.commit()
+    return [files[key] for key in summaries]
+
+
+def _is_unchanged(source: Source, file: InputFile) -> bool:
+    """Notes the new signature of a file that was touched or moved, but not changed."""
+    if file.verdict.fingerprint != _settings(source, file.parts):
+        return False
+    if source.problem:
+        return True
+    if not isinstance(source.origin, Path):
+        return False
+    if file.signature and file.signature == signature(source.origin):
+        return True
+    settled = _settled_signature(source.origin)
+    if file.sha256 is None or file.sha256 != _sha256(source.origin):
+        return False
+    file.signature = settled
+    return True
+
+
+def _read(store: Store, source: Source, before: InputFile | None, summary: Summary) -> InputFile:
+    path = source.origin if isinstance(source.origin, Path) and not source.problem else None
+    started, settled = path and signature(path), path and _settled_signature(path)
+    sha256 = path and _sha256(path)
+    parts: dict[str, Part] = {}
+    try:
+        if source.problem:
+            raise InputError(source.problem)
+        loaded = readers.load(
+            store.con, source.origin, shown=source.shown, expected=rows.expected_columns(source)
+        )
+        if path and signature(path) != started:
+            raise InputError(f"{source.shown}: it changed while it was read. Run again.")
+        summary.note("required_columns_exist", rows.absent_columns(source, loaded))
+        if not summary.count("required_columns_exist"):
+            parts = rows.store_rows(store, source, loaded, sha256 or source.key)
+    except InputError as error:
+        summary.note("file_is_readable", [str(error)])
+        summary.skipped = ["required_columns_exist"]
+    finally:
+        store.con.execute("DROP TABLE IF EXISTS raw")
+    # A refused file keeps its earlier parts, to say which models it blocks.
+    parts = parts or (before.parts if before else {})
+    return InputFile(
+        kind=source.kind,
+        name=source.name,
+        part=source.part,
+        signature=settled if sha256 else None,
+        sha256=sha256,
+        parts=parts,
+        verdict=Verdict(input=summary.input, fingerprint=_settings(source, parts)),
+    )
+
+
+def _settings(source: Source, names: Iterable[str]) -> str:
+    """All that decides a file's rows, apart from its bytes."""
+    readings = [
+        source.settings.reading(source.kind, source.name, name)
+        for name in (source.name, *sorted(names))
+    ]
+    reader = code("readers", "ingest", "sql/readers", "sql/ingest")
+    return fingerprint(readings, source.shown, source.holds_references, source.problem, reader)
+
+
+def _settled_signature(path: Path) -> str | None:
+    found = signature(path)
+    return found if found and time.time() - path.stat().st_ctime > _SETTLED_AFTER_SECONDS else None
+
+
+def _sha256(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None  # the reader says why

@@ -1,0 +1,145 @@
+"""Checks a reference version's batches, and accepts them for scoring if they pass."""
+
+from collections.abc import Iterable, Mapping
+
+from fourcounts.expectations.findings import collect
+from fourcounts.expectations.runner import Summary, judge
+from fourcounts.ingest import parts, seals
+from fourcounts.inputs.rubric_tables import load_rubric
+from fourcounts.inputs.views import BUILT_IN, load_references
+from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
+from fourcounts.store.store import Store
+from fourcounts.text import column_key, natural_key, suggestion
+
+
+def names(manifest: Manifest) -> list[str]:
+    """Every version that is stored or has a file, oldest first."""
+    stored = {name for name, version in manifest.references.items() if version.batches}
+    return sorted(stored | manifest.names_in_files("references"), key=natural_key)
+
+
+def pending(manifest: Manifest) -> list[str]:
+    return [
+        name
+        for name in names(manifest)
+        if not manifest.rubric_verdict.refused
+        and not parts.is_unreadable(manifest, "references", name)
+        and _record(manifest, name).verdict.fingerprint != _fingerprint(manifest, name)
+    ]
+
+
+def is_usable(manifest: Manifest, name: str) -> bool:
+    """Whether the accepted batches are what the files hold, and passed under this rubric."""
+    verdict = _record(manifest, name).verdict
+    return (
+        not verdict.refused
+        and not parts.is_unreadable(manifest, "references", name)
+        and verdict.fingerprint == _fingerprint(manifest, name)
+    )
+
+
+def newest_rows(manifest: Manifest, name: str) -> dict[str, Part]:
+    """A version's batches as last read, whether or not they passed."""
+    return _record(manifest, name).batches | parts.present(manifest, "references", name)
+
+
+def check(store: Store, versions: Iterable[str]) -> None:
+    manifest = store.manifest
+    load_rubric(store.con, store.rubric)
+    for name in sorted(versions, key=natural_key):
+        if name not in pending(manifest):  # asked anew: accepting one version can unsettle the next
+            continue
+        store.progress(f"Checking references {name}")
+        version = manifest.references.setdefault(name, ReferenceVersion(first_seen_at=now()))
+        batches = parts.candidate(store, "references", name, version.batches)
+        summary = _summarise(store, name, batches)
+        version.verdict = Verdict(
+            input=summary.input, checks=judge("references", {"": summary})[""]
+        )
+        if not version.verdict.refused:
+            version.batches = batches
+            version.has_duplicates = version.verdict.failed("no_duplicate_rows")
+            tested = store.run("checks/test_items", has_duplicates=version.has_duplicates)
+            ((version.n_test_items,),) = tested.fetchall()
+        version.verdict.fingerprint = _fingerprint(manifest, name)
+    store.commit()
+
+
+def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
+    rubric, con = store.rubric, store.con
+    weightings = list(rubric.all_weightings.values())
+    summary = Summary(parts.shown("references", name, batches))
+    summaries = {"": summary}
+    _note_absent_columns(store.manifest, batches, summary)
+
+    load_references(store, batches)
+    store.run("inputs/items", weightings=weightings)
+    store.run(
+        "checks/reference_content",
+        n_weightings=len(weightings),
+        n_declared_slices=len(rubric.slices),
+    )
+    collect(con, summaries, "ids")
+    collect(con, summaries, "reference_totals", weighting_names=list(rubric.all_weightings))
+    has_unit = rubric.unit is not None and bool(_columns(batches) & {column_key(rubric.unit)})
+    collect(con, summaries, "reference_cells", weightings=weightings, has_unit=has_unit)
+    if has_unit:
+        collect(con, summaries, "leakage")
+    seals.verify(store, name, batches, summary)
+    if earlier := _earlier_batches(store.manifest, name):
+        load_references(store, earlier, view="earlier_rows")
+        collect(con, summaries, "version_drift", n_weightings=len(weightings))
+    return summary
+
+
+def _note_absent_columns(manifest: Manifest, batches: Mapping[str, Part], summary: Summary) -> None:
+    """A slice may be new in a later version or batch. A column that scoring needs may not."""
+    rubric = manifest.in_force.rubric
+    here, anywhere = _columns(batches), _columns_anywhere(manifest)
+    absent = []
+    for key in rubric.scoring_columns.keys() - _columns({}):
+        lacking = [part.path for part in batches.values() if key not in part.columns]
+        if key in here and lacking:
+            absent.append(f"`{key}` in {lacking[0]}")
+        elif lacking:
+            absent.append(_with_hint(key, here))
+    absent += [_with_hint(name, here) for name in rubric.slices if column_key(name) not in anywhere]
+    summary.note("rubric_columns_exist", sorted(absent))
+    summary.note(
+        "slice_columns_exist", [f"`{s}`" for s in rubric.slices if column_key(s) in anywhere - here]
+    )
+
+
+def _with_hint(name: str, columns: set[str]) -> str:
+    return f"`{name}` ({suggestion(name, sorted(columns))})"
+
+
+def _columns(batches: Mapping[str, Part]) -> set[str]:
+    return {*BUILT_IN, "batch", *(key for part in batches.values() for key in part.columns)}
+
+
+def _columns_anywhere(manifest: Manifest) -> set[str]:
+    return {key for name in names(manifest) for key in _columns(newest_rows(manifest, name))}
+
+
+def _earlier_batches(manifest: Manifest, name: str) -> dict[str, Part]:
+    earlier = [other for other in names(manifest) if natural_key(other) < natural_key(name)]
+    return _record(manifest, earlier[-1]).batches if earlier else {}
+
+
+def _record(manifest: Manifest, name: str) -> ReferenceVersion:
+    return manifest.references.get(name) or ReferenceVersion(first_seen_at="")
+
+
+def _fingerprint(manifest: Manifest, name: str) -> str:
+    terms = manifest.in_force
+    anywhere = _columns_anywhere(manifest)
+    return fingerprint(
+        newest_rows(manifest, name),
+        _earlier_batches(manifest, name),
+        (terms.sha256, terms.scores_test, terms.rubric.labels),
+        [(column, column_key(column) in anywhere) for column in terms.rubric.slices],
+        [seal for seal in terms.seals if seal.reference == name],
+        code("expectations", "inputs", "sql", "sql/checks", "sql/inputs"),
+    )

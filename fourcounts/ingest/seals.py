@@ -1,0 +1,87 @@
+"""Seals a batch's test rows, and finds changes to sealed ones."""
+
+from collections.abc import Mapping
+
+from fourcounts import sql
+from fourcounts.expectations.findings import collect
+from fourcounts.expectations.runner import Summary
+from fourcounts.inputs.views import BUILT_IN
+from fourcounts.rubric.lock import Seal
+from fourcounts.store.manifest import Part
+from fourcounts.store.store import Store
+from fourcounts.text import count
+
+_CHECK = "sealed_rows_are_unchanged"
+
+
+def new_seals(
+    store: Store, version: str, batches: Mapping[str, Part], held: list[Seal]
+) -> list[Seal]:
+    """Seals for the batches that have test rows, unless `held` covers the rubric's columns."""
+    seals = []
+    for batch, part in batches.items():
+        columns = {
+            key: kind
+            for key, kind in store.rubric.scoring_columns.items()
+            if key in part.columns and key not in BUILT_IN
+        }
+        if "split" in part.columns and not any(
+            (seal.reference, seal.batch) == (version, batch)
+            and columns.items() <= seal.columns.items()
+            for seal in held
+        ):
+            n_items, digest = _digest(store, part, columns)
+            seals.append(
+                Seal(
+                    reference=version, batch=batch, n_items=n_items, columns=columns, digest=digest
+                )
+            )
+    return [seal for seal in seals if seal.n_items]
+
+
+def verify(store: Store, version: str, batches: Mapping[str, Part], summary: Summary) -> None:
+    """Notes the first broken seal, row by row where the store has the rows that were sealed."""
+    record = store.manifest.references[version]
+    for seal in store.manifest.seals:
+        if seal.reference != version:
+            continue
+        before, part = record.batches.get(seal.batch), batches.get(seal.batch)
+        if part and record.verified.get(seal.digest) == part.object:
+            continue
+        # A batch that is gone may have been renamed.
+        match = next(
+            (p for p in ([part] if part else batches.values()) if _holds(store, seal, p)), None
+        )
+        if match:
+            record.verified[seal.digest] = match.object
+        elif part and before and _holds(store, seal, before):
+            collect(
+                store.con,
+                {"": summary},
+                "seal_changes",
+                sealed=_rows(store, before, seal.columns),
+                found=_rows(store, part, seal.columns),
+                names=[*sorted(seal.columns), "label", "unanswerable"],
+            )
+            return
+        else:
+            state = "are not as they were" if part else "are gone"
+            summary.note(_CHECK, [f"the {count(seal.n_items, 'test row')} of {seal.batch} {state}"])
+            return
+
+
+def _holds(store: Store, seal: Seal, part: Part) -> bool:
+    return _digest(store, part, seal.columns) == (seal.n_items, seal.digest)
+
+
+def _digest(store: Store, part: Part, columns: Mapping[str, str]) -> tuple[int, str]:
+    ((n_items, digest),) = store.run("checks/seal", sealed=_rows(store, part, columns)).fetchall()
+    return n_items, f"{digest:x}"
+
+
+def _rows(store: Store, part: Part, columns: Mapping[str, str]) -> str:
+    return sql.render(
+        "checks/sealed_rows",
+        rows=store.objects.scan([part.object], "references"),
+        columns=[(f"ref_{k}" if k in part.columns else None, columns[k]) for k in sorted(columns)],
+    )

@@ -1,0 +1,65 @@
+"""The keys of sources.yaml: where files are, and how to read them."""
+
+import fnmatch
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import Field
+
+from fourcounts.settings_file import Problem, Section, Text
+from fourcounts.store.manifest import Kind
+from fourcounts.text import fold
+
+
+class FixedThreshold(Section):
+    fixed: float
+
+
+class Reading(Section):
+    path: Text | None = None
+    """A file, or a folder of batches or shards, relative to the evaluation folder."""
+    columns: dict[Text, Text] = Field(default={})
+    """The file's own name for each column, as in {item_id: Filing}."""
+    aliases: dict[Text, Text] = Field(default={})
+    """Other spellings of labels, as in {SFH: single_family}."""
+
+
+class PredictionReading(Reading):
+    blank: Literal["abstained", "missing"] = "abstained"
+    """What an empty answer means."""
+    threshold: FixedThreshold | None = None
+    """This model's own threshold."""
+
+
+class SourceSettings(Section):
+    references: dict[Text, Reading] = Field(default={})
+    """By version name, or a glob over names."""
+    predictions: dict[Text, PredictionReading] = Field(default={})
+    """By model name, or a glob over names."""
+
+    def entries(self, kind: Kind) -> dict[str, Reading]:
+        return dict(self.references if kind == "references" else self.predictions)
+
+    def reading(self, kind: Kind, *names: str) -> PredictionReading:
+        """All that applies to the names: globs in file order, then exact keys, the later winning."""
+        entries = self.entries(kind)
+        globs = [
+            entry
+            for key, entry in entries.items()
+            if not entry.path and any(fnmatch.fnmatchcase(name, key) for name in names)
+        ]
+        merged: dict[str, Any] = {}
+        for entry in (*globs, *(entries[name] for name in names if name in entries)):
+            for key, value in entry.model_dump(exclude_unset=True, exclude={"path"}).items():
+                merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
+        return PredictionReading.model_validate(merged)
+
+    def problems(self) -> Iterator[Problem]:
+        for kind in ("references", "predictions"):
+            for name, entry in self.entries(kind).items():
+                if entry.path and "*" in name:
+                    yield (kind, name), "a glob cannot have a `path`. Give the entry one name."
+                targets: dict[str, str] = {}
+                for alias, label in entry.aliases.items():
+                    if targets.setdefault(fold(alias), fold(label)) != fold(label):
+                        yield (kind, name, "aliases", alias), "this alias has two meanings."

@@ -1,0 +1,1 @@
+"""Stored rows as the rubric sees them: the tables and views that checks and scores start from."""

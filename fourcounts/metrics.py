@@ -1,0 +1,120 @@
+"""What each metric means, declared once. The arithmetic is in `sql/`."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+ALL = "(all)"
+BLANK = "(blank)"
+NON_LABELS = ("(unanswerable)", "(abstained)", "(invalid)", "(missing)")
+SPLITS = ("dev", "validation", "test")  # from the least held out to the most
+
+# From the worst to the best: the order of failures that cost the same.
+OUTCOMES = {
+    "cross_bucket": "given a label of another bucket",
+    "confident_guess": "unanswerable, yet given a label",
+    "invalid": "given text that is no label",
+    "missing": "with no prediction, or a failed call",
+    "abstained": "answerable, yet given no answer",
+    "within_bucket": "given another label of the same bucket",
+    "correct_abstention": "unanswerable, and given no answer",
+    "correct": "given the reference label",
+}
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    better: Literal["higher", "lower"] | None
+    meaning: str
+    undefined: str = "no items count here"
+    level: Literal["all", "label", "bucket"] = "all"
+    needs: Literal["costs", "positive"] | None = None
+
+    @property
+    def is_cost(self) -> bool:
+        """Costs are in the rubric's own unit. All else is a share."""
+        return self.needs == "costs"
+
+
+_NO_ANSWERABLE = "no item has a reference label"
+_NO_LABELS = "no label occurs in the references or the predictions"
+
+_WHOLE_SET = [
+    Metric("strict_accuracy", "higher", "Share of items with exactly the right answer."),
+    Metric("bucketed_accuracy", "higher", "Share of items that landed in the right bucket."),
+    Metric("within_bucket_rate", "lower", "Share of items with a wrong label of the right bucket."),
+    Metric("cross_bucket_rate", "lower", "Share of items with a label of the wrong bucket."),
+    Metric("abstention_rate", "lower", "Share of items given no answer, rightly or not."),
+    Metric("invalid_rate", "lower", "Share of items given text that is no label."),
+    Metric("missing_rate", "lower", "Share of items with no prediction or a failed call."),
+    Metric("expected_cost", "lower", "Mean cost of mistakes for each item.", needs="costs"),
+    Metric("alert_rate", "lower", "Share of items flagged as positive.", needs="positive"),
+    Metric("miss_rate", "lower", "Share of items that are unflagged positives.", needs="positive"),
+    Metric(
+        "confident_guess_rate",
+        "lower",
+        "Share of the unanswerable items that were given a label.",
+        "no item is unanswerable",
+    ),
+    Metric(
+        "answered_accuracy",
+        "higher",
+        "Strict accuracy among the items that were given a label.",
+        "no item was given a label",
+    ),
+    Metric("macro_f1", "higher", "Mean F1, with one vote for each label that occurs.", _NO_LABELS),
+    Metric("micro_f1", "higher", "F1 of the counts pooled over all labels.", _NO_LABELS),
+    Metric("weighted_f1", "higher", "Mean F1, with labels weighted by support.", _NO_ANSWERABLE),
+    Metric("balanced_accuracy", "higher", "Mean recall of labels with support.", _NO_ANSWERABLE),
+    Metric("baseline_accuracy", None, "Strict accuracy of the best constant label."),
+    Metric("baseline_cost", None, "Expected cost of the cheapest constant label.", needs="costs"),
+]
+_PER_CLASS = [
+    Metric(
+        "precision",
+        "higher",
+        "Of the items predicted as the class, the share that belong to it.",
+        "the class was never predicted",
+    ),
+    Metric(
+        "recall",
+        "higher",
+        "Of the items of the class, the share that were found.",
+        "no item belongs to the class",
+    ),
+    Metric(
+        "f1",
+        "higher",
+        "Harmonic mean of the class's precision and recall.",
+        "the class occurs in neither the references nor the predictions",
+    ),
+    Metric(
+        "false_positive_rate",
+        "lower",
+        "Of the items outside the class, the share predicted as it.",
+        "no item lies outside the class",
+    ),
+]
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        *_WHOLE_SET,
+        *(replace(m, level="label") for m in _PER_CLASS),
+        *(replace(m, name=f"bucket_{m.name}", level="bucket") for m in _PER_CLASS),
+    )
+}
+
+# The scorecard's figures. Those that need a class are given for `positive`.
+HEADLINE = (
+    "strict_accuracy",
+    "bucketed_accuracy",
+    "cross_bucket_rate",
+    "confident_guess_rate",
+    "macro_f1",
+    "expected_cost",
+    "precision",
+    "recall",
+    "f1",
+    "false_positive_rate",
+)

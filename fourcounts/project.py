@@ -1,0 +1,47 @@
+"""Where things lie in an evaluation folder."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from fourcounts.errors import InputError
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def at(cls, folder: str | os.PathLike[str] | None = None) -> "Project":
+        root = Path(folder or os.environ.get("FOURCOUNTS_PROJECT") or ".").expanduser().resolve()
+        project = cls(root)
+        if not (project.rubric.exists() or project.warehouse.exists() or project.store.exists()):
+            raise InputError(
+                f"{root} is not an evaluation folder: it has no rubric.yaml. "
+                "Name one with --project, or try `fourcounts demo`."
+            )
+        return project
+
+    @property
+    def rubric(self) -> Path:
+        return self.root / "rubric.yaml"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / "rubric.lock"
+
+    @property
+    def sources(self) -> Path:
+        return self.root / "sources.yaml"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "warehouse" / "warehouse.duckdb"
+
+    @property
+    def store(self) -> Path:
+        return self.root / "warehouse" / "store"
+
+    @property
+    def dagster_home(self) -> Path:
+        return self.root / "warehouse" / "dagster"

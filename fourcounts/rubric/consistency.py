@@ -1,0 +1,165 @@
+"""The rules that hold between a rubric's keys."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from fourcounts.metrics import ALL, METRICS, NON_LABELS
+from fourcounts.rubric.costs import winning_rules
+from fourcounts.rubric.model import Rubric
+from fourcounts.settings_file import Location, Problem
+from fourcounts.text import column_key, fold, suggestion
+
+
+def problems(rubric: Rubric) -> Iterator[Problem]:
+    for rule in (_labels, _buckets, _weightings, _costs, _threshold, _gates):
+        yield from rule(rubric)
+    yield from _repeats(("slices",), rubric.slices, column_key)
+    if rubric.positive:
+        yield from _class(rubric, ("positive",), rubric.positive)
+    if rubric.rank_by:
+        yield from _metric(rubric, ("rank_by",), rubric.rank_by, None)
+
+
+def _repeats(
+    at: Location, words: Iterable[str], key: Callable[[str], str] = fold
+) -> Iterator[Problem]:
+    seen = set()
+    for i, word in enumerate(words):
+        if key(word) in seen:
+            yield (*at, i), f"`{word}` is listed twice (case and spacing aside). Keep one."
+        seen.add(key(word))
+
+
+def _labels(rubric: Rubric) -> Iterator[Problem]:
+    yield from _repeats(("labels",), rubric.labels)
+    names = {"labels": rubric.labels, "buckets": list(rubric.buckets), "slices": rubric.slices}
+    for key, words in names.items():
+        for i, word in enumerate(words):
+            if fold(word) in (ALL, *NON_LABELS):
+                yield (key, i), f"`{word}` is reserved in the result tables. Choose another name."
+    for key, words in {"abstain": rubric.abstain, "unanswerable": rubric.unanswerable}.items():
+        for i, word in enumerate(words):
+            if rubric.label(word):
+                yield (key, i), f"`{word}` is also one of the labels. Keep it in one list."
+
+
+def _buckets(rubric: Rubric) -> Iterator[Problem]:
+    yield from _repeats(("buckets",), rubric.buckets)
+    home: dict[str, str] = {}
+    for bucket, words in rubric.buckets.items():
+        at = ("buckets", bucket)
+        if not words:
+            yield at, "the bucket is empty. List its labels."
+        elif (namesake := rubric.label(bucket)) and namesake not in rubric.members(bucket):
+            yield at, "the bucket is named after a label that it does not hold. Rename it."
+        for i, word in enumerate(words):
+            if not (label := rubric.label(word)):
+                yield (*at, i), f"`{word}` is not a label. {suggestion(word, rubric.labels)}"
+            elif label in home:
+                yield (*at, i), f"`{word}` is already in `{home[label]}`. A label has one bucket."
+            else:
+                home[label] = bucket
+
+
+def _class(rubric: Rubric, at: Location, word: str) -> Iterator[Problem]:
+    bucket = rubric.bucket(word)
+    if not bucket and not rubric.label(word):
+        hint = suggestion(word, [*rubric.labels, *rubric.buckets])
+        yield at, f"`{word}` is neither a label nor a bucket. {hint}"
+    elif bucket and rubric.members(bucket) != rubric.expand(word):
+        yield at, f"`{word}` names both a label and a wider bucket. Rename the bucket."
+
+
+def _weightings(rubric: Rubric) -> Iterator[Problem]:
+    yield from _repeats(("weightings",), rubric.weightings)
+    for name, weighting in rubric.weightings.items():
+        at = ("weightings", name)
+        tables = sum(table is not None for table in (weighting.shares, weighting.weights))
+        if fold(name) == "none":
+            yield at, "`none` always exists, and weights all items alike. Choose another name."
+        elif fold(name) == "traffic" and name != "traffic":
+            yield at, "write `traffic` in lower case to make it the headline."
+        elif bool(weighting.column) + weighting.per_unit + bool(weighting.by) > 1:
+            yield at, "use only one of `column`, `per_unit` and `by`."
+        elif tables != bool(weighting.by):
+            yield at, "`by` goes with exactly one of `shares` and `weights`."
+        elif weighting.by and not any(weighting.groups.values()):
+            yield at, "every weight is zero. Give at least one group a positive weight."
+        yield from _repeats(at, weighting.groups)
+
+
+def _costs(rubric: Rubric) -> Iterator[Problem]:
+    if not (costs := rubric.costs):
+        return
+    for i, pair in enumerate(costs.pairs):
+        at = ("costs", "pairs", i)
+        yield from _class(rubric, (*at, "reference"), pair.reference)
+        yield from _class(rubric, (*at, "predicted"), pair.predicted)
+        if len(labels := rubric.expand(pair.reference)) == 1 and labels == rubric.expand(
+            pair.predicted
+        ):
+            yield at, "this is a right answer, which always costs 0. Remove the rule."
+    for (reference, predicted), rules in winning_rules(rubric, costs).items():
+        if len({costs.pairs[i].cost for i in rules}) > 1:
+            yield (
+                ("costs", "pairs", rules[-1]),
+                f"two equally specific rules set the cost of `{reference}` called `{predicted}`. "
+                "Keep one, or add a rule that names both labels.",
+            )
+            return
+
+
+def _threshold(rubric: Rubric) -> Iterator[Problem]:
+    if rubric.abstain_below == "min_cost" and (not rubric.costs or rubric.costs.abstained is None):
+        yield ("abstain_below",), "min_cost needs `costs` with a cost for `abstained`. Add it."
+    if not (threshold := rubric.threshold):
+        return
+    at = ("threshold",)
+    limits = (threshold.min_recall, threshold.min_precision, threshold.max_alert_rate)
+    if (threshold.objective is None) == (threshold.fixed is None):
+        yield at, "give exactly one of `objective` and `fixed`."
+    elif threshold.fixed is not None and any(limit is not None for limit in limits):
+        yield at, "limits go with an `objective`; a fixed threshold is not tuned."
+    elif threshold.objective == "min_cost" and not rubric.costs:
+        yield at, "min_cost needs `costs`. Add them, or choose max_f1."
+    if not rubric.is_binary:
+        yield at, "a threshold needs exactly two labels, with one of them as `positive`."
+
+
+def _metric(rubric: Rubric, at: Location, name: str, class_: str | None) -> Iterator[Problem]:
+    if not (metric := METRICS.get(name)):
+        yield at, f"`{name}` is not a metric. {suggestion(name, METRICS)}"
+    elif metric.better is None:
+        yield at, f"`{name}` describes the references, not a model. Choose another metric."
+    elif metric.needs and not getattr(rubric, metric.needs):
+        yield at, f"`{name}` needs `{metric.needs}` in the rubric. Add it."
+    elif metric.level == "all" and class_:
+        yield at, f"`{name}` covers all classes. Remove `class`."
+    elif metric.level != "all" and not class_ and not rubric.positive:
+        yield at, f"`{name}` needs a class. Set the rubric's `positive`, or a gate's `class`."
+    elif class_ and not rubric.expand(class_):
+        yield from _class(rubric, at, class_)
+    elif metric.level == "bucket" and not rubric.figure(name, class_)[0].startswith("bucket_"):
+        yield at, f"`{name}` needs a declared bucket. For a label, drop the prefix `bucket_`."
+
+
+def _gates(rubric: Rubric) -> Iterator[Problem]:
+    for i, gate in enumerate(rubric.gates):
+        at = ("gates", i)
+        yield from _metric(rubric, at, gate.metric, gate.class_)
+        limits = [
+            limit for limit in (gate.min, gate.max, gate.worse_by_at_most) if limit is not None
+        ]
+        is_share = gate.metric in METRICS and not METRICS[gate.metric].is_cost
+        if not limits:
+            yield at, "the rule has no limit. Add `min`, `max` or `worse_by_at_most`."
+        elif is_share and max(limits) > 1:
+            yield at, f"`{gate.metric}` is at most 1. Write 5% as 0.05."
+        elif gate.min is not None and gate.max is not None and gate.min > gate.max:
+            yield at, "`min` is above `max`, so no model could pass."
+        if gate.weighting and gate.weighting not in rubric.all_weightings:
+            hint = suggestion(gate.weighting, rubric.all_weightings)
+            yield at, f"`{gate.weighting}` is not a weighting. {hint}"
+        if gate.slice and column_key(gate.slice) not in map(column_key, rubric.all_slices):
+            yield at, f"`{gate.slice}` is not a slice. {suggestion(gate.slice, rubric.all_slices)}"
+        if gate.slice_value and not gate.slice:
+            yield at, "`slice_value` needs `slice`. Name the column."

@@ -1,0 +1,81 @@
+"""rubric.lock: one JSON object a line, each a frozen rubric or a sealed reference file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from fourcounts.errors import InputError
+from fourcounts.files import replacing
+from fourcounts.rubric.meaning import Meaning, sha256_of
+
+FORMAT = 1
+
+
+class _Entry(BaseModel):
+    format: int = FORMAT
+
+
+class Freeze(_Entry):
+    kind: Literal["freeze"] = "freeze"
+    version: str
+    sha256: str
+    frozen_at: str
+    meaning: Meaning  # kept so that a change can be named, not only noticed
+
+
+class Seal(_Entry):
+    kind: Literal["seal"] = "seal"
+    reference: str
+    batch: str
+    n_items: int
+    columns: dict[str, Literal["text", "number"]]  # sealed beside the id, the label and the flag
+    digest: str
+
+
+@dataclass(frozen=True)
+class Lock:
+    freezes: list[Freeze] = field(default_factory=list)
+    seals: list[Seal] = field(default_factory=list)
+
+
+_ENTRY: TypeAdapter[Freeze | Seal] = TypeAdapter(
+    Annotated[Freeze | Seal, Field(discriminator="kind")]
+)
+
+
+def read_lock(path: Path) -> Lock:
+    lock = Lock()
+    for number, line in enumerate(_content(path).splitlines(), start=1):
+        if not line.strip():
+            continue
+        where = f"{path.name}, line {number}"
+        damaged = InputError(
+            f"{where}: not as `fourcounts freeze` wrote it. Restore the file from version "
+            "control; after a merge, keep the lines of both sides."
+        )
+        try:
+            if _Entry.model_validate_json(line).format > FORMAT:
+                raise InputError(f"{where}: written by a newer fourcounts. Upgrade to read it.")
+            entry = _ENTRY.validate_json(line)
+        except ValidationError:
+            raise damaged from None
+        if isinstance(entry, Seal):
+            lock.seals.append(entry)
+        elif sha256_of(entry.meaning) == entry.sha256:
+            lock.freezes.append(entry)
+        else:
+            raise damaged
+    return lock
+
+
+def append_to_lock(path: Path, entries: Sequence[Freeze | Seal]) -> None:
+    lines = [*_content(path).splitlines(), *(entry.model_dump_json().encode() for entry in entries)]
+    with replacing(path) as temporary:
+        temporary.write_bytes(b"\n".join(lines) + b"\n")
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes().removeprefix(b"\xef\xbb\xbf") if path.exists() else b""

@@ -1,0 +1,199 @@
+"""The keys of rubric.yaml."""
+
+import functools
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
+
+from fourcounts.metrics import METRICS
+from fourcounts.settings_file import Problem, Section, Text
+from fourcounts.text import column_key, fold
+
+MAX_LABELS = 20_000
+
+
+def _share_or_tuned(value: Any, parse: Any) -> Any:
+    try:
+        return parse(value)
+    except ValidationError:
+        raise ValueError("should be a number from 0 to 1, or min_cost.") from None
+
+
+Amount = Annotated[float, Field(ge=0, le=1e15)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Words = Annotated[list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+class Weighting(Section):
+    column: Text | None = None
+    """The reference column that holds each item's weight."""
+    per_unit: bool = False
+    """Every sampling unit gets one vote."""
+    by: Text | None = None
+    """The reference column that holds each item's group."""
+    shares: dict[Text, Amount] | None = None
+    """Each group's share of the total weight."""
+    weights: dict[Text, Amount] | None = None
+    """The weight of each item of a group."""
+
+    @property
+    def groups(self) -> dict[str, float]:
+        return self.shares or self.weights or {}
+
+
+class CostPair(Section):
+    reference: Text
+    predicted: Text
+    cost: Amount
+
+
+class Costs(Section):
+    cross_bucket: Amount
+    """The cost of a label from the wrong bucket."""
+    within_bucket: Amount = 0
+    """The cost of a wrong label from the right bucket."""
+    confident_guess: Amount | None = None
+    """The cost of labelling an unanswerable item. Defaults to cross_bucket."""
+    abstained: Amount | None = None
+    """The cost of giving no answer to an answerable item."""
+    pairs: list[CostPair] = Field(default=[])
+    """Costs of particular mistakes, by label or bucket. The most specific wins."""
+    multiplier: Text | None = None
+    """The reference column that holds each item's importance."""
+
+    @property
+    def guess(self) -> float:
+        return self.cross_bucket if self.confident_guess is None else self.confident_guess
+
+
+class Threshold(Section):
+    objective: Literal["min_cost", "max_f1", "max_recall"] | None = None
+    """What to optimise on the validation split."""
+    fixed: float | None = None
+    """A threshold set by hand."""
+    min_recall: Share | None = None
+    min_precision: Share | None = None
+    max_alert_rate: Share | None = None
+
+
+class Gate(Section):
+    metric: Text
+    class_: Text | None = Field(default=None, alias="class")
+    slice: Text | None = None
+    slice_value: Text | None = None
+    weighting: Text | None = None
+    split: Literal["dev", "validation", "test"] | None = None
+    min: float | None = None
+    max: float | None = None
+    worse_by_at_most: Amount | None = None
+    """How far the candidate may fall behind the baseline."""
+    judge_by: Literal["interval", "estimate"] = "interval"
+
+
+class Rubric(Section):
+    name: Text | None = None
+    description: str | None = None
+    version: Text
+    """Raise it whenever the meaning of a frozen rubric changes."""
+    labels: Annotated[list[Text], Field(min_length=2, max_length=MAX_LABELS)]
+    buckets: dict[Text, Words] = Field(default={})
+    """Labels that lead to the same decision. A label left out is a bucket of its own."""
+    positive: Text | None = None
+    """The label or bucket whose four counts head the scorecard."""
+    abstain: Words = Field(default=[])
+    """Predictions that mean "no answer", as a blank does."""
+    abstain_below: Annotated[Share | Literal["min_cost"] | None, WrapValidator(_share_or_tuned)] = (
+        None
+    )
+    """An answer with less confidence counts as no answer."""
+    unanswerable: Words = Field(default=[])
+    """Reference labels that mean "a person could not tell"."""
+    unit: Text | None = None
+    """The column of the sampling unit. Without it, each item is its own unit."""
+    slices: Words = Field(default=[])
+    """Reference columns to break every figure down by."""
+    weightings: dict[Text, Weighting] = Field(default={})
+    """Ways to weight the items. `traffic`, where declared, is the headline."""
+    costs: Costs | None = None
+    missing: Literal["wrong", "exclude"] = "wrong"
+    """What an item with no prediction counts as."""
+    rank_by: Text | None = None
+    """The metric that makes a model the leader."""
+    threshold: Threshold | None = None
+    """How a score becomes a label, in a rubric of two labels."""
+    gates: list[Gate] = Field(default=[])
+    """What a model must meet to be released."""
+
+    def problems(self) -> Iterator[Problem]:
+        from fourcounts.rubric.consistency import problems
+
+        return problems(self)
+
+    @functools.cached_property
+    def _labels_by_key(self) -> dict[str, str]:
+        return {fold(label): label for label in self.labels}
+
+    @functools.cached_property
+    def _buckets_by_key(self) -> dict[str, str]:
+        return {fold(bucket): bucket for bucket in self.buckets}
+
+    def label(self, word: str) -> str | None:
+        """The rubric's spelling of a label."""
+        return self._labels_by_key.get(fold(word))
+
+    def bucket(self, word: str) -> str | None:
+        return self._buckets_by_key.get(fold(word))
+
+    def members(self, bucket: str) -> list[str]:
+        return [label for word in self.buckets[bucket] if (label := self.label(word))]
+
+    def expand(self, word: str) -> list[str]:
+        """The labels that a label's or a bucket's name stands for."""
+        if label := self.label(word):
+            return [label]
+        return self.members(bucket) if (bucket := self.bucket(word)) else []
+
+    def figure(self, metric: str, class_: str | None = None) -> tuple[str, str | None]:
+        """A metric and class as `metrics` spells them. The class defaults to `positive`."""
+        word = class_ or self.positive
+        if METRICS[metric].level == "all" or word is None:
+            return metric, None
+        plain = metric.removeprefix("bucket_")
+        label, bucket = self.label(word), self.bucket(word)
+        if bucket and (metric != plain or not label):
+            return f"bucket_{plain}", bucket
+        return plain, label
+
+    @property
+    def is_binary(self) -> bool:
+        """Two labels, one of them positive: what a threshold on a score can choose between."""
+        return len(self.labels) == 2 and len(self.expand(self.positive or "")) == 1
+
+    @property
+    def all_weightings(self) -> dict[str, Weighting]:
+        return {"none": Weighting(), **self.weightings}
+
+    @property
+    def headline_weighting(self) -> str:
+        return "traffic" if "traffic" in self.weightings else "none"
+
+    @property
+    def default_rank_by(self) -> str:
+        return "expected_cost" if self.costs else "f1" if self.positive else "bucketed_accuracy"
+
+    @property
+    def all_slices(self) -> list[str]:
+        declared = "batch" in map(column_key, self.slices)
+        return self.slices if declared else [*self.slices, "batch"]
+
+    @property
+    def scoring_columns(self) -> dict[str, Literal["text", "number"]]:
+        """The reference columns that set the terms of the exam, by key."""
+        weightings = self.weightings.values()
+        texts = [self.unit, *(weighting.by for weighting in weightings)]
+        numbers = [self.costs.multiplier if self.costs else None, *(w.column for w in weightings)]
+        columns: dict[str, Literal["text", "number"]] = {}
+        columns.update({column_key(name): "text" for name in texts if name})
+        columns.update({column_key(name): "number" for name in numbers if name})
+        return dict(sorted(columns.items()))

@@ -1,0 +1,198 @@
+"""The manifest's records. This is a stored format: change it only with a migration."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import BaseModel
+
+from fourcounts.errors import StoreError
+from fourcounts.rubric.lock import Freeze, Seal
+from fourcounts.rubric.model import Rubric
+
+FORMAT = 1
+
+Kind = Literal["references", "predictions"]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class CheckResult(BaseModel):
+    name: str
+    blocking: bool
+    passed: bool = True
+    n_failing: int = 0
+    examples: list[str] = []
+    message: str | None = None
+
+
+class Verdict(BaseModel):
+    """What the checks said of one input."""
+
+    input: str = ""
+    fingerprint: str = ""
+    checks: list[CheckResult] = []
+
+    @property
+    def refused(self) -> bool:
+        return any(check.blocking and not check.passed for check in self.checks)
+
+    def failed(self, name: str) -> bool:
+        return any(check.name == name and not check.passed for check in self.checks)
+
+
+class Terms(BaseModel):
+    """The rubric in force, and how it stands to the lock."""
+
+    rubric: Rubric
+    sha256: str
+    frozen: bool
+    scores_test: bool
+    earlier_freezes: int
+    seals: list[Seal]  # those of the lock
+
+
+class Part(BaseModel):
+    """The stored rows of one batch of references, or one shard of predictions."""
+
+    object: str
+    path: str
+    sha256: str
+    columns: list[str]
+    n_rows: int
+    counted_in: str
+    threshold: float | None = None
+
+    @property
+    def has_scores(self) -> bool:
+        return any(key == "score" or key.startswith("p_") for key in self.columns)
+
+
+class InputFile(BaseModel):
+    """A file that the folder holds now, and what was last read from it."""
+
+    kind: Kind
+    name: str
+    part: str
+    signature: str | None
+    sha256: str | None
+    parts: dict[str, Part]  # by reference version, or by model
+    verdict: Verdict
+
+
+class ReferenceVersion(BaseModel):
+    first_seen_at: str
+    batches: dict[str, Part] = {}  # those that last passed the checks
+    has_duplicates: bool = False
+    n_test_items: int = 0
+    verified: dict[str, str] = {}  # by a seal's digest, the object last found to match it
+    verdict: Verdict = Verdict()
+
+
+class Revision(BaseModel):
+    number: int
+    created_at: str
+    shards: dict[str, Part]
+    has_duplicates: bool
+    threshold: float | None
+
+
+class Model(BaseModel):
+    first_seen_at: str
+    revisions: list[Revision] = []
+    last_revision: int = 0  # a number is never used twice
+    verdict: Verdict = Verdict()
+    awaits_references: bool = False  # the verdict holds only until the references change
+
+
+class Look(BaseModel):
+    """One set of answers that was scored on the test split."""
+
+    model: str
+    revision: int
+
+
+class Result(BaseModel):
+    """One model scored against one reference version."""
+
+    model: str
+    revision: int
+    reference: str
+    object: str | None  # None where the pair shares no item that may be scored
+    splits: list[str]
+    batches: list[str]  # those in which the model has rows
+    reference_objects: list[str]  # their rows, which the item-level views join
+    n_unmatched: int
+    rubric_version: str
+    rubric_sha256: str
+    frozen: bool
+    earlier_freezes: int
+    references_sha256: str
+    predictions_sha256: str
+    verdict: Verdict
+
+
+class Failure(BaseModel):
+    """A pair whose scores failed a blocking check. Its last good result stays."""
+
+    model: str
+    reference: str
+    verdict: Verdict
+
+
+class HistoryEntry(BaseModel):
+    publication: int
+    scored_at: str
+    test_looks: int
+    result: Result  # without its checks and batches, which only the current result needs
+
+
+class Publication(BaseModel):
+    """The warehouse file as it was last built."""
+
+    fingerprint: str = ""
+    signature: str | None = None
+    objects: list[str] = []
+    previous_objects: list[str] = []  # kept for clients that still hold the file before
+
+
+class Manifest(BaseModel):
+    format: int
+    terms: Terms | None = None
+    rubric_verdict: Verdict = Verdict()
+    freezes: list[Freeze] = []  # every one that the lock has held
+    seals: list[Seal] = []  # those of the lock, and those made by scoring
+    files: dict[str, InputFile] = {}
+    references: dict[str, ReferenceVersion] = {}
+    models: dict[str, Model] = {}
+    looks: list[Look] = []
+    results: list[Result] = []
+    failures: list[Failure] = []
+    history: list[HistoryEntry] = []
+    published: Publication = Publication()
+
+    @property
+    def in_force(self) -> Terms:
+        if self.terms is None:
+            raise StoreError("Nothing has been run in this folder yet. Run `fourcounts run`.")
+        return self.terms
+
+    def files_of(self, kind: Kind, name: str) -> list[InputFile]:
+        """The present files that hold rows of a reference version or a model, or should."""
+        return [
+            file
+            for file in self.files.values()
+            if file.kind == kind and (name in file.parts or (not file.parts and file.name == name))
+        ]
+
+    def names_in_files(self, kind: Kind) -> set[str]:
+        files = [file for file in self.files.values() if file.kind == kind]
+        return {name for file in files for name in file.parts or [file.name]}
+
+    def has_any(self, kind: Kind) -> bool:
+        stored = self.references if kind == "references" else self.models
+        return bool(stored or self.names_in_files(kind))
+
+    def test_looks(self, result: Result) -> int:
+        return sum(look.model == result.model for look in self.looks)

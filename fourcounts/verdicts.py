@@ -1,0 +1,52 @@
+"""What the checks currently say, across all inputs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from fourcounts.expectations.checks import Suite
+from fourcounts.ingest import parts, predictions, references
+from fourcounts.metrics import ALL
+from fourcounts.store.manifest import Manifest, Verdict
+
+
+@dataclass(frozen=True)
+class Standing:
+    suite: Suite
+    verdict: Verdict
+    model: str = ALL
+    reference: str = ALL
+
+
+def standing(manifest: Manifest) -> Iterator[Standing]:
+    """The newest verdict on each input that still exists."""
+    yield Standing("rubric", manifest.rubric_verdict)
+    for file in manifest.files.values():
+        if file.kind == "references":
+            yield Standing("files", file.verdict, reference=file.name)
+        else:
+            names = list(file.parts) or [file.name]
+            yield Standing("files", file.verdict, model=names[0] if len(names) == 1 else ALL)
+    for name in references.names(manifest):
+        if name in manifest.references and not parts.is_unreadable(manifest, "references", name):
+            yield Standing("references", manifest.references[name].verdict, reference=name)
+    for name in predictions.names(manifest):
+        if name in manifest.models and not parts.is_unreadable(manifest, "predictions", name):
+            yield Standing("predictions", manifest.models[name].verdict, model=name)
+    verdicts = {(r.model, r.reference): r.verdict for r in manifest.results}
+    verdicts |= {(f.model, f.reference): f.verdict for f in manifest.failures}
+    for (model, reference), verdict in verdicts.items():
+        yield Standing("scores", verdict, model, reference)
+
+
+def refusals(manifest: Manifest) -> list[str]:
+    return messages(standing(manifest), blocking=True)
+
+
+def warnings(manifest: Manifest) -> list[str]:
+    """Of the inputs that were accepted: a refused one has worse to tell."""
+    return messages((e for e in standing(manifest) if not e.verdict.refused), blocking=False)
+
+
+def messages(entries: Iterable[Standing], *, blocking: bool) -> list[str]:
+    checks = (check for entry in entries for check in entry.verdict.checks)
+    return list(dict.fromkeys(c.message for c in checks if c.message and c.blocking == blocking))

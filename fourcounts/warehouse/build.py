@@ -1,0 +1,93 @@
+"""Fills the attached database `warehouse` from the store."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fourcounts import sql
+from fourcounts.database import Row, create_table
+from fourcounts.metrics import OUTCOMES
+from fourcounts.store.store import Store
+from fourcounts.warehouse import catalog, records
+from fourcounts.warehouse.catalog import Column, Table
+
+_RESULT_COLUMNS = {
+    **dict.fromkeys(("object", "model_version", "reference_version", "rubric_version"), "VARCHAR"),
+    **dict.fromkeys(("revision", "earlier_freezes", "test_looks", "n_unmatched"), "BIGINT"),
+    "frozen": "BOOLEAN",
+    "status": "VARCHAR",
+}
+_HISTORY_COLUMNS = _RESULT_COLUMNS | {
+    **dict.fromkeys(("rubric_sha256", "references_sha256", "predictions_sha256"), "VARCHAR"),
+    "publication": "INTEGER",
+    "scored_at": "TIMESTAMP",
+}
+_PART_COLUMNS = {
+    **dict.fromkeys(("kind", "owner", "name", "object", "path"), "VARCHAR"),
+    "revision": "INTEGER",
+}
+
+
+def build(store: Store, current: set[str], location: str = "") -> None:
+    """`current` holds the inputs of the results that are not stale.
+
+    `location` is the store's path, which readers compare to tell that the folder has moved.
+    """
+    manifest = store.manifest
+    results, parts = records.results(manifest, current), records.parts(manifest)
+    _load(store, "result_rows", _RESULT_COLUMNS, results)
+    _load(store, "part_rows", _PART_COLUMNS, parts)
+    store.con.execute("USE warehouse")
+    store.run("warehouse/internal", location=location)
+
+    for name, rows in records.tables(manifest).items():
+        _load(store, "record_rows", {c.name: c.type for c in catalog.tables()[name].columns}, rows)
+        _create(store, name, "SELECT * FROM record_rows")
+    for name in ("scorecard", "metrics", "confusion", "class_counts"):
+        _create(store, name, _query(store, "results", results, name, keys="result_rows"))
+    history = records.history(manifest)
+    _load(store, "history_rows", _HISTORY_COLUMNS, history)
+    _create(store, "history", _query(store, "results", history, "scorecard", keys="history_rows"))
+    _create_views(store, results, parts)
+
+
+def _create_views(store: Store, results: list[Row], parts: list[Row]) -> None:
+    joined = [name for result in results for name in result["reference_objects"]]
+    shared: dict[str, Any] = {
+        "outcomes": OUTCOMES,
+        "references": store.objects.scan(joined, "references") if joined else None,
+        "exclude_missing": store.rubric.missing == "exclude",
+    }
+    extras = _extras(store, joined, "references")
+    _create(store, "outcomes", _query(store, "outcomes", results, "outcomes", **shared), extras)
+    _create(store, "failures", sql.render("warehouse/failures", **shared), extras)
+    _create(store, "unit_scores", _query(store, "unit_scores", results, "outcomes", **shared))
+    for name, kind in (("reference_items", "references"), ("predictions", "predictions")):
+        own = [part for part in parts if part["kind"] == kind]
+        query = _query(store, name, own, kind, scores_test=store.manifest.in_force.scores_test)
+        _create(store, name, query, _extras(store, [part["object"] for part in own], kind))
+
+
+def _query(store: Store, name: str, rows: list[Row], table: str, **context: Any) -> str | None:
+    """`sql/warehouse/<name>.sql` over the rows' stored objects, if there are any."""
+    if not rows:
+        return None
+    stored = store.objects.scan((row["object"] for row in rows), table)
+    return sql.render(f"warehouse/{name}", stored=stored, **context)
+
+
+def _extras(store: Store, objects: list[str], kind: str) -> list[Column]:
+    """The columns that a user's files have beyond the contract's."""
+    if not objects:
+        return []
+    found = store.con.execute(f"DESCRIBE {store.objects.scan(objects, kind)}").fetchall()
+    about = f"A column of the {kind} file, as text."
+    return [Column(n, "VARCHAR", about) for n, *_ in found if n.startswith(("ref_", "pred_"))]
+
+
+def _load(store: Store, name: str, columns: dict[str, str], rows: Iterable[Row]) -> None:
+    create_table(store.con, name, columns, [[row[column] for column in columns] for row in rows])
+
+
+def _create(store: Store, name: str, query: str | None, extras: Iterable[Column] = ()) -> None:
+    table: Table = catalog.tables()[name]
+    store.run("warehouse/create", table=table, columns=[*table.columns, *extras], query=query)

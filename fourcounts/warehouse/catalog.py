@@ -1,0 +1,71 @@
+"""Reads catalog.yaml, the one description of the warehouse's tables."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from fourcounts.metrics import HEADLINE, METRICS, OUTCOMES
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    about: str
+    is_view: bool
+    grain: list[str]
+    columns: list[Column]
+
+
+@functools.cache
+def tables() -> dict[str, Table]:
+    text = Path(__file__).with_suffix(".yaml").read_text("utf-8")
+    catalog = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    groups = catalog["groups"] | _generated_groups()
+
+    def expand(entries: list[Any]) -> Iterator[tuple[str, str]]:
+        for entry in entries:
+            if isinstance(entry, dict):
+                yield from entry.items()
+            elif entry in groups:
+                yield from expand(groups[entry])
+            else:
+                yield entry, catalog["columns"].get(entry, "")
+
+    return {
+        name: Table(
+            name=name,
+            about=table["about"],
+            is_view="view" in table,
+            grain=[column for column, _ in expand(table["grain"])],
+            columns=[Column(c, *spec.split(" ", 1)) for c, spec in expand(table["columns"])],
+        )
+        for name, table in catalog["tables"].items()
+    }
+
+
+def _generated_groups() -> dict[str, list[dict[str, str]]]:
+    return {
+        "OUTCOME_COUNTS": [
+            {f"n_{outcome}": f"BIGINT Items {about}."}
+            for outcome, about in reversed(OUTCOMES.items())
+        ],
+        "HEADLINE_FIGURES": [
+            {
+                name: f"DOUBLE {METRICS[name].meaning}",
+                f"{name}_low": f"DOUBLE Lower end of the 95% interval of {name}.",
+                f"{name}_high": f"DOUBLE Upper end of the 95% interval of {name}.",
+            }
+            for name in HEADLINE
+        ],
+    }

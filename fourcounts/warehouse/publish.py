@@ -1,0 +1,102 @@
+"""Publishes the store as a new warehouse.duckdb, swapped in whole."""
+
+from fourcounts.files import TEMPORARY, replacing, signature
+from fourcounts.project import Project
+from fourcounts.scoring import plan
+from fourcounts.scoring.engine import TABLES
+from fourcounts.sql import literal
+from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Result, Verdict, now
+from fourcounts.store.objects import file_name
+from fourcounts.store.store import Store
+from fourcounts.warehouse.build import build
+
+
+def is_pending(manifest: Manifest, project: Project) -> bool:
+    published = manifest.published
+    return (published.fingerprint, published.signature) != (
+        _fingerprint(manifest, project),
+        signature(project.warehouse),
+    )
+
+
+def publish(store: Store, project: Project) -> None:
+    manifest = store.manifest
+    store.progress("Publishing the warehouse")
+    record_history(manifest)
+    store.commit()
+    with replacing(project.warehouse) as temporary:
+        # The oldest storage format, so that DuckDB 1.x clients can open the file.
+        store.con.execute(
+            f"ATTACH {literal(str(temporary))} AS warehouse (TYPE duckdb, STORAGE_VERSION 'v1.0.0')"
+        )
+        try:
+            build(store, plan.current_inputs(manifest), str(project.store))
+        finally:
+            store.con.execute("USE memory; DETACH warehouse")
+        # A client that wrote to the old file may have left a log, which the new one must not get.
+        project.warehouse.with_name(f"{project.warehouse.name}.wal").unlink(missing_ok=True)
+    manifest.published = Publication(
+        fingerprint=_fingerprint(manifest, project),
+        signature=signature(project.warehouse),
+        objects=_viewed_objects(manifest),
+        previous_objects=manifest.published.objects,
+    )
+    store.commit()
+    _sweep(store, project)
+
+
+def record_history(manifest: Manifest) -> None:
+    """Adds each result that differs from the last one published for its pair."""
+
+    def identity(result: Result) -> tuple[object, ...]:
+        return result.object, result.revision, result.rubric_version, result.frozen
+
+    last = {(e.result.model, e.result.reference): identity(e.result) for e in manifest.history}
+    number = max((entry.publication for entry in manifest.history), default=0) + 1
+    scored_at = now()
+    trimmed = {"verdict": Verdict(), "batches": [], "reference_objects": []}
+    manifest.history += [
+        HistoryEntry(
+            publication=number,
+            scored_at=scored_at,
+            test_looks=manifest.test_looks(result),
+            result=result.model_copy(update=trimmed),
+        )
+        for result in manifest.results
+        if result.object and last.get((result.model, result.reference)) != identity(result)
+    ]
+
+
+def _viewed_objects(manifest: Manifest) -> list[str]:
+    """The files that the warehouse's views read."""
+    batches = [p.object for v in manifest.references.values() for p in v.batches.values()]
+    batches += [name for result in manifest.results for name in result.reference_objects]
+    names = {file_name(name, "references") for name in batches}
+    names |= {file_name(r.object, "outcomes") for r in manifest.results if r.object}
+    return sorted(names)
+
+
+def _sweep(store: Store, project: Project) -> None:
+    """Deletes what the manifest no longer names, and what an interrupted run left behind."""
+    manifest = store.manifest
+    keep = {*manifest.published.objects, *manifest.published.previous_objects}
+    keep |= {file_name(p.object, f.kind) for f in manifest.files.values() for p in f.parts.values()}
+    keep |= {
+        file_name(part.object, "predictions")
+        for model in manifest.models.values()
+        for revision in model.revisions
+        for part in revision.shards.values()
+    }
+    keep |= {file_name(r.object, table) for r in manifest.results if r.object for table in TABLES}
+    keep |= {file_name(e.result.object, "scorecard") for e in manifest.history if e.result.object}
+    store.objects.keep_only(keep)
+    for folder in (project.store, project.warehouse.parent):
+        for leftover in folder.glob(f"{TEMPORARY}*"):
+            leftover.unlink()
+
+
+def _fingerprint(manifest: Manifest, project: Project) -> str:
+    unseen = {"published": True, "files": {"__all__": {"signature"}}}
+    state = manifest.model_dump_json(exclude=unseen)  # type: ignore[arg-type]
+    return fingerprint(state, str(project.store), code("warehouse", "sql/warehouse"))

@@ -1,0 +1,138 @@
+"""The warehouse's rows that come straight from the manifest."""
+
+from collections.abc import Iterator
+
+from fourcounts import verdicts
+from fourcounts.database import Row
+from fourcounts.metrics import METRICS
+from fourcounts.store.manifest import Manifest, Part, Result
+from fourcounts.text import natural_key
+
+
+def tables(manifest: Manifest) -> dict[str, list[Row]]:
+    return {
+        "checks": list(_checks(manifest)),
+        "models": list(_models(manifest)),
+        "revisions": list(_revisions(manifest)),
+        "reference_versions": list(_reference_versions(manifest)),
+        "rubric": [_rubric(manifest)],
+        "rubric_labels": list(_labels(manifest)),
+    }
+
+
+def results(manifest: Manifest, current: set[str]) -> list[Row]:
+    return [
+        _result(result, manifest.test_looks(result))
+        | {"status": "current" if result.verdict.fingerprint in current else "stale"}
+        for result in manifest.results
+        if result.object
+    ]
+
+
+def history(manifest: Manifest) -> list[Row]:
+    return [
+        _result(entry.result, entry.test_looks)
+        | {"status": "current", "publication": entry.publication, "scored_at": entry.scored_at}
+        for entry in manifest.history
+    ]
+
+
+def parts(manifest: Manifest) -> list[Row]:
+    """The stored files behind `reference_items` and `predictions`."""
+
+    def row(kind: str, owner: str, name: str, part: Part, revision: int | None = None) -> Row:
+        named = {"kind": kind, "owner": owner, "name": name, "revision": revision}
+        return named | {"object": part.object, "path": part.path}
+
+    return [
+        row("references", owner, name, part)
+        for owner, version in manifest.references.items()
+        for name, part in version.batches.items()
+    ] + [
+        row("predictions", owner, name, part, revision.number)
+        for owner, model in manifest.models.items()
+        for revision in model.revisions[-1:]
+        for name, part in revision.shards.items()
+    ]
+
+
+def _result(result: Result, test_looks: int) -> Row:
+    names = {"model_version": result.model, "reference_version": result.reference}
+    return result.model_dump(exclude={"verdict"}) | names | {"test_looks": test_looks}
+
+
+def _checks(manifest: Manifest) -> Iterator[Row]:
+    for entry in verdicts.standing(manifest):
+        for check in entry.verdict.checks:
+            yield check.model_dump() | {
+                "input": entry.verdict.input,
+                "check_name": check.name,
+                "severity": "error" if check.blocking else "warning",
+                "model_version": entry.model,
+                "reference_version": entry.reference,
+            }
+
+
+def _models(manifest: Manifest) -> Iterator[Row]:
+    for name in sorted(manifest.models, key=natural_key):
+        if revisions := manifest.models[name].revisions:
+            yield {
+                "model_version": name,
+                "revision": revisions[-1].number,
+                "first_seen_at": manifest.models[name].first_seen_at,
+                "is_promoted": False,
+            }
+
+
+def _revisions(manifest: Manifest) -> Iterator[Row]:
+    for name, model in manifest.models.items():
+        for revision in model.revisions:
+            yield {
+                "model_version": name,
+                "revision": revision.number,
+                "first_seen_at": revision.created_at,
+                "n_files": len(revision.shards),
+                "n_rows": sum(part.n_rows for part in revision.shards.values()),
+            }
+
+
+def _reference_versions(manifest: Manifest) -> Iterator[Row]:
+    names = sorted((n for n, v in manifest.references.items() if v.batches), key=natural_key)
+    for ordinal, name in enumerate(names, start=1):
+        version = manifest.references[name]
+        yield {
+            "reference_version": name,
+            "ordinal": ordinal,
+            "is_latest": ordinal == len(names),
+            "first_seen_at": version.first_seen_at,
+            "n_batches": len(version.batches),
+            "n_rows": sum(part.n_rows for part in version.batches.values()),
+            "n_held_back": 0 if manifest.in_force.scores_test else version.n_test_items,
+        }
+
+
+def _rubric(manifest: Manifest) -> Row:
+    terms, rubric = manifest.in_force, manifest.in_force.rubric
+    metric, positive = rubric.figure("recall")
+    return {
+        "rubric_version": rubric.version,
+        "name": rubric.name,
+        "description": rubric.description,
+        "sha256": terms.sha256,
+        "frozen": terms.frozen,
+        "positive": positive,
+        "positive_level": positive and METRICS[metric].level,
+        "unit_column": rubric.unit,
+        "slices": rubric.all_slices,
+        "weightings": list(rubric.all_weightings),
+        "headline_weighting": rubric.headline_weighting,
+        "rank_by": rubric.rank_by or rubric.default_rank_by,
+        "missing": rubric.missing,
+    }
+
+
+def _labels(manifest: Manifest) -> Iterator[Row]:
+    rubric = manifest.in_force.rubric
+    buckets = {label: bucket for bucket in rubric.buckets for label in rubric.members(bucket)}
+    for ordinal, label in enumerate(rubric.labels, start=1):
+        yield {"label": label, "ordinal": ordinal, "bucket": buckets.get(label)}

@@ -1,0 +1,121 @@
+"""Turns a command's model, reference, split and weighting into rows of the warehouse."""
+
+from dataclasses import dataclass
+
+from fourcounts import sql
+from fourcounts.database import Connection, Row, rows
+from fourcounts.errors import InputError
+from fourcounts.metrics import SPLITS
+from fourcounts.text import listing, suggestion
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What the user asked for. None means the default."""
+
+    reference: str | None = None
+    split: str | None = None
+    weighting: str | None = None
+
+
+@dataclass(frozen=True)
+class ModelRef:
+    name: str
+    revision: int
+    is_newest: bool
+
+    def __str__(self) -> str:
+        return self.name if self.is_newest else f"{self.name}@{self.revision}"
+
+
+@dataclass(frozen=True)
+class Selection:
+    con: Connection
+    model: str
+    reference: str
+    split: str
+    weighting: str
+
+    def read(self, name: str, /, **context: object) -> list[Row]:
+        """The rows of `sql/reading/<name>.sql`, which may use $model and the like."""
+        query = sql.render(f"reading/{name}", **context)
+        known = {key: getattr(self, key) for key in ("model", "reference", "split", "weighting")}
+        return rows(self.con, query, {k: v for k, v in known.items() if f"${k}" in query})
+
+
+def find_model(con: Connection, text: str) -> ModelRef:
+    """`name`, `name@3` or `name@previous`. A model really named `name@3` wins."""
+    revisions: dict[str, list[int]] = dict(
+        con.execute(
+            "SELECT model_version, list(revision ORDER BY revision) FROM revisions GROUP BY 1"
+        ).fetchall()
+    )
+    if text in revisions:
+        return ModelRef(text, revisions[text][-1], is_newest=True)
+    name, _, which = text.rpartition("@")
+    if name not in revisions:
+        refused = "SELECT message FROM checks WHERE model_version = $1 AND severity = 'error' AND NOT passed"
+        why = [message for (message,) in con.execute(refused, [text]).fetchall()]
+        hint = "\n".join(["It was refused:", *why]) if why else suggestion(name or text, revisions)
+        raise InputError(f"There is no model `{text}` in the warehouse. {hint}")
+    numbers = revisions[name]
+    known = {str(number): number for number in numbers}
+    known |= {"previous": numbers[-2]} if len(numbers) > 1 else {}
+    if which not in known:
+        raise InputError(f"`{name}` has no revision `{which}`. It has: {listing(known, 20)}.")
+    return ModelRef(name, known[which], is_newest=known[which] == numbers[-1])
+
+
+def find_reference(con: Connection, asked: str | None) -> str:
+    found = con.execute(
+        "SELECT reference_version FROM reference_versions ORDER BY ordinal"
+    ).fetchall()
+    names: list[str] = [name for (name,) in found]
+    if not names:
+        raise InputError("No reference version has been accepted. See `fourcounts status`.")
+    if asked is not None and asked not in names:
+        raise InputError(f"There is no reference version `{asked}`. {suggestion(asked, names)}")
+    return asked or names[-1]
+
+
+def find_weighting(con: Connection, asked: str | None) -> str:
+    ((names, headline),) = con.execute(
+        "SELECT weightings, headline_weighting FROM rubric"
+    ).fetchall()
+    if asked is not None and asked not in names:
+        raise InputError(f"The rubric has no weighting `{asked}`. {suggestion(asked, names)}")
+    return asked or str(headline)
+
+
+def select(con: Connection, model: str | None, choice: Choice) -> Selection:
+    """With no model, the split is the most held-out one on which any was scored."""
+    reference = find_reference(con, choice.reference)
+    cards = con.execute(
+        "SELECT reference_version, split FROM scorecard WHERE model_version = coalesce($1, model_version)",
+        [model],
+    ).fetchall()
+    splits = [split for split in SPLITS if (reference, split) in cards]
+    split = choice.split or (splits[-1] if splits else None)
+    if split is None or split not in splits:
+        raise InputError(_no_scorecard(con, model, reference, choice.split, cards))
+    return Selection(con, model or "", reference, split, find_weighting(con, choice.weighting))
+
+
+def _no_scorecard(
+    con: Connection,
+    model: str | None,
+    reference: str,
+    split: str | None,
+    cards: list[tuple[str, str]],
+) -> str:
+    subject = f"`{model}` has no scorecard" if model else "There is no scorecard"
+    message = f"{subject} on {reference}{f', {split} split' if split else ''}."
+    held = "SELECT n_held_back FROM reference_versions WHERE reference_version = $1"
+    ((n_held_back,),) = con.execute(held, [reference]).fetchall()
+    if n_held_back and split in (None, "test"):
+        return (
+            f"{message} Its {n_held_back:,} test items are held back: "
+            "run `fourcounts freeze`, then `fourcounts run`."
+        )
+    others = listing(sorted({f"{version} {name}" for version, name in cards}))
+    return f"{message} Scored: {others}." if others else f"{message} See `fourcounts status`."

@@ -1,0 +1,41 @@
+"""The folder's own Dagster instance, which records the runs that the UI shows."""
+
+import json
+import os
+from pathlib import Path
+
+import dagster as dg
+
+from fourcounts.files import replacing
+from fourcounts.project import Project
+from fourcounts.store.store import locked
+
+
+def prepare(project: Project) -> Path:
+    """Writes the instance's settings, and returns its home."""
+    os.environ["DAGSTER_DISABLE_TELEMETRY"] = "true"
+    home = project.dagster_home
+    settings = {
+        "telemetry": {"enabled": False},
+        "nux": {"enabled": False},
+        # One database for all runs: creating one for each run is slow.
+        "event_log_storage": {
+            "module": "dagster._core.storage.event_log",
+            "class": "ConsolidatedSqliteEventLogStorage",
+            "config": {"base_dir": str(home / "events")},
+        },
+        # Capturing logs would take over the terminal that shows progress.
+        "compute_logs": {
+            "module": "dagster._core.storage.noop_compute_log_manager",
+            "class": "NoOpComputeLogManager",
+        },
+    }
+    home.mkdir(parents=True, exist_ok=True)
+    with replacing(home / "dagster.yaml") as temporary:
+        temporary.write_text(json.dumps(settings, indent=2, ensure_ascii=False), "utf-8")
+    return home
+
+
+def open_instance(project: Project) -> dg.DagsterInstance:
+    with locked(project):  # two processes that create one instance together can crash
+        return dg.DagsterInstance.from_config(str(prepare(project)))

@@ -1,0 +1,22 @@
+"""Dagster's web server and daemon for one evaluation folder, on loopback."""
+
+import importlib.util
+import os
+import sys
+from typing import NoReturn
+
+from fourcounts.errors import InputError
+from fourcounts.pipelines.instance import open_instance
+from fourcounts.project import Project
+
+
+def serve(project: Project, port: int) -> NoReturn:
+    """Becomes `dagster dev`, so that signals reach it and it stops its own children."""
+    if importlib.util.find_spec("dagster_webserver") is None:
+        raise InputError('The UI needs an extra. In the fourcounts clone, run: pip install ".[ui]"')
+    open_instance(project).dispose()
+    os.chdir(project.dagster_home)
+    places = {"DAGSTER_HOME": str(project.dagster_home), "FOURCOUNTS_PROJECT": str(project.root)}
+    command = ["-m", "dagster", "dev", "--module-name", "fourcounts.pipelines.workspace"]
+    address = ["--host", "127.0.0.1", "--port", str(port)]
+    os.execve(sys.executable, [sys.executable, *command, *address], os.environ | places)

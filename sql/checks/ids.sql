@@ -1,0 +1,40 @@
+-- Rows with no id, and ids on several rows, in `checked_rows`.
+WITH repeated AS (
+    SELECT
+        owner,
+        item_id
+    FROM checked_rows
+    WHERE item_id IS NOT NULL
+    GROUP BY owner, item_id
+    HAVING count(*) > 1
+),
+
+repeats AS (
+    SELECT
+        owner,
+        item_id,
+        count(*) AS n_rows,
+        min(content) != max(content) AS conflicts,
+        min(line) AS first_line,
+        min_by(place || ' ' || line, (position, line), 3) AS places
+    FROM checked_rows
+    SEMI JOIN repeated USING (owner, item_id)
+    GROUP BY owner, item_id
+)
+
+SELECT
+    owner,
+    if(conflicts, 'ids_never_conflict', 'no_duplicate_rows') AS check_name,
+    if(conflicts, 1, n_rows - 1) AS n,
+    first_line AS line,
+    quoted(item_id) || ' (' || array_to_string(places, ', ') || ')' AS example
+FROM repeats
+UNION ALL
+SELECT
+    owner,
+    'ids_are_present' AS check_name,
+    1 AS n,
+    line,
+    place || ' ' || line AS example
+FROM checked_rows
+WHERE item_id IS NULL

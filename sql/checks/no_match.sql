@@ -1,0 +1,23 @@
+-- Models with no id in any reference version, with sample ids from both sides.
+WITH matched AS (
+    SELECT DISTINCT owner
+    FROM checked_rows
+    SEMI JOIN {{ references }} USING (item_id)
+)
+
+SELECT
+    owner,
+    'model_matches_references' AS check_name,
+    count(*) AS n,
+    0 AS line,
+    format(
+        'it has {}, and the references have {}',
+        array_to_string(min_by(quoted(item_id), (position, line), 3), ', '),
+        (
+            SELECT array_to_string(list_sort(list(DISTINCT quoted(opening.item_id)))[:3], ', ')
+            FROM (SELECT refs.item_id FROM {{ references }} AS refs ORDER BY refs.line LIMIT 3) AS opening
+        )
+    ) AS example
+FROM checked_rows
+ANTI JOIN matched USING (owner)
+GROUP BY owner

@@ -1,0 +1,15 @@
+-- The reference rows, with a hash of all in them that can move a figure.
+-- Grain: position, line.
+CREATE OR REPLACE TEMP VIEW checked_rows AS
+SELECT
+    '' AS owner,
+    position,
+    place,
+    line,
+    item_id,
+    hash(
+        {% for i in range(n_weightings) %}amount_{{ i }}, group_{{ i }}, {% endfor %}
+        {% for i in range(n_declared_slices) %}slice_{{ i }}, {% endfor %}
+        coalesce(reference::VARCHAR, label_key), split, unit, multiplier
+    ) AS content
+FROM reference_rows

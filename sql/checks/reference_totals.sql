@@ -1,0 +1,60 @@
+-- Splits with no weight, with weight on a few items, or with few items of a label.
+-- Only the first can name a split that is held back.
+WITH totals AS (
+    SELECT
+        split,
+        is_scored,
+        count(*) AS n_items,
+        unnest([
+            {% for name in weighting_names %}
+                {
+                    'weighting': {{ name | literal }},
+                    'total': fsum(weight_{{ loop.index0 }}) FILTER (is_amount(amount_{{ loop.index0 }})),
+                    'squares': fsum(weight_{{ loop.index0 }} ** 2) FILTER (is_amount(amount_{{ loop.index0 }}))
+                },
+            {% endfor %}
+        ], recursive := TRUE)
+    FROM items
+    GROUP BY split, is_scored
+),
+
+support AS (
+    SELECT
+        split,
+        reference,
+        count(*) AS n_items
+    FROM reference_rows
+    WHERE is_scored AND reference IS NOT NULL
+    GROUP BY split, reference
+)
+
+SELECT
+    '' AS owner,
+    'weights_are_valid' AS check_name,
+    1 AS n,
+    0 AS line,
+    format('every weight of {} in {} is 0', weighting, split) AS example
+FROM totals
+WHERE total = 0
+UNION ALL
+SELECT
+    '' AS owner,
+    'weights_are_even' AS check_name,
+    1 AS n,
+    0 AS line,
+    format(
+        '{} in {} ({:,} items count as {:,.0f})', weighting, split, n_items, ratio(total ** 2, squares)
+    ) AS example
+FROM totals
+WHERE is_scored AND ratio(total ** 2, squares) < {{ limits.MIN_EFFECTIVE_SHARE }} * n_items
+UNION ALL
+SELECT
+    '' AS owner,
+    'classes_have_support' AS check_name,
+    1 AS n,
+    coalesce(support.n_items, 0) AS line,
+    format('{} in {} ({})', classes.name, splits.split, coalesce(support.n_items, 0)) AS example
+FROM (SELECT DISTINCT support.split FROM support) AS splits
+CROSS JOIN classes
+LEFT JOIN support ON splits.split = support.split AND classes.class = support.reference
+WHERE classes.level = 'label' AND coalesce(support.n_items, 0) < {{ limits.MIN_SUPPORT }}

@@ -1,0 +1,69 @@
+-- Outcomes that do not add up, and what a reader of the scores should know.
+WITH expected AS (
+    SELECT
+        covered.pair,
+        refs.split,
+        count(*) AS n_items
+    FROM reference_rows AS refs
+    INNER JOIN covered ON refs.batch = covered.batch
+    WHERE refs.is_labelled AND refs.is_scored
+    GROUP BY covered.pair, refs.split
+),
+
+accuracies AS (
+    SELECT
+        pair,
+        split,
+        strict_accuracy,
+        baseline_accuracy,
+        {% for outcome in outcomes %}n_{{ outcome }}{{ ' + ' if not loop.last }}{% endfor %} AS n_outcomes
+    FROM pair_scorecard
+),
+
+found AS (
+    SELECT
+        pair,
+        'outcomes_add_up' AS check_name,
+        0 AS line,
+        format('{} ({} outcomes, {} items)', split, coalesce(n_outcomes, 0), coalesce(n_items, 0)) AS example
+    FROM expected
+    FULL JOIN accuracies USING (pair, split)
+    WHERE n_items IS DISTINCT FROM n_outcomes
+    UNION ALL
+    SELECT
+        pair,
+        'beats_constant_baseline' AS check_name,
+        0 AS line,
+        format('{} ({:.1f}% against {:.1f}%)', split, 100 * strict_accuracy, 100 * baseline_accuracy) AS example
+    FROM accuracies
+    WHERE strict_accuracy <= baseline_accuracy + 1e-12
+    UNION ALL
+    SELECT
+        pair,
+        if(answer = missing_code(), 'no_missing_predictions', 'answers_have_confidences') AS check_name,
+        reference_line AS line,
+        item_id AS example
+    FROM scored
+    WHERE answer = missing_code() OR ({{ abstains_below | literal }} AND is_label(answer) AND confidence IS NULL)
+)
+
+SELECT
+    pairs.owner,
+    found.check_name,
+    1 AS n,
+    found.line,
+    found.example
+FROM found
+INNER JOIN pairs ON found.pair = pairs.pair
+UNION ALL
+-- The commonest text comes first.
+SELECT
+    pairs.owner,
+    'no_invalid_predictions' AS check_name,
+    count(*) AS n,
+    -count(*) AS line,
+    format('{} ({:,}, such as {})', quoted(scored.raw_prediction), count(*), min(scored.item_id)) AS example
+FROM scored
+INNER JOIN pairs ON scored.pair = pairs.pair
+WHERE scored.answer = invalid_code()
+GROUP BY pairs.owner, scored.raw_prediction

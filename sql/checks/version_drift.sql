@@ -1,0 +1,33 @@
+-- Items whose place in the exam differs from the reference version before.
+WITH paired AS (
+    SELECT
+        newer.item_id,
+        newer.line,
+        older.split AS old_split,
+        newer.split AS new_split,
+        older.is_labelled AND newer.is_labelled AND (
+            {% for i in range(n_weightings) %}older.amount_{{ i }} != newer.amount_{{ i }} OR {% endfor %}
+            {% for i in range(n_weightings) %}older.group_{{ i }} != newer.group_{{ i }} OR {% endfor %}
+            older.multiplier != newer.multiplier
+        ) AS is_reweighted
+    FROM reference_rows AS newer
+    INNER JOIN earlier_rows AS older ON newer.item_id = older.item_id
+)
+
+SELECT
+    '' AS owner,
+    'test_split_is_stable' AS check_name,
+    1 AS n,
+    line,
+    format('{} ({} to {})', item_id, old_split, new_split) AS example
+FROM paired
+WHERE (old_split = 'test') != (new_split = 'test')
+UNION ALL
+SELECT
+    '' AS owner,
+    'weights_are_stable' AS check_name,
+    1 AS n,
+    line,
+    item_id AS example
+FROM paired
+WHERE is_reweighted

@@ -1,0 +1,18 @@
+-- The labelled items, with their weight under each weighting. Shares and units' votes are settled
+-- over the whole version and split, before any slicing and whatever a model covers.
+-- Grain: item_id.
+CREATE OR REPLACE TEMP VIEW items AS
+SELECT
+    {% for weighting in weightings %}
+        {% set i = loop.index0 %}
+        {% if weighting.shares %}
+            amount_{{ i }} * count(*) OVER (PARTITION BY split) / count(*) OVER (PARTITION BY split, group_{{ i }})
+        {% elif weighting.per_unit %}
+            1 / count(*) OVER (PARTITION BY split, unit)
+        {% else %}
+            amount_{{ i }}
+        {% endif %} AS weight_{{ i }},
+    {% endfor %}
+    *
+FROM reference_rows
+WHERE reference IS NOT NULL AND split IS NOT NULL

@@ -1,0 +1,30 @@
+-- The rows of some models. `content` is a hash of all that a row says about its item.
+-- Grain: owner, position, line; or owner, item_id, with `dedupe`.
+CREATE OR REPLACE TEMP VIEW {{ view }} AS
+SELECT
+    parts.owner,
+    parts.position,
+    parts.place,
+    parts.answer_source,
+    parts.has_score,
+    stored.line,
+    stored.item_id,
+    stored.raw_prediction,
+    stored.label_key,
+    stored.blank_is_missing,
+    stored.score,
+    stored.confidence,
+    stored.probabilities,
+    hash(
+        stored.label_key,
+        stored.blank_is_missing AND stored.label_key IS NULL,
+        stored.score,
+        stored.confidence,
+        list_sort(map_entries(stored.probabilities))
+    ) AS content
+FROM {{ rows }} AS stored
+INNER JOIN {{ view }}_parts AS parts ON stored.object = parts.object
+{% if dedupe %}
+    QUALIFY
+        row_number() OVER (PARTITION BY parts.owner, stored.item_id ORDER BY parts.position, stored.line) = 1
+{% endif %}

@@ -1,0 +1,79 @@
+-- A reference version's rows, with the label coded and the rubric's columns picked out.
+-- `reference` is NULL for a row that is unlabelled, or whose label the rubric lacks.
+-- Grain: batch, line; or item_id, with `dedupe`.
+CREATE OR REPLACE TEMP VIEW {{ view }} AS
+WITH coded AS (
+    SELECT
+        stored.*,
+        parts.name AS batch,
+        parts.position,
+        parts.place,
+        if(stored.is_flagged, unanswerable_code(), words.code)::SMALLINT AS reference
+    FROM {{ rows }} AS stored
+    INNER JOIN {{ view }}_parts AS parts ON stored.object = parts.object
+    LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
+    {% if dedupe %}
+        QUALIFY row_number() OVER (PARTITION BY stored.item_id ORDER BY parts.position, stored.line) = 1
+    {% endif %}
+),
+
+named AS (
+    SELECT
+        coded.*,
+        code_names.name AS reference_name,
+        coded.reference = unanswerable_code() AS is_unanswerable
+    FROM coded
+    LEFT JOIN code_names ON coded.reference = code_names.code
+),
+
+picked AS (
+    SELECT
+        object,
+        batch,
+        position,
+        place,
+        line,
+        item_id,
+        label,
+        label_key,
+        flag_text,
+        is_flagged,
+        split_text,
+        split,
+        reference,
+        {% for column, by in weightings %}
+            {{ column | identifier }}::VARCHAR AS weight_text_{{ loop.index0 }},
+            coalesce({{ by | identifier }}::VARCHAR, '(blank)') AS group_text_{{ loop.index0 }},
+        {% endfor %}
+        {% for column in slices %}
+            coalesce({{ column | identifier }}::VARCHAR, '(blank)') AS slice_{{ loop.index0 }},
+        {% endfor %}
+        {{ unit | identifier }}::VARCHAR AS unit,
+        {{ multiplier | identifier }}::VARCHAR AS multiplier_text,
+        label_key IS NOT NULL OR is_flagged AS is_labelled,
+        split IN ({{ scored_splits | map('literal') | join(', ') }}) AS is_scored
+    FROM named
+)
+
+SELECT
+    picked.*,
+    {% for column, by in weightings %}
+        {% set i = loop.index0 %}
+        {% if by %}
+            groups_{{ i }}.name AS group_{{ i }},
+            groups_{{ i }}.amount AS amount_{{ i }},
+        {% else %}
+            NULL::VARCHAR AS group_{{ i }},
+            {% if column %}number(picked.weight_text_{{ i }}){% else %}1::DOUBLE{% endif %} AS amount_{{ i }},
+        {% endif %}
+    {% endfor %}
+    {% if multiplier %}number(picked.multiplier_text){% else %}1::DOUBLE{% endif %} AS multiplier
+FROM picked
+{% for column, by in weightings %}
+    {% if by %}
+        LEFT JOIN {{ view }}_groups AS groups_{{ loop.index0 }}
+            ON
+                groups_{{ loop.index0 }}.weighting = {{ loop.index0 }}
+                AND picked.group_text_{{ loop.index0 }} = groups_{{ loop.index0 }}.spelling
+    {% endif %}
+{% endfor %}

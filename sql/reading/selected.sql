@@ -1,0 +1,9 @@
+-- One table's rows for the selected model, reference version and split.
+-- Grain: that of the table.
+SELECT *
+FROM {{ table }}
+WHERE
+    model_version = $model AND reference_version = $reference AND split = $split
+    {% if weighted is defined %}AND weighting = $weighting{% endif %}
+{% if order is defined %}ORDER BY {{ order }}{% endif %}
+{% if limit is defined and limit %}LIMIT {{ limit }}{% endif %}

@@ -1,0 +1,16 @@
+-- Where each model stands on each reference version.
+-- Grain: model_version, reference_version, split; split is NULL where nothing is scored.
+SELECT
+    models.model_version,
+    coalesce(scorecard.revision, models.revision) AS revision,
+    versions.reference_version,
+    scorecard.split,
+    scorecard.n_items,
+    scorecard.rubric_version,
+    scorecard.frozen,
+    coalesce(scorecard.status, 'not scored') AS status
+FROM models
+CROSS JOIN reference_versions AS versions
+LEFT JOIN scorecard
+    ON models.model_version = scorecard.model_version AND versions.reference_version = scorecard.reference_version
+ORDER BY versions.ordinal, models.model_version, list_position(['dev', 'validation', 'test'], scorecard.split)

@@ -1,0 +1,22 @@
+-- The scored items, with their codes spelled out and the way back to their reference rows.
+-- Grain: pair, item_id.
+SELECT
+    scored.pair,
+    scored.split,
+    scored.batch,
+    scored.item_id,
+    truth.name AS reference,
+    guess.name AS predicted,
+    scored.outcome::VARCHAR AS outcome,
+    scored.is_excluded,
+    scored.cost,
+    scored.unit,
+    scored.weight_{{ headline }} AS weight,
+    scored.raw_prediction,
+    scored.score,
+    scored.confidence,
+    scored.reference_object,
+    scored.reference_line
+FROM scored
+INNER JOIN code_names AS truth ON scored.reference = truth.code
+INNER JOIN code_names AS guess ON scored.predicted = guess.code

@@ -1,0 +1,70 @@
+-- The headline figures under the headline weighting, beside the plain counts.
+-- Grain: pair, split.
+WITH counts AS (
+    SELECT
+        pair,
+        split,
+        {% for outcome in outcomes %}
+            sum(if(outcome = {{ outcome | literal }}, n_items, 0))::BIGINT AS n_{{ outcome }},
+        {% endfor %}
+        sum(n_items)::BIGINT AS n_items
+    FROM pair_confusion
+    WHERE weighting = 'none' AND slice = '(all)'
+    GROUP BY pair, split
+),
+
+figures AS (
+    SELECT
+        pair,
+        split,
+        {% for name, metric, class in headline %}
+            {% for suffix, column in [('', 'value'), ('_low', 'ci_low'), ('_high', 'ci_high')] %}
+                any_value({{ column }}) FILTER (
+                    is_headline AND metric = {{ metric | literal }} AND class = {{ class | literal }}
+                ) AS {{ (name ~ suffix) | identifier }},
+            {% endfor %}
+        {% endfor %}
+        any_value(value) FILTER (is_headline AND metric = 'baseline_accuracy') AS baseline_accuracy,
+        any_value(value) FILTER (is_headline AND metric = 'baseline_cost') AS baseline_cost,
+        -- The one metric that no item ever leaves.
+        any_value(n_units) FILTER (weighting = 'none' AND metric = 'missing_rate') AS n_units
+    FROM (SELECT *, weighting = {{ weighting | literal }} AS is_headline FROM pair_metrics)
+    WHERE slice = '(all)'
+    GROUP BY pair, split
+),
+
+four_counts AS (
+    SELECT
+        counts.pair,
+        counts.split,
+        {% for count in ['tp', 'fp', 'fn', 'tn'] %}
+            any_value(counts.{{ count }}) FILTER (counts.weighting = 'none')::BIGINT AS {{ count }},
+            any_value(counts.{{ count }}) FILTER (counts.weighting = {{ weighting | literal }})
+                AS weighted_{{ count }}{{ ',' if not loop.last }}
+        {% endfor %}
+    FROM pair_class_counts AS counts
+    INNER JOIN classes ON counts.level = classes.level AND counts.class = classes.name
+    WHERE counts.slice = '(all)' AND classes.is_positive
+    GROUP BY counts.pair, counts.split
+),
+
+-- An unlabelled row with no split is missed by every split alike.
+unlabelled AS (
+    SELECT
+        counts.pair,
+        counts.split,
+        count(*) AS n_unlabelled
+    FROM reference_rows AS refs
+    INNER JOIN covered ON refs.batch = covered.batch
+    INNER JOIN counts ON covered.pair = counts.pair AND coalesce(refs.split, counts.split) = counts.split
+    WHERE NOT refs.is_labelled
+    GROUP BY counts.pair, counts.split
+)
+
+SELECT
+    * REPLACE (coalesce(unlabelled.n_unlabelled, 0) AS n_unlabelled),
+    {{ weighting | literal }} AS weighting
+FROM counts
+INNER JOIN figures USING (pair, split)
+LEFT JOIN four_counts USING (pair, split)
+LEFT JOIN unlabelled USING (pair, split)

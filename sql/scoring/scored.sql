@@ -1,0 +1,61 @@
+-- Every labelled item of a model's batches, with its one outcome and what that costs.
+-- Grain: pair, item_id.
+CREATE OR REPLACE TEMP TABLE scored AS
+WITH answered AS (
+    SELECT
+        covered.pair,
+        items.object AS reference_object,
+        items.line AS reference_line,
+        items.batch,
+        items.split,
+        items.item_id,
+        items.unit,
+        items.reference,
+        items.multiplier,
+        {% for i in range(n_weightings) %}items.weight_{{ i }}, items.group_{{ i }}, {% endfor %}
+        {% for i in range(n_slices) %}items.slice_{{ i }}, {% endfor %}
+        answers.raw_prediction,
+        answers.score,
+        answers.confidence,
+        coalesce(answers.answer, missing_code())::SMALLINT AS answer,
+        coalesce(answers.predicted, missing_code())::SMALLINT AS predicted
+    FROM items
+    INNER JOIN covered ON items.batch = covered.batch
+    LEFT JOIN answers ON covered.pair = answers.pair AND items.item_id = answers.item_id
+    WHERE items.is_scored
+),
+
+judged AS (
+    SELECT
+        answered.*,
+        truth.worst_cost,
+        CASE
+            WHEN answered.predicted = missing_code() THEN 'missing'::OUTCOME
+            WHEN answered.predicted = invalid_code() THEN 'invalid'::OUTCOME
+            WHEN NOT is_label(answered.reference) AND is_label(answered.predicted) THEN 'confident_guess'::OUTCOME
+            WHEN NOT is_label(answered.reference) THEN 'correct_abstention'::OUTCOME
+            WHEN answered.predicted = abstained_code() THEN 'abstained'::OUTCOME
+            WHEN answered.predicted = answered.reference THEN 'correct'::OUTCOME
+            WHEN guess.bucket = truth.bucket THEN 'within_bucket'::OUTCOME
+            ELSE 'cross_bucket'::OUTCOME
+        END AS outcome,
+        answered.predicted = missing_code() AND getvariable('exclude_missing') AS is_excluded
+    FROM answered
+    LEFT JOIN labels AS truth ON answered.reference = truth.code
+    LEFT JOIN labels AS guess ON answered.predicted = guess.code
+)
+
+SELECT
+    judged.* EXCLUDE (worst_cost),
+    judged.multiplier * CASE
+        WHEN judged.is_excluded OR NOT getvariable('has_costs') THEN NULL
+        WHEN cost_pairs.cost IS NOT NULL THEN cost_pairs.cost
+        WHEN is_right(judged.outcome) THEN 0
+        WHEN NOT is_label(judged.reference) THEN getvariable('confident_guess_cost')
+        WHEN judged.outcome = 'cross_bucket'::OUTCOME THEN getvariable('cross_bucket_cost')
+        WHEN judged.outcome = 'within_bucket'::OUTCOME THEN getvariable('within_bucket_cost')
+        WHEN judged.outcome = 'abstained'::OUTCOME THEN getvariable('abstained_cost')
+        ELSE judged.worst_cost
+    END AS cost
+FROM judged
+LEFT JOIN cost_pairs ON judged.reference = cost_pairs.reference AND judged.predicted = cost_pairs.predicted

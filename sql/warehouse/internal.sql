@@ -1,0 +1,14 @@
+-- What the item-level views need in order to name the store's files. Not for users' queries.
+CREATE SCHEMA internal;
+
+CREATE TABLE internal.results AS
+SELECT
+    object,
+    model_version,
+    reference_version,
+    rubric_version
+FROM result_rows;
+
+CREATE TABLE internal.parts AS SELECT * FROM part_rows;
+
+CREATE TABLE internal.store AS SELECT {{ location | literal }} AS location;

@@ -1,0 +1,18 @@
+-- The reference rows as they were read, without the answers that are held back.
+-- Grain: reference_version, batch, line.
+WITH marked AS (
+    SELECT
+        stored.*,
+        parts.owner AS reference_version,
+        parts.name AS batch,
+        parts.path,
+        coalesce(stored.split = 'test', FALSE) AND NOT {{ scores_test | literal }} AS is_held_back
+    FROM {{ stored }} AS stored
+    INNER JOIN internal.parts AS parts ON stored.object = parts.object AND parts.kind = 'references'
+)
+
+SELECT
+    * EXCLUDE (label),
+    if(is_held_back, NULL, label) AS label,
+    if(is_held_back, NULL, is_flagged) AS unanswerable
+FROM marked

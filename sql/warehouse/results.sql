@@ -1,0 +1,5 @@
+-- A stored result table, under the names and versions that the manifest gives each object.
+-- Grain: that of the stored table, for each row of `keys`.
+SELECT *
+FROM {{ stored }}
+INNER JOIN {{ keys }} USING (object)
