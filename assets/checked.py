@@ -3,7 +3,7 @@
 import dagster as dg
 
 from fourcounts.assets.checks import check_results, check_specs
-from fourcounts.assets.evaluation import Evaluation, name_of
+from fourcounts.assets.evaluation import Evaluation, Materialized, name_of
 from fourcounts.ingest import predictions, references
 
 
@@ -19,7 +19,7 @@ def references_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         kinds={"duckdb", "greatexpectations"},
         check_specs=check_specs(key, "references"),
     )
-    def reference_items(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+    def reference_items(context: dg.AssetExecutionContext) -> Materialized:
         """Each reference version's items, checked against the rubric and the seals."""
         names = {name_of(partition): partition for partition in context.partition_keys}
         with evaluation.store() as store:
@@ -51,7 +51,7 @@ def predictions_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         kinds={"duckdb", "greatexpectations"},
         check_specs=check_specs(key, "predictions"),
     )
-    def model_predictions(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+    def model_predictions(context: dg.AssetExecutionContext) -> Materialized:
         """Each model's newest revision that passed its checks."""
         names = {name_of(partition): partition for partition in context.partition_keys}
         with evaluation.store() as store:

@@ -22,7 +22,7 @@ def check_specs(asset: dg.AssetKey, suite: Suite) -> list[dg.AssetCheckSpec]:
 def check_results(
     manifest: Manifest, suite: Suite, in_run: Callable[[Standing], bool] = lambda _: True
 ) -> list[dg.AssetCheckResult]:
-    """Each check's verdict over all partitions. Only a failure in this run's partitions blocks it."""
+    """Each check's verdict over all partitions. Only a failure in this run's own blocks it."""
     entries = [entry for entry in standing(manifest) if entry.suite == suite]
     results = []
     for spec in SUITES[suite]:

@@ -4,12 +4,19 @@ import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 import dagster as dg
 
 from fourcounts.project import Project
 from fourcounts.store.store import Progress, Store, quiet, writing
+
+# mypy needs the type's parameter, and Dagster refuses it on an asset that has checks.
+if TYPE_CHECKING:
+    Materialized = dg.MaterializeResult[None]
+else:
+    Materialized = dg.MaterializeResult
 
 # Dagster gives some characters a meaning in partition keys, such as | and "...".
 _RESERVED = re.compile(r"[^\w.+@:/= -]|(?<=\.)\.")

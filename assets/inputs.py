@@ -3,7 +3,7 @@
 import dagster as dg
 
 from fourcounts.assets.checks import check_results, check_specs
-from fourcounts.assets.evaluation import Evaluation, set_partitions
+from fourcounts.assets.evaluation import Evaluation, Materialized, set_partitions
 from fourcounts.ingest import files, predictions, references, terms
 from fourcounts.ingest.discovery import discover
 
@@ -12,7 +12,7 @@ def rubric_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
     key = evaluation.key("rubric")
 
     @dg.asset(key=key, group_name=evaluation.name, check_specs=check_specs(key, "rubric"))
-    def rubric() -> dg.MaterializeResult[None]:
+    def rubric() -> Materialized:
         """The rubric in force, checked against rubric.lock."""
         with evaluation.store() as store:
             terms.adopt(store, *terms.read_terms(evaluation.project))
@@ -39,7 +39,7 @@ def files_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         kinds={"duckdb", "parquet"},
         check_specs=check_specs(key, "files"),
     )
-    def input_files(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+    def input_files(context: dg.AssetExecutionContext) -> Materialized:
         """Each new or changed file, stored as text. Adds a partition for each name found."""
         with evaluation.store() as store:
             read = files.read_changed(store, discover(evaluation.project))

@@ -5,7 +5,7 @@ from typing import cast
 import dagster as dg
 
 from fourcounts.assets.checks import check_results, check_specs
-from fourcounts.assets.evaluation import Evaluation, name_of
+from fourcounts.assets.evaluation import Evaluation, Materialized, name_of
 from fourcounts.scoring import plan, results
 
 
@@ -21,7 +21,7 @@ def scores_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         kinds={"duckdb", "sql"},
         check_specs=check_specs(key, "scores"),
     )
-    def scores(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+    def scores(context: dg.AssetExecutionContext) -> Materialized:
         """Outcomes, counts, metrics and intervals. Unchanged and refused pairs are passed over."""
         pairs = {_names(partition): partition for partition in context.partition_keys}
         with evaluation.store() as store:

@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from fourcounts.assets.evaluation import Evaluation
+from fourcounts.assets.evaluation import Evaluation, Materialized
 from fourcounts.warehouse.publish import publish
 
 
@@ -13,7 +13,7 @@ def warehouse_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         group_name=evaluation.name,
         kinds={"duckdb"},
     )
-    def warehouse() -> dg.MaterializeResult[None]:
+    def warehouse() -> Materialized:
         """warehouse.duckdb, built anew from the store and swapped in whole."""
         with evaluation.store() as store:
             publish(store, evaluation.project)

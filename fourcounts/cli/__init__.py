@@ -22,7 +22,7 @@ class _Commands(click.Group):
             ctx.exit(0)
         except OSError as error:
             complain(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
-        ctx.exit(2)
+        raise click.exceptions.Exit(2)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

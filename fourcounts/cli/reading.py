@@ -93,9 +93,8 @@ def status(project: Project, form: str) -> None:
         columns = [c for c in columns if c not in ("rubric_version", "frozen")]
     print_rows(found, form, columns)
     (rubric,) = rows(con, "FROM rubric")
-    say(
-        f"Rubric version {rubric['rubric_version']} is {'frozen' if rubric['frozen'] else 'a draft'}."
-    )
+    state = "frozen" if rubric["frozen"] else "a draft"
+    say(f"Rubric version {rubric['rubric_version']} is {state}.")
     for row in rows(con, "FROM reference_versions WHERE n_held_back > 0 ORDER BY ordinal"):
         say(held_back(row["reference_version"], row["n_held_back"]))
     failed = rows(con, "SELECT DISTINCT severity, message FROM checks WHERE NOT passed ORDER BY 2")

@@ -5,11 +5,11 @@ from collections import defaultdict
 from fourcounts import figures
 from fourcounts.cli.layout import LOUD, QUIET, Cell, Page, Styled
 from fourcounts.database import Row, rows
-from fourcounts.metrics import ALL
+from fourcounts.metrics import ALL, OUTCOMES
 from fourcounts.text import count, natural_key
 from fourcounts.warehouse.selection import Selection
 
-MOST_CLASSES, MOST_GROUPS, MOST_MISTAKES, MOST_UNITS = 20, 12, 8, 5
+MOST_CLASSES, MOST_GROUPS, MOST_CASES, MOST_UNITS = 20, 12, 3, 5
 
 
 def weighting_sentence(weighting: str) -> str:
@@ -238,27 +238,24 @@ class Scorecard:
             page.note(f"No expected cost: {self._get('expected_cost')['note']}.", LOUD)
         else:
             page.note("The rubric has no `costs`, so mistakes are counted but not priced.", QUIET)
-        mistakes = self._selection.read("mistakes")
+        mistakes = self._selection.read("mistakes", most=MOST_CASES, outcomes=OUTCOMES)
         if not mistakes:
             page.note("No mistakes.")
             return
         lines = []
-        for row in mistakes[:MOST_MISTAKES]:
+        for row in mistakes:
             loud = row["outcome"] in ("cross_bucket", "confident_guess")
             style = LOUD if loud else QUIET if row["outcome"] == "within_bucket" else ""
-            kind = ("! " if loud else "") + row["outcome"]
-            cells = [kind, row["reference"], row["predicted"], f"{row['n_items']:,}"]
+            name = ("! " if loud else "") + row["outcome"]
+            if row["reference"] is not None:
+                name = f"    {row['reference']} called {row['predicted']}"
+                style = style.removeprefix("bold ")
+            cells = [name, f"{row['n_items']:,}"]
             if priced:
-                cells += [
-                    figures.amount(row["cost_per_item"]),
-                    figures.percent(row["share_of_cost"]),
-                ]
+                cells += [figures.amount(row["cost_each"]), figures.percent(row["share_of_cost"])]
             lines.append([Styled(cell, style) for cell in cells])
-        header = ["Mistake", "Reference", "Predicted", "Items", *(["Cost", "Share"] * priced)]
         page.gap()
-        page.table(header, lines, [i > 2 for i in range(len(header))])
-        if rest := sum(row["n_items"] for row in mistakes[MOST_MISTAKES:]):
-            page.note(f"And {count(rest, 'other')}: `fourcounts failures` lists them all.", QUIET)
+        page.table(["Mistakes, with the main cases", "Items", *["Cost", "Share"] * priced], lines)
 
     def _units(self) -> None:
         unit = self._rubric["unit_column"]

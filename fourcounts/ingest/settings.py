@@ -41,7 +41,7 @@ class SourceSettings(Section):
         return dict(self.references if kind == "references" else self.predictions)
 
     def reading(self, kind: Kind, *names: str) -> PredictionReading:
-        """All that applies to the names: globs in file order, then exact keys, the later winning."""
+        """All that applies to the names: globs in file order, then exact keys. Later ones win."""
         entries = self.entries(kind)
         globs = [
             entry

@@ -13,7 +13,7 @@ from fourcounts.store.store import Store
 
 TABLES = ("outcomes", "confusion", "class_counts", "metrics", "scorecard")
 
-# Small data takes all its slices in one pass. Past this many rows, passes are split, to bound memory.
+# Small data takes all its slices in one pass. Past this many rows it is split, to bound memory.
 ROWS_IN_A_PASS = 2_000_000
 
 _FEATURES = ("reference", "predicted", "outcome", "is_excluded", "cost", "multiplier")

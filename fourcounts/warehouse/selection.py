@@ -54,7 +54,10 @@ def find_model(con: Connection, text: str) -> ModelRef:
         return ModelRef(text, revisions[text][-1], is_newest=True)
     name, _, which = text.rpartition("@")
     if name not in revisions:
-        refused = "SELECT message FROM checks WHERE model_version = $1 AND severity = 'error' AND NOT passed"
+        refused = """
+            SELECT message FROM checks
+            WHERE model_version = $1 AND severity = 'error' AND NOT passed
+        """
         why = [message for (message,) in con.execute(refused, [text]).fetchall()]
         hint = "\n".join(["It was refused:", *why]) if why else suggestion(name or text, revisions)
         raise InputError(f"There is no model `{text}` in the warehouse. {hint}")
@@ -91,7 +94,7 @@ def select(con: Connection, model: str | None, choice: Choice) -> Selection:
     """With no model, the split is the most held-out one on which any was scored."""
     reference = find_reference(con, choice.reference)
     cards = con.execute(
-        "SELECT reference_version, split FROM scorecard WHERE model_version = coalesce($1, model_version)",
+        "SELECT reference_version, split FROM scorecard WHERE $1 IS NULL OR model_version = $1",
         [model],
     ).fetchall()
     splits = [split for split in SPLITS if (reference, split) in cards]

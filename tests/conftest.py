@@ -1,0 +1,54 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from fourcounts import examples
+from tests.folders import Folder
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(autouse=True)
+def plain_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for name in ("FOURCOUNTS_PROJECT", "FORCE_COLOR", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty evaluation folder."""
+    return Folder(tmp_path / "eval")
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """Gives an example that is frozen and run. Tests share it: one that writes takes a `copy`."""
+    made = {}
+
+    def get(name):
+        if name not in made:
+            made[name] = Folder(tmp_path_factory.mktemp("example") / name)
+            examples.write(name, made[name].root)
+            made[name].cli("freeze")
+            made[name].cli("run")
+        return made[name]
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def real(tmp_path_factory):
+    """Gives a new copy of a real evaluation, not yet run."""
+
+    def get(name):
+        if not (SHARED_DATA / name).is_dir():
+            pytest.skip(f"the real evaluation {name} is not in ../shared/data")
+        root = tmp_path_factory.mktemp("real") / name
+        shutil.copytree(SHARED_DATA / name, root, copy_function=shutil.copyfile)
+        for path in (root, *root.rglob("*")):
+            path.chmod(0o755 if path.is_dir() else 0o644)
+        return Folder(root)
+
+    return get
