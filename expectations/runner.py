@@ -105,7 +105,9 @@ def _batch_definition() -> Any:
 def _suite(suite: Suite) -> "ExpectationSuite":
     _batch_definition()
     from great_expectations import ExpectationSuite
-    from great_expectations.expectations import ExpectColumnValuesToBeBetween
+    from great_expectations.expectations.core.expect_column_values_to_be_between import (
+        ExpectColumnValuesToBeBetween,
+    )
 
     return ExpectationSuite(
         name=suite,

@@ -1,6 +1,5 @@
 """`fourcounts.score`: the pipeline's own checks and SQL, in memory."""
 
-import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -32,12 +31,14 @@ class Scores:
     """The warehouse's tables as Polars frames: `.scorecard`, `.metrics`, `.outcomes` and so on."""
 
     def __init__(self, con: Connection) -> None:
-        self._read = functools.cache(lambda name: con.sql(f"FROM warehouse.main.{name}").pl())
+        self._con = con
 
     def __getattr__(self, name: str) -> "pl.DataFrame":
         if name not in catalog.tables():
             raise AttributeError(f"No table `{name}`. There are: {', '.join(catalog.tables())}.")
-        return self._read(name)
+        frame: pl.DataFrame = self._con.sql(f"FROM warehouse.main.{name}").pl()
+        setattr(self, name, frame)
+        return frame
 
     def __dir__(self) -> list[str]:
         return list(catalog.tables())

@@ -71,7 +71,7 @@ def _compose(path: Path) -> yaml.Node | None:
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     try:
-        return typing.cast("yaml.Node | None", yaml.compose(text, yaml.BaseLoader))
+        return yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         opened = error.context_mark.line + 1 if error.context_mark else line

@@ -165,4 +165,4 @@ def _warn_of_changes(project: Project) -> None:
     if changed := changed_files(project):
         from fourcounts.text import listing
 
-        warn(f"Changed since the last run: {listing(changed, 3)}. Run `fourcounts run`.")
+        warn(f"The warehouse is not up to date with {listing(changed, 3)}. Run `fourcounts run`.")

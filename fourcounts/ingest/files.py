@@ -65,8 +65,9 @@ def _is_unchanged(source: Source, file: InputFile) -> bool:
 
 def _read(store: Store, source: Source, before: InputFile | None, summary: Summary) -> InputFile:
     path = source.origin if isinstance(source.origin, Path) and not source.problem else None
-    started, settled = path and signature(path), path and _settled_signature(path)
-    sha256 = path and _sha256(path)
+    started = settled = sha256 = None
+    if path:
+        started, settled, sha256 = signature(path), _settled_signature(path), _sha256(path)
     parts: dict[str, Part] = {}
     try:
         if source.problem:

@@ -1,4 +1,4 @@
-"""Turns the rubric's cost rules into the cost of each mistake, without a table of all label pairs."""
+"""The cost of each mistake by the rubric's rules, without a table of all label pairs."""
 
 import itertools
 from collections import Counter, defaultdict
