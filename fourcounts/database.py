@@ -24,7 +24,7 @@ def connect(spill: Path | None = None) -> Connection:
     return con
 
 
-def rows(con: Connection, query: str, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+def rows(con: Connection, query: str, *parameters: object) -> list[Row]:
     result = con.execute(query, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]

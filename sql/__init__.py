@@ -37,6 +37,10 @@ def path_literal(path: Path) -> str:
     return literal(glob.escape(str(path)))
 
 
+def union(*queries: str) -> str:
+    return " UNION ALL BY NAME ".join(f"({query})" for query in queries)
+
+
 def render(name: str, /, **context: Any) -> str:
     """The text of `<name>.sql`."""
     return _environment().get_template(f"{name}.sql").render(context)

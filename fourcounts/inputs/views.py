@@ -40,8 +40,10 @@ def load_references(
             dedupe=dedupe,
             unit=column(rubric.unit) if rubric.unit else "item_id",
             multiplier=column(rubric.costs.multiplier) if rubric.costs else None,
-            weightings=[(column(w.column), column(w.by)) for w in rubric.all_weightings.values()],
-            slices=[column(n) if n in rubric.slices else "batch" for n in rubric.all_slices],
+            weighting_columns=[
+                (column(w.column), column(w.by)) for w in rubric.all_weightings.values()
+            ],
+            slice_columns=[column(n) if n in rubric.slices else "batch" for n in rubric.all_slices],
             scored_splits=SPLITS if store.manifest.in_force.scores_test else SPLITS[:-1],
         )
 

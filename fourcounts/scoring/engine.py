@@ -74,7 +74,7 @@ def compute(store: Store, jobs: Sequence[Job]) -> None:
     rubric, con = store.rubric, store.con
     judge_items(store, jobs)
     headline = list(rubric.all_weightings).index(rubric.headline_weighting)
-    outcomes = sql.render("scoring/outcomes", headline=headline)
+    outcomes = sql.render("scoring/outcomes", headline_position=headline)
     con.execute(f"CREATE OR REPLACE TEMP VIEW pair_outcomes AS {outcomes}")
     for number, _ in enumerate(_passes(store, jobs)):
         _estimate(store)
@@ -118,7 +118,7 @@ def _passes(store: Store, jobs: Sequence[Job]) -> Iterator[None]:
 
 def _estimate(store: Store) -> None:
     store.run("scoring/unit_sums")
-    queries = [sql.render("scoring/whole_set_means"), sql.render("scoring/class_means")]
-    store.run("scoring/means", queries=queries)
+    shares = sql.union(sql.render("scoring/whole_set_means"), sql.render("scoring/class_means"))
+    store.run("scoring/means", shares=shares)
     for step in ("mean_estimates", "average_terms", "average_estimates", "baselines"):
         store.run(f"scoring/{step}")

@@ -43,10 +43,12 @@ def build(store: Store, current: set[str], location: str = "") -> None:
         _load(store, "record_rows", {c.name: c.type for c in catalog.tables()[name].columns}, rows)
         _create(store, name, "SELECT * FROM record_rows")
     for name in ("scorecard", "metrics", "confusion", "class_counts"):
-        _create(store, name, _query(store, "results", results, name, keys="result_rows"))
+        _create(store, name, _query(store, "results", results, name, versions="result_rows"))
     history = records.history(manifest)
     _load(store, "history_rows", _HISTORY_COLUMNS, history)
-    _create(store, "history", _query(store, "results", history, "scorecard", keys="history_rows"))
+    _create(
+        store, "history", _query(store, "results", history, "scorecard", versions="history_rows")
+    )
     _create_views(store, results, parts)
 
 
@@ -90,4 +92,6 @@ def _load(store: Store, name: str, columns: dict[str, str], rows: Iterable[Row])
 
 def _create(store: Store, name: str, query: str | None, extras: Iterable[Column] = ()) -> None:
     table: Table = catalog.tables()[name]
-    store.run("warehouse/create", table=table, columns=[*table.columns, *extras], query=query)
+    store.run(
+        "warehouse/create", target=table, target_columns=[*table.columns, *extras], query=query
+    )

@@ -37,10 +37,8 @@ class Selection:
     weighting: str
 
     def read(self, name: str, /, **context: object) -> list[Row]:
-        """The rows of `sql/reading/<name>.sql`, which may use $model and the like."""
-        query = sql.render(f"reading/{name}", **context)
-        known = {key: getattr(self, key) for key in ("model", "reference", "split", "weighting")}
-        return rows(self.con, query, {k: v for k, v in known.items() if f"${k}" in query})
+        """The rows of `sql/reading/<name>.sql`, which may use this selection's fields."""
+        return rows(self.con, sql.render(f"reading/{name}", **vars(self), **context))
 
 
 def find_model(con: Connection, text: str) -> ModelRef:

@@ -15,7 +15,10 @@ SELECT
         array_to_string(min_by(quoted(item_id), (position, line), 3), ', '),
         (
             SELECT array_to_string(list_sort(list(DISTINCT quoted(opening.item_id)))[:3], ', ')
-            FROM (SELECT refs.item_id FROM {{ references }} AS refs ORDER BY refs.line LIMIT 3) AS opening
+            FROM (
+                SELECT refs.item_id FROM {{ references }} AS refs
+                ORDER BY refs.line LIMIT 3
+            ) AS opening
         )
     ) AS example
 FROM checked_rows

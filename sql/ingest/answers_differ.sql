@@ -1,15 +1,13 @@
--- Whether an answer was changed, taken away, or added to a file that was there before.
+-- Items whose answer was changed, taken away, or added to a file that was there before.
 -- Grain: one row.
-SELECT EXISTS (
-    (
-        SELECT item_id, content FROM revised_rows WHERE owner = 'left'
-        EXCEPT
-        SELECT item_id, content FROM revised_rows WHERE owner IN ('rewritten', 'added')
-    )
-    UNION ALL
-    (
-        SELECT item_id, content FROM revised_rows WHERE owner = 'rewritten'
-        EXCEPT
-        SELECT item_id, content FROM revised_rows WHERE owner = 'left'
-    )
-) AS answers_differ
+WITH answers_by_owner AS (
+    SELECT
+        bool_or(owner = 'left') AS was_given,
+        bool_or(owner = 'rewritten') AS is_rewritten,
+        bool_or(owner = 'added') AS is_added
+    FROM revised_rows
+    GROUP BY item_id, content
+)
+
+SELECT bool_or(if(was_given, NOT (is_rewritten OR is_added), is_rewritten)) AS answers_differ
+FROM answers_by_owner

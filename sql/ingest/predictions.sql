@@ -11,11 +11,11 @@ WITH named AS (
         {% for key, column in others.items() if not key.startswith('p_') %}
             {{ column | identifier }} AS {{ ('pred_' ~ key) | identifier }},
         {% endfor %}
-        nullif(MAP {
+        nullif(map_from_entries([
             {% for key, column in others.items() if key.startswith('p_') %}
-                {{ key[2:] | literal }}: number({{ column | identifier }}),
+                ({{ key[2:] | literal }}, number({{ column | identifier }})),
             {% endfor %}
-        }::MAP (VARCHAR, DOUBLE), MAP {}) AS probabilities
+        ]::STRUCT(k VARCHAR, v DOUBLE)[]), map()) AS probabilities
     FROM raw
     {% if model_column %}WHERE {{ model_column | identifier }} = {{ model | literal }}{% endif %}
 )

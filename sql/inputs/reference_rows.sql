@@ -41,11 +41,11 @@ picked AS (
         split_text,
         split,
         reference,
-        {% for column, by in weightings %}
+        {% for column, by in weighting_columns %}
             {{ column | identifier }}::VARCHAR AS weight_text_{{ loop.index0 }},
             coalesce({{ by | identifier }}::VARCHAR, '(blank)') AS group_text_{{ loop.index0 }},
         {% endfor %}
-        {% for column in slices %}
+        {% for column in slice_columns %}
             coalesce({{ column | identifier }}::VARCHAR, '(blank)') AS slice_{{ loop.index0 }},
         {% endfor %}
         {{ unit | identifier }}::VARCHAR AS unit,
@@ -57,7 +57,7 @@ picked AS (
 
 SELECT
     picked.*,
-    {% for column, by in weightings %}
+    {% for column, by in weighting_columns %}
         {% set i = loop.index0 %}
         {% if by %}
             groups_{{ i }}.name AS group_{{ i }},
@@ -69,7 +69,7 @@ SELECT
     {% endfor %}
     {% if multiplier %}number(picked.multiplier_text){% else %}1::DOUBLE{% endif %} AS multiplier
 FROM picked
-{% for column, by in weightings %}
+{% for column, by in weighting_columns %}
     {% if by %}
         LEFT JOIN {{ view }}_groups AS groups_{{ loop.index0 }}
             ON

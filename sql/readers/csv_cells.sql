@@ -14,8 +14,8 @@ FROM read_csv(
     escape = '"',
     strict_mode = true,
     columns = {
-        {%- for i in range(width) %}
-        'c{{ i }}': 'VARCHAR'{{ "," if not loop.last }}
-        {%- endfor %}
+        {% for i in range(width) %}
+            'c{{ i }}': 'VARCHAR'{{ "," if not loop.last }}
+        {% endfor %}
     }
 )

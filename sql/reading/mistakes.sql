@@ -3,8 +3,10 @@
 WITH cells AS (
     SELECT * FROM confusion
     WHERE
-        model_version = $model AND reference_version = $reference AND split = $split
-        AND weighting = $weighting AND slice = '(all)'
+        model_version = {{ model | literal }}
+        AND reference_version = {{ reference | literal }}
+        AND split = {{ split | literal }}
+        AND weighting = {{ weighting | literal }} AND slice = '(all)'
         AND (outcome != 'missing' OR (SELECT rubric.missing FROM rubric) = 'wrong')
 ),
 
@@ -25,7 +27,8 @@ placed AS (
     SELECT
         *,
         row_number() OVER (
-            PARTITION BY outcome ORDER BY reference IS NULL DESC, cost_each DESC, n_mistakes DESC, reference, predicted
+            PARTITION BY outcome
+            ORDER BY reference IS NULL DESC, cost_each DESC, n_mistakes DESC, reference ASC, predicted ASC
         ) - 1 AS place,
         max(cost_each) OVER (PARTITION BY outcome) AS cost_of_kind
     FROM mistakes

@@ -3,7 +3,9 @@
 SELECT *
 FROM {{ table }}
 WHERE
-    model_version = $model AND reference_version = $reference AND split = $split
-    {% if weighted is defined %}AND weighting = $weighting{% endif %}
+    model_version = {{ model | literal }}
+    AND reference_version = {{ reference | literal }}
+    AND split = {{ split | literal }}
+    {% if weighted is defined %}AND weighting = {{ weighting | literal }}{% endif %}
 {% if order is defined %}ORDER BY {{ order }}{% endif %}
 {% if limit is defined and limit %}LIMIT {{ limit }}{% endif %}

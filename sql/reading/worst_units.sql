@@ -4,7 +4,10 @@ SELECT
     *,
     cost / nullif(sum(cost) OVER (), 0) AS share_of_cost
 FROM unit_scores
-WHERE model_version = $model AND reference_version = $reference AND split = $split
+WHERE
+    model_version = {{ model | literal }}
+    AND reference_version = {{ reference | literal }}
+    AND split = {{ split | literal }}
 QUALIFY n_wrong > 0
 ORDER BY cost DESC NULLS LAST, n_wrong - n_within_bucket DESC, n_wrong DESC, unit ASC
 LIMIT {{ limit }}

@@ -35,7 +35,10 @@ SELECT
     cuts.cut * {{ weighting_names | length }} + weightings.position AS cell
 FROM cuts
 CROSS JOIN (
-    VALUES {% for name in weighting_names %}({{ loop.index0 }}, {{ name | literal }}){{ ',' if not loop.last }}{% endfor %}
+    VALUES
+    {% for name in weighting_names %}
+        ({{ loop.index0 }}, {{ name | literal }}){{ ',' if not loop.last }}
+    {% endfor %}
 ) AS weightings (position, weighting);
 
 -- A pair's only batch has the figures of the whole set, so it borrows that cell.

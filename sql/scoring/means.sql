@@ -15,7 +15,7 @@ WITH units AS MATERIALIZED (
         fsum(total_yy) AS total_yy,
         fsum(total_ww) AS total_ww,
         sum(total_n)::BIGINT AS total_n
-    FROM ({% for query in queries %}({{ query }}){{ ' UNION ALL BY NAME ' if not loop.last }}{% endfor %})
+    FROM ({{ shares }})
     GROUP BY cell, formula, class, x, y, has_high, has_low
     HAVING sum(copies) > 0
 ),

@@ -11,7 +11,7 @@ SELECT
     scored.is_excluded,
     scored.cost,
     scored.unit,
-    scored.weight_{{ headline }} AS weight,
+    scored.weight_{{ headline_position }} AS weight,
     scored.raw_prediction,
     scored.score,
     scored.confidence,

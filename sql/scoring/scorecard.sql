@@ -20,15 +20,17 @@ figures AS (
         {% for name, metric, class in headline %}
             {% for suffix, column in [('', 'value'), ('_low', 'ci_low'), ('_high', 'ci_high')] %}
                 any_value({{ column }}) FILTER (
-                    is_headline AND metric = {{ metric | literal }} AND class = {{ class | literal }}
+                    weighting = {{ weighting | literal }} AND metric = {{ metric | literal }}
+                    AND class = {{ class | literal }}
                 ) AS {{ (name ~ suffix) | identifier }},
             {% endfor %}
         {% endfor %}
-        any_value(value) FILTER (is_headline AND metric = 'baseline_accuracy') AS baseline_accuracy,
-        any_value(value) FILTER (is_headline AND metric = 'baseline_cost') AS baseline_cost,
+        any_value(value) FILTER (weighting = {{ weighting | literal }} AND metric = 'baseline_accuracy')
+            AS baseline_accuracy,
+        any_value(value) FILTER (weighting = {{ weighting | literal }} AND metric = 'baseline_cost') AS baseline_cost,
         -- The one metric that no item ever leaves.
         any_value(n_units) FILTER (weighting = 'none' AND metric = 'missing_rate') AS n_units
-    FROM (SELECT *, weighting = {{ weighting | literal }} AS is_headline FROM pair_metrics)
+    FROM pair_metrics
     WHERE slice = '(all)'
     GROUP BY pair, split
 ),
@@ -37,11 +39,11 @@ four_counts AS (
     SELECT
         counts.pair,
         counts.split,
-        {% for count in ['tp', 'fp', 'fn', 'tn'] %}
-            any_value(counts.{{ count }}) FILTER (counts.weighting = 'none')::BIGINT AS {{ count }},
-            any_value(counts.{{ count }}) FILTER (counts.weighting = {{ weighting | literal }})
-                AS weighted_{{ count }}{{ ',' if not loop.last }}
-        {% endfor %}
+    {% for count in ['tp', 'fp', 'fn', 'tn'] %}
+        any_value(counts.{{ count }}) FILTER (counts.weighting = 'none')::BIGINT AS {{ count }},
+        any_value(counts.{{ count }}) FILTER (counts.weighting = {{ weighting | literal }})
+            AS weighted_{{ count }}{{ ',' if not loop.last }}
+    {% endfor %}
     FROM pair_class_counts AS counts
     INNER JOIN classes ON counts.level = classes.level AND counts.class = classes.name
     WHERE counts.slice = '(all)' AND classes.is_positive

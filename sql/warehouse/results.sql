@@ -1,5 +1,5 @@
 -- A stored result table, under the names and versions that the manifest gives each object.
--- Grain: that of the stored table, for each row of `keys`.
+-- Grain: that of the stored table, for each row of `versions`.
 SELECT *
 FROM {{ stored }}
-INNER JOIN {{ keys }} USING (object)
+INNER JOIN {{ versions }} USING (object)
