@@ -118,7 +118,8 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "sealed_rows_are_unchanged",
             "Test rows are as they were when they were sealed.",
             "{n} change[s] to sealed test rows",
-            "Put this file back as it was, and save your edits as a new reference version.",
+            "Put this file (or its entry in sources.yaml) back as it was, and save your edits as "
+            "a new reference version.",
         ),
         _NO_DUPLICATES,
         Check(

@@ -2,7 +2,7 @@
 
 import codecs
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -16,6 +16,9 @@ from fourcounts.text import suggestion
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 20
 MAX_VALUES = 500_000  # after YAML aliases are expanded
+
+_SYNTAX_ADVICE = "Indent with spaces, close every bracket, and quote text that holds : # or *."
+_ESCAPE_ADVICE = "Put text that holds a backslash in single quotes."
 
 Location = tuple[str | int, ...]
 Problem = tuple[Location, str]
@@ -71,17 +74,21 @@ def _compose(path: Path) -> yaml.Node | None:
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     try:
-        return yaml.compose(text, yaml.BaseLoader)
+        # Text copied from a web page has no-break spaces, which YAML does not count as spaces.
+        return yaml.compose(text.replace("\xa0", " "), yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         opened = error.context_mark.line + 1 if error.context_mark else line
+        is_escape = "escape" in (error.problem or "")
         raise InputError(
             f"{path.name}, line {line}: not valid YAML ({error.problem})"
             + (f", in the part that starts on line {opened}" if opened != line else "")
-            + ". Indent with spaces, close every bracket, and quote text that holds : # or *."
+            + f". {_ESCAPE_ADVICE if is_escape else _SYNTAX_ADVICE}"
         ) from None
     except yaml.YAMLError:
         raise InputError(f"{path.name}: holds control characters. Save it as plain text.") from None
+    except (ValueError, OverflowError):
+        raise InputError(f"{path.name}: an escape names no character. {_ESCAPE_ADVICE}") from None
     except RecursionError:
         raise InputError(f"{path.name}: nested deeper than the limit of {MAX_DEPTH}.") from None
 
@@ -104,20 +111,23 @@ def _plain(node: yaml.Node | None, at: Location, lines: dict[Location, int], sho
         line = key.start_mark.line + 1
         if not isinstance(key, yaml.ScalarNode):
             raise InputError(f"{shown}, line {line}: a key must be plain text. Put it in quotes.")
-        if key.value in mapping:
+        name = key.value.strip()
+        if name in mapping:
             raise InputError(
-                f"{shown}, line {line}: `{key.value}` is already set on line "
-                f"{lines[(*at, key.value)]}. Keep one of them."
+                f"{shown}, line {line}: `{name}` is already set on line "
+                f"{lines[(*at, name)]}. Keep one of them."
             )
-        lines[(*at, key.value)] = line
-        mapping[key.value] = _plain(value, (*at, key.value), lines, shown)
+        lines[(*at, name)] = line
+        mapping[name] = _plain(value, (*at, name), lines, shown)
     return mapping
 
 
 def _as_text(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): _as_text(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, set | frozenset):
+        return sorted(map(str, value))
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return [_as_text(item) for item in value]
     return None if value is None else str(value)
 
@@ -152,6 +162,12 @@ def _explain(model: type[Section], detail: ErrorDetails) -> str:
             return "expected a list, such as [a, b]."
         case "string_type":
             return "expected a word or a name."
+        case "too_short":
+            return f"list at least {detail['ctx']['min_length']}."
+        case "too_long":
+            return f"list at most {detail['ctx']['max_length']:,}."
+        case "float_parsing":
+            return f"expected a plain number, such as 0.05 or 1200 (found `{detail['input']}`)."
         case "value_error":
             return str(detail["ctx"]["error"])
         case _:

@@ -81,15 +81,19 @@ def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
         n_declared_slices=len(rubric.slices),
     )
     collect(con, summaries, "ids")
+    ids_are_sound = not summary.count("ids_are_present") + summary.count("ids_never_conflict")
+    if ids_are_sound and summary.count("no_duplicate_rows"):
+        load_references(store, batches, dedupe=True)
     collect(con, summaries, "reference_totals", weighting_names=list(rubric.all_weightings))
     has_unit = rubric.unit is not None and bool(_columns(batches) & {column_key(rubric.unit)})
     collect(con, summaries, "reference_cells", weightings=weightings, has_unit=has_unit)
     if has_unit:
         collect(con, summaries, "leakage")
     seals.verify(store, name, batches, summary)
-    if earlier := _earlier_batches(store.manifest, name):
-        load_references(store, earlier, view="earlier_rows")
-        collect(con, summaries, "version_drift", n_weightings=len(weightings))
+    earlier = _earlier(store.manifest, name)
+    if earlier.batches:
+        load_references(store, earlier.batches, view="earlier_rows", dedupe=earlier.has_duplicates)
+        collect(con, summaries, "version_drift", weightings=weightings)
     return summary
 
 
@@ -123,9 +127,9 @@ def _columns_anywhere(manifest: Manifest) -> set[str]:
     return {key for name in names(manifest) for key in _columns(newest_rows(manifest, name))}
 
 
-def _earlier_batches(manifest: Manifest, name: str) -> dict[str, Part]:
+def _earlier(manifest: Manifest, name: str) -> ReferenceVersion:
     earlier = [other for other in names(manifest) if natural_key(other) < natural_key(name)]
-    return _record(manifest, earlier[-1]).batches if earlier else {}
+    return _record(manifest, earlier[-1]) if earlier else ReferenceVersion(first_seen_at="")
 
 
 def _record(manifest: Manifest, name: str) -> ReferenceVersion:
@@ -137,7 +141,7 @@ def _fingerprint(manifest: Manifest, name: str) -> str:
     anywhere = _columns_anywhere(manifest)
     return fingerprint(
         newest_rows(manifest, name),
-        _earlier_batches(manifest, name),
+        _earlier(manifest, name).batches,
         (terms.sha256, terms.scores_test, terms.rubric.labels),
         [(column, column_key(column) in anywhere) for column in terms.rubric.slices],
         [seal for seal in terms.seals if seal.reference == name],

@@ -45,7 +45,7 @@ def verify(store: Store, version: str, batches: Mapping[str, Part], summary: Sum
     for seal in store.manifest.seals:
         if seal.reference != version:
             continue
-        before, part = record.batches.get(seal.batch), batches.get(seal.batch)
+        part = batches.get(seal.batch)
         if part and record.verified.get(seal.digest) == part.object:
             continue
         # A batch that is gone may have been renamed.
@@ -54,20 +54,21 @@ def verify(store: Store, version: str, batches: Mapping[str, Part], summary: Sum
         )
         if match:
             record.verified[seal.digest] = match.object
-        elif part and before and _holds(store, seal, before):
+            continue
+        name = next((n for n, old in record.batches.items() if _holds(store, seal, old)), None)
+        if name is not None and name in batches:
             collect(
                 store.con,
                 {"": summary},
                 "seal_changes",
-                sealed=_rows(store, before, seal.columns),
-                found=_rows(store, part, seal.columns),
+                sealed=_rows(store, record.batches[name], seal.columns),
+                found=_rows(store, batches[name], seal.columns),
                 names=[*sorted(seal.columns), "label", "unanswerable"],
             )
-            return
         else:
             state = "are not as they were" if part else "are gone"
             summary.note(_CHECK, [f"the {count(seal.n_items, 'test row')} of {seal.batch} {state}"])
-            return
+        return
 
 
 def _holds(store: Store, seal: Seal, part: Part) -> bool:

@@ -1,14 +1,21 @@
 """The keys of sources.yaml: where files are, and how to read them."""
 
+import difflib
 import fnmatch
 from collections.abc import Iterator
 from typing import Any, Literal
 
 from pydantic import Field
 
-from fourcounts.settings_file import Problem, Section, Text
+from fourcounts.settings_file import Location, Problem, Section, Text
 from fourcounts.store.manifest import Kind
-from fourcounts.text import fold
+from fourcounts.text import column_key, fold
+
+# Columns with a meaning of their own. A slip in one of these names would go unnoticed.
+_ROLES = {
+    "references": ("item_id", "label", "split", "unanswerable"),
+    "predictions": ("item_id", "label", "score", "confidence", "model"),
+}
 
 
 class FixedThreshold(Section):
@@ -59,7 +66,23 @@ class SourceSettings(Section):
             for name, entry in self.entries(kind).items():
                 if entry.path and "*" in name:
                     yield (kind, name), "a glob cannot have a `path`. Give the entry one name."
+                yield from _column_problems((kind, name, "columns"), entry, _ROLES[kind])
                 targets: dict[str, str] = {}
                 for alias, label in entry.aliases.items():
                     if targets.setdefault(fold(alias), fold(label)) != fold(label):
-                        yield (kind, name, "aliases", alias), "this alias has two meanings."
+                        yield (
+                            (kind, name, "aliases", alias),
+                            "this alias has two meanings. Keep one.",
+                        )
+
+
+def _column_problems(at: Location, entry: Reading, roles: tuple[str, ...]) -> Iterator[Problem]:
+    seen = set()
+    for name in entry.columns:
+        key = column_key(name)
+        alike = [role for role in roles if abs(len(role) - len(key)) <= 1]
+        if key in seen:
+            yield (*at, name), "this column is named twice (case and spacing aside). Keep one."
+        elif key not in roles and (near := difflib.get_close_matches(key, alike, 1, 0.8)):
+            yield (*at, name), f"did you mean `{near[0]}`? If not, choose a name less like it."
+        seen.add(key)

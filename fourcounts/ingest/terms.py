@@ -1,9 +1,11 @@
 """Puts a rubric in force, once it is checked against the lock."""
 
+from itertools import takewhile
+
 from fourcounts import settings_file
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.project import Project
-from fourcounts.rubric.lock import Lock, read_lock
+from fourcounts.rubric.lock import Freeze, Lock, read_lock
 from fourcounts.rubric.meaning import differences, meaning_of, sha256_of
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.fingerprints import fingerprint
@@ -26,7 +28,6 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
     manifest.freezes += [freeze for freeze in lock.freezes if freeze not in manifest.freezes]
     manifest.seals += [seal for seal in lock.seals if seal not in manifest.seals]
     first_freezes = {freeze.version: freeze for freeze in reversed(manifest.freezes)}
-    versions = list(dict.fromkeys(freeze.version for freeze in manifest.freezes))
 
     meaning = meaning_of(rubric)
     summary = Summary("rubric.yaml")
@@ -39,16 +40,25 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
     )
     if not manifest.rubric_verdict.refused or manifest.terms is None:
         frozen = any(entry.version == rubric.version for entry in lock.freezes)
+        # A merge can put freezes into the lock ahead of one that the store already holds.
+        earlier = _before(rubric, manifest.freezes) | _before(
+            rubric, lock.freezes if frozen else []
+        )
         manifest.terms = Terms(
             rubric=rubric,
             sha256=sha256_of(meaning),
             frozen=frozen and not manifest.rubric_verdict.refused,
             scores_test=not manifest.rubric_verdict.refused and (frozen or not hold_back),
-            earlier_freezes=versions.index(rubric.version) if freeze else len(versions),
+            earlier_freezes=len(earlier),
             seals=lock.seals,
         )
     store.commit()
     return manifest.rubric_verdict
+
+
+def _before(rubric: Rubric, freezes: list[Freeze]) -> set[tuple[str, str]]:
+    earlier = takewhile(lambda freeze: freeze.version != rubric.version, freezes)
+    return {(freeze.version, freeze.sha256) for freeze in earlier}
 
 
 def _fingerprint(rubric: Rubric, lock: Lock) -> str:

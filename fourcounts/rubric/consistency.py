@@ -19,23 +19,28 @@ def problems(rubric: Rubric) -> Iterator[Problem]:
         yield from _metric(rubric, ("rank_by",), rubric.rank_by, None)
 
 
+def _placed(at: Location, words: Iterable[str]) -> Iterator[tuple[Location, str]]:
+    """Each item of a list, or each key of a mapping, with its place in the file."""
+    for i, word in enumerate(words):
+        yield (*at, word if isinstance(words, dict) else i), word
+
+
 def _repeats(
     at: Location, words: Iterable[str], key: Callable[[str], str] = fold
 ) -> Iterator[Problem]:
     seen = set()
-    for i, word in enumerate(words):
+    for place, word in _placed(at, words):
         if key(word) in seen:
-            yield (*at, i), f"`{word}` is listed twice (case and spacing aside). Keep one."
+            yield place, f"`{word}` is listed twice (case and spacing aside). Keep one."
         seen.add(key(word))
 
 
 def _labels(rubric: Rubric) -> Iterator[Problem]:
     yield from _repeats(("labels",), rubric.labels)
-    names = {"labels": rubric.labels, "buckets": list(rubric.buckets), "slices": rubric.slices}
-    for key, words in names.items():
-        for i, word in enumerate(words):
+    for key in ("labels", "buckets", "slices"):
+        for place, word in _placed((key,), getattr(rubric, key)):
             if fold(word) in (ALL, *NON_LABELS):
-                yield (key, i), f"`{word}` is reserved in the result tables. Choose another name."
+                yield place, f"`{word}` is reserved in the result tables. Choose another name."
     for key, words in {"abstain": rubric.abstain, "unanswerable": rubric.unanswerable}.items():
         for i, word in enumerate(words):
             if rubric.label(word):
@@ -84,7 +89,7 @@ def _weightings(rubric: Rubric) -> Iterator[Problem]:
             yield at, "`by` goes with exactly one of `shares` and `weights`."
         elif weighting.by and not any(weighting.groups.values()):
             yield at, "every weight is zero. Give at least one group a positive weight."
-        yield from _repeats(at, weighting.groups)
+        yield from _repeats((*at, "shares" if weighting.shares else "weights"), weighting.groups)
 
 
 def _costs(rubric: Rubric) -> Iterator[Problem]:

@@ -78,4 +78,9 @@ def append_to_lock(path: Path, entries: Sequence[Freeze | Seal]) -> None:
 
 
 def _content(path: Path) -> bytes:
-    return path.read_bytes().removeprefix(b"\xef\xbb\xbf") if path.exists() else b""
+    try:
+        return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fourcounts.rubric.model import Costs, Rubric, Weighting
-from fourcounts.text import column_key, fold
+from fourcounts.text import column_key, fold, listing
 
 Meaning = dict[str, Any]
 
@@ -41,6 +41,11 @@ def differences(old: Any, new: Any, at: str = "") -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in sorted(old.keys() | new.keys()):
             yield from differences(old.get(key), new.get(key), f"{at}.{key}" if at else key)
+    elif isinstance(old, list) and isinstance(new, list):
+        before, after = set(map(_shown, old)), set(map(_shown, new))
+        for verb, items in (("removed", before - after), ("added", after - before)):
+            if items:
+                yield f"{at}: {verb} {listing(sorted(items))}"
     elif old != new:
         yield f"{at}: {_shown(old)} -> {_shown(new)}"
 

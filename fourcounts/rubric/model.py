@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, WrapValidator
 
 from fourcounts.metrics import METRICS
 from fourcounts.settings_file import Problem, Section, Text
@@ -20,9 +20,23 @@ def _share_or_tuned(value: Any, parse: Any) -> Any:
         raise ValueError("should be a number from 0 to 1, or min_cost.") from None
 
 
-Amount = Annotated[float, Field(ge=0, le=1e15)]
+def _not_vanishing(amount: float) -> float:
+    if 0 < amount < 1e-15:
+        raise ValueError("should be 0, or at least 1e-15.")
+    return abs(amount)  # -0 would hash apart from 0
+
+
+def _one_or_many(words: Any) -> Any:
+    if not isinstance(words, str):
+        return words
+    if "," in words or ";" in words:
+        raise ValueError("write several as [a, b], and one that holds , or ; as ['a, b'].")
+    return [words]
+
+
+Amount = Annotated[float, Field(ge=0, le=1e15), AfterValidator(_not_vanishing)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Words = Annotated[list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Words = Annotated[list[Text], BeforeValidator(_one_or_many)]
 
 
 class Weighting(Section):
@@ -84,8 +98,8 @@ class Gate(Section):
     slice_value: Text | None = None
     weighting: Text | None = None
     split: Literal["dev", "validation", "test"] | None = None
-    min: float | None = None
-    max: float | None = None
+    min: Amount | None = None
+    max: Amount | None = None
     worse_by_at_most: Amount | None = None
     """How far the candidate may fall behind the baseline."""
     judge_by: Literal["interval", "estimate"] = "interval"

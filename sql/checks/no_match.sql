@@ -8,7 +8,7 @@ WITH matched AS (
 SELECT
     owner,
     'model_matches_references' AS check_name,
-    count(*) AS n,
+    greatest(count(DISTINCT item_id), 1) AS n,
     0 AS line,
     format(
         'it has {}, and the references have {}',

@@ -10,6 +10,6 @@ SELECT
     hash(
         {% for i in range(n_weightings) %}amount_{{ i }}, group_{{ i }}, {% endfor %}
         {% for i in range(n_declared_slices) %}slice_{{ i }}, {% endfor %}
-        coalesce(reference::VARCHAR, label_key), split, unit, multiplier
+        coalesce(reference::VARCHAR, label_key), is_flagged IS NULL, split, unit, multiplier
     ) AS content
 FROM reference_rows
