@@ -7,13 +7,13 @@ WITH paired AS (
         older.split AS old_split,
         newer.split AS new_split,
         older.is_labelled AND newer.is_labelled AND (
+            abs(older.multiplier - newer.multiplier) > 1e-11 * older.multiplier
             {% for weighting in weightings %}
                 {% set i = loop.index0 %}
-                abs(older.amount_{{ i }} - newer.amount_{{ i }}) > 1e-11 * older.amount_{{ i }}
+                OR abs(older.amount_{{ i }} - newer.amount_{{ i }}) > 1e-11 * older.amount_{{ i }}
                 OR older.group_{{ i }} != newer.group_{{ i }}
-                OR ({{ weighting.per_unit | literal }} AND older.unit != newer.unit) OR
+                OR ({{ weighting.per_unit | literal }} AND older.unit != newer.unit)
             {% endfor %}
-            abs(older.multiplier - newer.multiplier) > 1e-11 * older.multiplier
         ) AS is_reweighted
     FROM reference_rows AS newer
     INNER JOIN earlier_rows AS older ON newer.item_id = older.item_id
