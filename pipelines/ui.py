@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import socket
 import sys
 from typing import NoReturn
 
@@ -14,6 +15,13 @@ def serve(project: Project, port: int) -> NoReturn:
     """Becomes `dagster dev`, so that signals reach it and it stops its own children."""
     if importlib.util.find_spec("dagster_webserver") is None:
         raise InputError('The UI needs an extra. In the fourcounts clone, run: pip install ".[ui]"')
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise InputError(
+            f"Port {port} cannot be used: {reason}. Choose another with --port."
+        ) from None
     open_instance(project).dispose()
     os.chdir(project.dagster_home)
     places = {"DAGSTER_HOME": str(project.dagster_home), "FOURCOUNTS_PROJECT": str(project.root)}

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import decimal
+import io
 import json
 import math
 import re
@@ -22,9 +23,10 @@ def print_rows(rows: Sequence[Row], form: str, columns: Sequence[str] | None = N
     if form == "json":
         print_json([{name: row[name] for name in names} for row in rows])
     elif form == "csv":
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(map(_csv_cell, names))
-        writer.writerows([_csv_cell(row[name]) for name in names] for row in rows)
+        if names:
+            print(_csv_line(names))
+        for row in rows:
+            print(_csv_line([row[name] for name in names]))
     elif form == "markdown":
         print(markdown_table(names, [[_cell(row[name]) for name in names] for row in rows]))
     else:
@@ -81,6 +83,13 @@ def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.6g}" if abs(value) < 1e6 else f"{value:.0f}"
     return "" if value is None else _text(value)
+
+
+def _csv_line(values: Sequence[Any]) -> str:
+    line = io.StringIO()
+    # The writer quotes only the line breaks that are part of its terminator.
+    csv.writer(line, lineterminator="\r\n").writerow(map(_csv_cell, values))
+    return line.getvalue().removesuffix("\r\n")
 
 
 def _csv_cell(value: Any) -> str:

@@ -1,5 +1,6 @@
 """The commands that read the warehouse."""
 
+import re
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +13,8 @@ from fourcounts.text import count
 
 if TYPE_CHECKING:
     from fourcounts.warehouse.selection import Choice, Selection
+
+_STARTS_A_QUERY = re.compile(r"\s*(pivot|select|from)\b", re.IGNORECASE)
 
 
 @click.command()
@@ -122,7 +125,10 @@ def query(project: Project, statement: str, form: str) -> None:
 
     con = open_warehouse(project)
     try:
-        if [s.type for s in con.extract_statements(statement)] != [duckdb.StatementType.SELECT]:
+        kinds = [s.type for s in con.extract_statements(statement)]
+        # A PIVOT is parsed as several steps: it looks up its columns first.
+        pivots = kinds == [duckdb.StatementType.MULTI] and _STARTS_A_QUERY.match(statement)
+        if kinds != [duckdb.StatementType.SELECT] and not pivots:
             raise InputError("`query` runs one statement that only reads, such as a SELECT.")
         result = con.execute(statement)
         columns: list[str] = []
@@ -134,6 +140,7 @@ def query(project: Project, statement: str, form: str) -> None:
     except duckdb.Error as error:
         raise InputError(f"{error}\n`SHOW TABLES` lists the tables.") from None
     print_rows(found, form, columns)
+    _warn_of_changes(project)
 
 
 def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
@@ -149,7 +156,18 @@ def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
         from fourcounts.warehouse.rescoring import rescored
 
         con = rescored(project, model, selection.find_reference(con, choice.reference))
-    return selection.select(con, model.name, choice)
+    chosen = selection.select(con, model.name, choice)
+    if chosen.read("earlier_rubric"):
+        raise InputError(
+            f"`{model}` has no scorecard on {chosen.reference} under the rubric in force. Run "
+            "`fourcounts run`, and put right what it reports. `history` has its earlier figures."
+        )
+    if any(card["status"] == "stale" for card in chosen.read("selected", table="scorecard")):
+        warn(
+            f"`{model}` is stale on {chosen.reference}: a newer input is refused or not scored. "
+            "See `fourcounts status`."
+        )
+    return chosen
 
 
 def held_back(reference: str, n_items: int) -> str:

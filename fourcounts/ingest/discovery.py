@@ -14,7 +14,7 @@ from fourcounts.text import listing, printable
 
 # Editors' and downloads' leftovers, and notes. Any other file is read or refused, never skipped.
 _IGNORED_STARTS = (".", "~$")
-_IGNORED_ENDS = ("~", "#", ".bak", ".crdownload", ".md", ".part", ".partial", ".swp", ".tmp")
+_IGNORED_ENDS = ("~", ".bak", ".crdownload", ".md", ".part", ".partial", ".swp", ".tmp")
 _IGNORED_NAMES = ("__macosx", "__pycache__", "_success", "desktop.ini", "readme.txt", "thumbs.db")
 
 
@@ -41,13 +41,19 @@ def discover(project: Project) -> list[Source]:
     if project.sources.exists():
         settings = settings_file.load(SourceSettings, project.sources)
     references = list(_sources(project, "references", settings))
-    answer_files = {source.origin for source in references}
+    answer_files = {_identity(source.origin) for source in references}
     by_key = defaultdict(list)
     for source in references:
         by_key[source.key].append(source)
     for source in _sources(project, "predictions", settings):
-        by_key[source.key].append(replace(source, holds_references=source.origin in answer_files))
+        holds_references = _identity(source.origin) in answer_files
+        by_key[source.key].append(replace(source, holds_references=holds_references))
     return [_only(rivals) for rivals in by_key.values()]
+
+
+def _identity(path: object) -> str:
+    """The same for every way to reach a file, links included."""
+    return os.path.realpath(str(path))
 
 
 def _only(rivals: list[Source]) -> Source:
@@ -76,7 +82,7 @@ def _sources(project: Project, kind: Kind, settings: SourceSettings) -> Iterator
 
 def _files(folder: Path) -> Iterator[tuple[str, Path]]:
     for path in _visible(folder):
-        if path.is_dir():
+        if path.is_dir() and not folder.resolve().is_relative_to(path.resolve()):  # no loops
             yield from ((f"{_name(path)}/{part}", file) for part, file in _files(path))
         else:
             yield _name(path), path
@@ -88,6 +94,7 @@ def _visible(folder: Path) -> list[Path]:
         for path in (sorted(folder.iterdir()) if folder.is_dir() else [])
         if not path.name.startswith(_IGNORED_STARTS)
         and not path.name.lower().endswith(_IGNORED_ENDS)
+        and not (path.name.startswith("#") and path.name.endswith("#"))
         and path.name.lower() not in _IGNORED_NAMES
     ]
 

@@ -76,6 +76,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
             store.con, source.origin, shown=source.shown, expected=rows.expected_columns(source)
         )
         if path and signature(path) != started:
+            sha256 = None  # so that the next run reads it, even if its bytes are the same
             raise InputError(f"{source.shown}: it changed while it was read. Run again.")
         summary.note("required_columns_exist", rows.absent_columns(source, loaded))
         if not summary.count("required_columns_exist"):

@@ -8,8 +8,9 @@ from fourcounts.store.store import Store
 
 def present(manifest: Manifest, kind: Kind, name: str) -> dict[str, Part]:
     """What was read from the files that the folder holds now, by batch or shard."""
+    # No shard's name starts with a slash, so rows from a shared file never displace a model's own.
     return {
-        file.part if file.name == name else f"{file.name}/{file.part}": file.parts[name]
+        file.part if file.name == name else f"/{file.name}/{file.part}": file.parts[name]
         for file in manifest.files_of(kind, name)
         if file.parts
     }

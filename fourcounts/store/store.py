@@ -89,11 +89,22 @@ def locked(project: Project, progress: Progress = quiet) -> Iterator[None]:
             f"Cannot use {project.store.parent}: {error}. Check the disk's free space and the "
             "folder's permissions, then run again. What was published before is unchanged."
         ) from error
+    except duckdb.OutOfMemoryException as error:
+        raise StoreError(
+            "There is not enough memory. Close other programs, or score fewer models at once with "
+            "--model, then run again. What was published before is unchanged."
+        ) from error
 
 
 def read_manifest(project: Project) -> Manifest:
     path = _manifest_path(project)
     if not path.exists():
+        if project.warehouse.exists():
+            raise StoreError(
+                f"{path} is missing, and publishing without it would erase the history in "
+                f"{project.warehouse.name}. Restore warehouse/ from a backup, or move it aside to "
+                "start again from the input files. Nothing was changed."
+            )
         return Manifest(format=FORMAT)
     try:
         data = json.loads(path.read_bytes())

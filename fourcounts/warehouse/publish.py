@@ -13,11 +13,13 @@ from fourcounts.warehouse.build import build
 
 
 def is_pending(manifest: Manifest, project: Project) -> bool:
-    published = manifest.published
-    return (published.fingerprint, published.signature) != (
-        _fingerprint(manifest, project),
-        signature(project.warehouse),
-    )
+    was_touched = manifest.published.signature != signature(project.warehouse)
+    return was_touched or is_behind(manifest, project)
+
+
+def is_behind(manifest: Manifest, project: Project) -> bool:
+    """Whether the store has changed since it was last published."""
+    return manifest.published.fingerprint != _fingerprint(manifest, project)
 
 
 def publish(store: Store, project: Project) -> None:
