@@ -1,0 +1,82 @@
+"""The warehouse's public shape."""
+
+import pytest
+
+from fourcounts.warehouse import catalog
+
+K = "model_version reference_version rubric_version split"
+CELL = f"{K} weighting slice slice_value"
+COUNTS = """n_correct n_within_bucket n_cross_bucket n_abstained n_correct_abstention
+    n_confident_guess n_invalid n_missing"""
+FIGURES = """strict_accuracy bucketed_accuracy cross_bucket_rate confident_guess_rate macro_f1
+    expected_cost precision recall false_positive_rate"""
+SCORECARD = f"""{K} revision weighting frozen earlier_freezes test_looks status n_items n_units
+    n_unlabelled n_unmatched {COUNTS} tp fp fn tn weighted_tp weighted_fp weighted_fn weighted_tn
+    baseline_accuracy {" ".join(f"{name} {name}_low {name}_high" for name in FIGURES.split())}"""
+ITEM = f"""{K} item_id reference predicted outcome cost unit weight raw_prediction score confidence
+    ref_county"""
+PROMISED = {
+    "scorecard": SCORECARD,
+    "metrics": f"""{CELL} metric class value std_error ci_low ci_high n_items n_units effective_n
+        note frozen status""",
+    "confusion": f"{CELL} reference predicted n_items weight",
+    "class_counts": f"{CELL} level class tp fp fn tn support",
+    "unit_scores": f"{K} unit n_items {COUNTS} strict_accuracy bucketed_accuracy cost",
+    "predictions": "model_version item_id label score confidence",
+    "reference_items": "reference_version item_id label split",
+    "outcomes": ITEM,
+    "failures": f"{ITEM} rank",
+    "checks": "input check_name severity passed n_failing examples message",
+    "models": "model_version first_seen_at is_promoted",
+    "reference_versions": "reference_version ordinal is_latest",
+    "history": f"{SCORECARD} scored_at rubric_sha256 references_sha256 predictions_sha256",
+}
+PUBLIC = "database_name = 'w' AND schema_name = 'main'"
+
+
+@pytest.fixture(scope="module")
+def housing(example):
+    return example("housing")
+
+
+def test_every_promised_column_exists(housing):
+    found = housing.query(f"SELECT table_name, column_name FROM duckdb_columns() WHERE {PUBLIC}")
+    promised = {(table, column) for table, names in PROMISED.items() for column in names.split()}
+    assert promised - {tuple(row.values()) for row in found} == set()
+
+
+def test_every_table_and_column_has_a_comment(housing):
+    tables = housing.query(f"""
+        SELECT table_name AS name, comment FROM duckdb_tables() WHERE {PUBLIC}
+        UNION ALL SELECT view_name, comment FROM duckdb_views() WHERE {PUBLIC}
+    """)
+    assert {table["name"] for table in tables if table["comment"]} == set(catalog.tables())
+    assert len(tables) == len(catalog.tables())
+    assert not housing.query(f"""
+        SELECT table_name, column_name FROM duckdb_columns()
+        WHERE {PUBLIC} AND coalesce(comment, '') = ''
+    """)
+
+
+@pytest.mark.parametrize("table", catalog.tables().values(), ids=lambda table: table.name)
+def test_a_table_holds_to_its_grain(housing, table):
+    keys = [f'"{column}"' for column in table.grain]
+    (found,) = housing.query(f"""
+        SELECT
+            count(*) AS n_rows,
+            count(DISTINCT row({", ".join(keys)})) AS n_keys,
+            count(*) FILTER ({" OR ".join(f"{key} IS NULL" for key in keys)}) AS n_null
+        FROM {table.name}
+    """)
+    assert found["n_rows"] == found["n_keys"] > 0
+    assert found["n_null"] == 0
+
+
+def test_views_follow_a_moved_folder_and_a_damaged_file_is_rebuilt(housing, tmp_path):
+    statement = "SELECT count(*) AS n FROM outcomes"
+    moved = housing.copy(tmp_path / "moved")
+    assert moved.json("query", statement) == housing.query(statement)
+    (view,) = moved.query("SELECT sql FROM duckdb_views() WHERE view_name = 'outcomes'")
+    assert str(moved.root) in view["sql"]
+    moved.warehouse.write_bytes(b"not a database")
+    assert moved.json("query", statement) == housing.query(statement)
