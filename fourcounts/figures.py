@@ -28,7 +28,11 @@ def amount(value: float | None, *, signed: bool = False) -> str:
 
 
 def number(metric: str, value: float | None, *, signed: bool = False) -> str:
-    return (amount if METRICS[metric].is_cost else percent)(value, signed=signed)
+    if METRICS[metric].is_cost:
+        return amount(value, signed=signed)
+    if METRICS[metric].is_share or value is None:
+        return percent(value, signed=signed)
+    return f"{value:{'+' if signed else ''}.3f}"
 
 
 def interval(metric: str, low: float | None, high: float | None, *, signed: bool = False) -> str:
@@ -43,6 +47,8 @@ def is_weak(row: Row) -> bool:
 
 
 def title(metric: str) -> str:
+    if metric in ("mcc", "roc_auc", "cohen_kappa"):
+        return "Cohen's kappa" if metric == "cohen_kappa" else metric.upper().replace("_", " ")
     words = metric.removeprefix("bucket_").replace("_", " ").replace("f1", "F1")
     for compound in ("cross bucket", "within bucket", "false positive", "macro F1", "micro F1"):
         words = words.replace(compound, compound.replace(" ", "-"))

@@ -29,10 +29,12 @@ class Metric:
     undefined: str = "no items count here"
     level: Literal["all", "label", "bucket"] = "all"
     needs: Literal["costs", "positive"] | None = None
+    uses_scores: bool = False  # only a model with scores or confidences has it
+    is_share: bool = True  # shown as a percentage
 
     @property
     def is_cost(self) -> bool:
-        """Costs are in the rubric's own unit. All else is a share."""
+        """Costs are in the rubric's own unit. All else is at most 1."""
         return self.needs == "costs"
 
 
@@ -66,8 +68,30 @@ _WHOLE_SET = [
     Metric("micro_f1", "higher", "F1 of the counts pooled over all labels.", _NO_LABELS),
     Metric("weighted_f1", "higher", "Mean F1, with labels weighted by support.", _NO_ANSWERABLE),
     Metric("balanced_accuracy", "higher", "Mean recall of labels with support.", _NO_ANSWERABLE),
+    Metric(
+        "mcc",
+        "higher",
+        "Matthews correlation of references and predictions: 0 is chance, 1 is perfect.",
+        "the references or the predictions are all alike",
+        is_share=False,
+    ),
+    Metric(
+        "cohen_kappa",
+        "higher",
+        "Agreement with the references beyond chance: 0 is chance, 1 is perfect.",
+        "chance alone gives full agreement",
+        is_share=False,
+    ),
     Metric("baseline_accuracy", None, "Strict accuracy of the best constant label."),
     Metric("baseline_cost", None, "Expected cost of the cheapest constant label.", needs="costs"),
+]
+_OF_SCORES = [
+    Metric("roc_auc", "higher", "Chance that a hit is scored above a non-hit."),
+    Metric("average_precision", "higher", "Mean precision at the score of each hit."),
+    Metric("brier_score", "lower", "Mean squared gap between the probability and what happened."),
+    Metric(
+        "calibration_error", "lower", "Mean gap between stated and observed rates, in ten bins."
+    ),
 ]
 _PER_CLASS = [
     Metric(
@@ -100,6 +124,7 @@ METRICS = {
     metric.name: metric
     for metric in (
         *_WHOLE_SET,
+        *(replace(m, uses_scores=True, is_share=False) for m in _OF_SCORES),
         *(replace(m, level="label") for m in _PER_CLASS),
         *(replace(m, name=f"bucket_{m.name}", level="bucket") for m in _PER_CLASS),
     )

@@ -37,7 +37,7 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
         [
             (m.name, m.name.removeprefix("bucket_"), m.level, m.undefined)
             for m in METRICS.values()
-            if not m.needs or getattr(rubric, m.needs)
+            if not m.uses_scores and (not m.needs or getattr(rubric, m.needs))
         ],
     )
     con.execute("CREATE TEMP TYPE IF NOT EXISTS outcome AS ENUM " + str(tuple(OUTCOMES)))

@@ -185,6 +185,10 @@ class Rubric(Section):
         return len(self.labels) == 2 and len(self.expand(self.positive or "")) == 1
 
     @property
+    def fixed_abstain_below(self) -> float | None:
+        return None if self.abstain_below == "min_cost" else self.abstain_below
+
+    @property
     def all_weightings(self) -> dict[str, Weighting]:
         return {"none": Weighting(), **self.weightings}
 

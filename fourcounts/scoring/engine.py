@@ -1,30 +1,22 @@
 """Runs the SQL from stored rows to result tables, for many models at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from fourcounts import sql
 from fourcounts.database import create_table
 from fourcounts.inputs.rubric_tables import load_rubric
 from fourcounts.inputs.views import load_predictions, load_references
 from fourcounts.metrics import ALL, HEADLINE, OUTCOMES
-from fourcounts.scoring.plan import Pair, needed_batches
+from fourcounts.scoring import calibration
+from fourcounts.scoring.plan import Job, Pair, needed_batches
 from fourcounts.store.store import Store
 
-TABLES = ("outcomes", "confusion", "class_counts", "metrics", "scorecard")
+TABLES = ("outcomes", "confusion", "class_counts", "metrics", "scorecard", *calibration.TABLES)
 
 # Small data takes all its slices in one pass. Past this many rows it is split, to bound memory.
 ROWS_IN_A_PASS = 2_000_000
 
-_FEATURES = ("reference", "predicted", "outcome", "is_excluded", "cost", "multiplier")
-
-
-@dataclass(frozen=True)
-class Job:
-    """A pair, and the batches to score it on."""
-
-    pair: Pair
-    batches: list[str]
+FEATURES = ("reference", "predicted", "outcome", "is_excluded", "cost", "multiplier")
 
 
 def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> None:
@@ -46,7 +38,6 @@ def judge_items(store: Store, jobs: Sequence[Job]) -> None:
     rubric = store.rubric
     batches = sorted({batch for job in jobs for batch in job.batches})
     load_inputs(store, {str(i): job.pair for i, job in enumerate(jobs)}, batches)
-    abstain_below = None if rubric.abstain_below == "min_cost" else rubric.abstain_below
     create_table(
         store.con,
         "pairs",
@@ -57,7 +48,7 @@ def judge_items(store: Store, jobs: Sequence[Job]) -> None:
             "threshold": "DOUBLE",
             "abstain_below": "DOUBLE",
         },
-        [(i, str(i), False, j.pair.revision.threshold, abstain_below) for i, j in enumerate(jobs)],
+        [(i, str(i), j.pair.is_tuned, j.threshold, j.abstain_below) for i, j in enumerate(jobs)],
     )
     covered = [(i, batch) for i, job in enumerate(jobs) for batch in job.batches]
     create_table(store.con, "covered", {"pair": "INTEGER", "batch": "VARCHAR"}, covered)
@@ -76,11 +67,17 @@ def compute(store: Store, jobs: Sequence[Job]) -> None:
     headline = list(rubric.all_weightings).index(rubric.headline_weighting)
     outcomes = sql.render("scoring/outcomes", headline_position=headline)
     con.execute(f"CREATE OR REPLACE TEMP VIEW pair_outcomes AS {outcomes}")
-    for number, _ in enumerate(_passes(store, jobs)):
-        _estimate(store)
+    one_batch = rubric.all_slices != rubric.slices and all(len(job.batches) == 1 for job in jobs)
+    slices = rubric.slices if one_batch else rubric.all_slices
+    has_scores = calibration.has_scores(store)
+    for number in passes(store, "scored", FEATURES, slices, one_batch=one_batch):
+        estimate(store)
+        store.run("scoring/baselines")
         for table in ("confusion", "class_counts", "metrics"):
-            into = "INSERT INTO {} BY NAME" if number else "CREATE OR REPLACE TEMP TABLE {} AS"
-            con.execute(f"{into.format(f'pair_{table}')} {sql.render(f'scoring/{table}')}")
+            accumulate(store, f"pair_{table}", sql.render(f"scoring/{table}"), is_first=not number)
+        if has_scores:
+            accumulate(store, "pair_metrics", calibration.metrics(store), is_first=False)
+    calibration.make_tables(store)
     figures = [(name, *rubric.figure(name)) for name in HEADLINE]
     scorecard = sql.render(
         "scoring/scorecard",
@@ -91,34 +88,42 @@ def compute(store: Store, jobs: Sequence[Job]) -> None:
     con.execute(f"CREATE OR REPLACE TEMP TABLE pair_scorecard AS {scorecard}")
 
 
-def _passes(store: Store, jobs: Sequence[Job]) -> Iterator[None]:
-    """Makes `cells` and `tallies` for a few slices at a time."""
+def passes(
+    store: Store, source: str, features: Sequence[str], slices: Sequence[str], *, one_batch: bool
+) -> Iterator[int]:
+    """Makes `cells` and `tallies` for the whole set and some slices, a few at a time."""
     rubric = store.rubric
-    one_batch = rubric.all_slices != rubric.slices and all(len(job.batches) == 1 for job in jobs)
-    names = rubric.slices if one_batch else rubric.all_slices
-    slices = [(ALL, None), *((name, f"slice_{i}") for i, name in enumerate(names))]
-    ((n_rows,),) = store.con.execute("SELECT count(*) FROM scored").fetchall()
+    columns = [(ALL, None), *((name, f"slice_{rubric.all_slices.index(name)}") for name in slices)]
+    ((n_rows,),) = store.con.execute(f"SELECT count(*) FROM {source}").fetchall()
     step = max(1, ROWS_IN_A_PASS // max(1, n_rows))
-    for start in range(0, len(slices), step):
+    for number, start in enumerate(range(0, len(columns), step)):
         store.run(
             "scoring/cells",
-            source="scored",
-            slices=slices[start : start + step],
+            source=source,
+            slices=columns[start : start + step],
             weighting_names=list(rubric.all_weightings),
             one_batch=one_batch,
         )
         store.run(
             "scoring/tallies",
-            features=_FEATURES,
+            features=features,
             n_weightings=len(rubric.all_weightings),
             has_units=rubric.unit is not None,
         )
-        yield
+        yield number
 
 
-def _estimate(store: Store) -> None:
+def estimate(store: Store) -> None:
+    """From `cells` and `tallies` to `estimates`."""
     store.run("scoring/unit_sums")
     shares = sql.union(sql.render("scoring/whole_set_means"), sql.render("scoring/class_means"))
     store.run("scoring/means", shares=shares)
-    for step in ("mean_estimates", "average_terms", "average_estimates", "baselines"):
+    for step in ("mean_estimates", "average_terms", "average_estimates"):
         store.run(f"scoring/{step}")
+
+
+def accumulate(store: Store, table: str, query: str, *, is_first: bool) -> None:
+    into = (
+        f"CREATE OR REPLACE TEMP TABLE {table} AS" if is_first else f"INSERT INTO {table} BY NAME"
+    )
+    store.con.execute(f"{into} {query}")

@@ -7,16 +7,29 @@ from fourcounts.inputs.views import answer_source
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Revision
 
+_SQL = ("calibration", "checks", "inputs", "scoring", "tuning")
+
 
 @dataclass(frozen=True)
 class Pair:
     model: str
     reference: str
     revision: Revision
+    is_tuned: bool = False
 
     @property
     def key(self) -> tuple[str, str]:
         return self.model, self.reference
+
+
+@dataclass(frozen=True)
+class Job:
+    """A pair, the batches to score it on, and the rule that turns its scores into answers."""
+
+    pair: Pair
+    batches: list[str]
+    threshold: float | None = None
+    abstain_below: float | None = None
 
 
 def usable_pairs(manifest: Manifest) -> list[Pair]:
@@ -70,7 +83,7 @@ def object_of(manifest: Manifest, pair: Pair, covered: list[str]) -> str:
         pair.revision.threshold,
         (terms.sha256, terms.scores_test),
         (rubric.labels, list(rubric.buckets), rubric.slices),
-        code("inputs", "rubric", "scoring", "sql", "sql/checks", "sql/inputs", "sql/scoring"),
+        code("inputs", "rubric", "scoring", "sql", *(f"sql/{name}" for name in _SQL)),
     )
 
 

@@ -10,8 +10,7 @@ from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, judge
 from fourcounts.ingest import seals
 from fourcounts.metrics import HEADLINE, OUTCOMES, SPLITS
 from fourcounts.scoring import engine, plan
-from fourcounts.scoring.engine import Job
-from fourcounts.scoring.plan import Pair
+from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Failure, Look, Manifest, Part, Result, Verdict
 from fourcounts.store.store import Store
 from fourcounts.text import count, natural_key
@@ -49,7 +48,15 @@ def _match(store: Store, pairs: Sequence[Pair]) -> list[tuple[Job, Summary]]:
     for model, summary in summaries.items():
         summary.note(_UNCOVERED, [batch for batch in batches if batch not in covered[model]])
     return [
-        (Job(pair, [b for b in batches if b in covered[pair.model]]), summaries[pair.model])
+        (
+            Job(
+                pair,
+                [b for b in batches if b in covered[pair.model]],
+                pair.revision.threshold,
+                store.rubric.fixed_abstain_below,
+            ),
+            summaries[pair.model],
+        )
         for pair in pairs
     ]
 

@@ -23,6 +23,6 @@ def code(*packages: str) -> str:
     for package in packages:
         # In a checkout without symlinks, `sql` and `expectations` lie beside the package only.
         folder = _PACKAGE / package if (_PACKAGE / package).is_dir() else _PACKAGE.parent / package
-        for path in sorted([*folder.glob("*.py"), *folder.glob("*.sql"), *folder.glob("*.yaml")]):
+        for path in sorted([*folder.glob("*.py"), *folder.glob("*.sql"), *folder.glob("*/*.yaml")]):
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -6,6 +6,7 @@ from typing import Any
 from fourcounts import sql
 from fourcounts.database import Row, create_table
 from fourcounts.metrics import OUTCOMES
+from fourcounts.scoring.engine import TABLES
 from fourcounts.store.store import Store
 from fourcounts.warehouse import catalog, records
 from fourcounts.warehouse.catalog import Column, Table
@@ -42,7 +43,7 @@ def build(store: Store, current: set[str], location: str = "") -> None:
     for name, rows in records.tables(manifest).items():
         _load(store, "record_rows", {c.name: c.type for c in catalog.tables()[name].columns}, rows)
         _create(store, name, "SELECT * FROM record_rows")
-    for name in ("scorecard", "metrics", "confusion", "class_counts"):
+    for name in (table for table in TABLES if table != "outcomes"):
         _create(store, name, _query(store, "results", results, name, versions="result_rows"))
     history = records.history(manifest)
     _load(store, "history_rows", _HISTORY_COLUMNS, history)

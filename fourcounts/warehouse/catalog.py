@@ -1,4 +1,4 @@
-"""Reads catalog.yaml, the one description of the warehouse's tables."""
+"""Reads tables/*.yaml, the one description of the warehouse's tables."""
 
 import functools
 from collections.abc import Iterator
@@ -29,8 +29,12 @@ class Table:
 
 @functools.cache
 def tables() -> dict[str, Table]:
-    text = Path(__file__).with_suffix(".yaml").read_text("utf-8")
-    catalog = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    catalog: dict[str, dict[str, Any]] = {"columns": {}, "groups": {}, "tables": {}}
+    paths = Path(__file__).with_name("tables").glob("*.yaml")
+    for path in sorted(paths, key=lambda path: (path.stem != "core", path.stem)):
+        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        for section, entries in yaml.load(path.read_text("utf-8"), loader).items():
+            catalog[section] |= entries
     groups = catalog["groups"] | _generated_groups()
 
     def expand(entries: list[Any]) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,5 @@
-# Every table and column of the warehouse, described once. The tables are created from this file,
-# and their comments and docs/warehouse.md come from it.
+# Every table and column of the warehouse, described once. The tables are created from the files
+# of this folder, and their comments and docs/dictionary.md come from them.
 #
 # A table lists its columns in order: a name from `columns`, a name from `groups`, or a mapping of
 # names to `TYPE description` where the column is the table's own.

@@ -1,0 +1,1 @@
+"""Comparisons, rankings and gates: which model to ship."""

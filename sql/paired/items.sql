@@ -1,0 +1,21 @@
+-- The items that two models share, with what each made of them: `_a` the baseline, `_b` the candidate.
+-- An item that is excluded for either model is excluded for both. `pair` numbers the duel.
+-- Grain: pair, item_id.
+CREATE OR REPLACE TEMP TABLE paired AS
+SELECT
+    duels.duel AS pair,
+    a.split,
+    a.item_id,
+    a.unit,
+    a.reference,
+    a.multiplier,
+    {% for i in range(n_weightings) %}a.weight_{{ i }}, a.group_{{ i }}, {% endfor %}
+    {% for i in range(n_slices) %}a.slice_{{ i }}, {% endfor %}
+    {% for column in ['answer', 'predicted', 'outcome', 'cost', 'score', 'confidence'] %}
+        a.{{ column }} AS {{ column }}_a,
+        b.{{ column }} AS {{ column }}_b,
+    {% endfor %}
+    a.is_excluded OR b.is_excluded AS is_excluded
+FROM duels
+INNER JOIN scored AS a ON duels.baseline = a.pair
+INNER JOIN scored AS b ON duels.candidate = b.pair AND a.item_id = b.item_id
