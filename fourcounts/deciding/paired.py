@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 
+from fourcounts import sql
 from fourcounts.database import create_table
-from fourcounts.scoring import engine
+from fourcounts.scoring import calibration, engine
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store
+
+FEATURES = (
+    "reference",
+    "is_excluded",
+    "multiplier",
+    *(f"{column}_{side}" for column in ("predicted", "outcome", "cost") for side in "ab"),
+)
 
 
 def pair_items(store: Store, jobs: Sequence[Job], duels: Sequence[tuple[int, int]]) -> None:
@@ -21,4 +29,16 @@ def pair_items(store: Store, jobs: Sequence[Job], duels: Sequence[tuple[int, int
 
 def estimate(store: Store, slices: Sequence[str] = ()) -> None:
     """From `paired` to the table `differences`, for the whole set and some slices."""
-    raise NotImplementedError
+    has_scores = calibration.has_scores(store)
+    for number in engine.passes(store, "paired", FEATURES, slices, one_batch=False):
+        store.run("paired/sides", features=FEATURES)
+        engine.estimate(store)
+        values = sql.render("scoring/whole_set_means", source="lone_items")
+        store.run("paired/unit_sums", query=values)
+        store.run("scoring/means", shares=sql.render("paired/shares"))
+        store.run("paired/jackknife")
+        store.run("paired/intervals")
+        differences = sql.render("paired/differences")
+        engine.accumulate(store, "differences", differences, is_first=not number)
+        if has_scores:
+            engine.accumulate(store, "differences", calibration.differences(store), is_first=False)

@@ -116,10 +116,12 @@ def passes(
 def estimate(store: Store) -> None:
     """From `cells` and `tallies` to `estimates`."""
     store.run("scoring/unit_sums")
-    shares = sql.union(sql.render("scoring/whole_set_means"), sql.render("scoring/class_means"))
-    store.run("scoring/means", shares=shares)
+    whole_set = sql.render("scoring/whole_set_means", source="tallies")
+    store.run("scoring/means", shares=sql.union(whole_set, sql.render("scoring/class_means")))
     for step in ("mean_estimates", "average_terms", "average_estimates"):
         store.run(f"scoring/{step}")
+    store.run("scoring/agreement_terms")
+    store.run("scoring/agreement_estimates")
 
 
 def accumulate(store: Store, table: str, query: str, *, is_first: bool) -> None:

@@ -20,6 +20,10 @@ if(distance <= 0, 0, larger_root(z() ** 2 / n * (distance - variance / distance)
 
 CREATE OR REPLACE TEMP MACRO f1_of_jaccard(j) AS 2 * j / (1 + j);
 
+-- At least half as bad as the worst mistake, whatever the item's multiplier.
+CREATE OR REPLACE TEMP MACRO is_costly(cost, multiplier) AS
+cost > 0 AND cost >= multiplier * getvariable('worst_cost') * (0.5 - 1e-9);
+
 -- One unit's share of a weighted mean of `a`, over tallies of `n` items that each weigh `w`.
 -- A mean is well determined only if many units hold a high value, and many a low one.
 CREATE OR REPLACE TEMP MACRO mean_sums(n, w, a, is_high, is_low) AS {
@@ -54,3 +58,9 @@ CREATE OR REPLACE TEMP MACRO is_right_bucket(outcome) AS outcome >= 'within_buck
 -- Whether an item of a class was predicted as that class.
 CREATE OR REPLACE TEMP MACRO finds(outcome, is_bucket) AS
 outcome = 'correct'::OUTCOME OR (is_bucket AND outcome = 'within_bucket'::OUTCOME);
+
+-- The divisor of MCC or kappa. NULL where only rounding keeps it from 0.
+CREATE OR REPLACE TEMP MACRO agreement_room(formula, ts, tt, ss, weight) AS CASE
+    WHEN formula = 'mcc' AND least(tt, ss) > 1e-13 * weight ** 2 THEN sqrt(tt * ss)
+    WHEN formula = 'cohen_kappa' AND ts > 1e-13 * weight ** 2 THEN ts
+END;

@@ -14,7 +14,7 @@ WITH prepared AS (
             NULL
         ) AS diluted
     FROM means
-    INNER JOIN cells ON means.cell = cells.cell
+    INNER JOIN cells ON abs(means.cell) = cells.cell  -- a duel's baseline has a negative cell
     LEFT JOIN class_totals ON means.cell = class_totals.cell AND means.class = class_totals.class
 ),
 

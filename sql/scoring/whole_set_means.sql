@@ -1,15 +1,13 @@
 -- Each unit's share of the metrics that cover all classes. To add such a metric, add a line here
--- and declare it in fourcounts/metrics.py.
+-- and declare it in fourcounts/metrics.py. Its paired interval follows from the same line.
 -- Grain: cell, unit, formula.
 WITH marked AS (
     SELECT
         tallies.*,
-        cells.top_cost,
         if(tallies.is_excluded, 0, tallies.w) AS kept,
         coalesce(truth.is_positive, FALSE) AS is_positive,
         coalesce(guess.is_positive, FALSE) AS is_alert
-    FROM tallies
-    INNER JOIN cells ON tallies.cell = cells.cell
+    FROM {{ source }} AS tallies
     LEFT JOIN labels AS truth ON tallies.reference = truth.code
     LEFT JOIN labels AS guess ON tallies.predicted = guess.code
 ),
@@ -17,6 +15,7 @@ WITH marked AS (
 units AS (
     SELECT
         cell,
+        unit,
         copies,
         share_sums(n, kept, is_right(outcome)) AS strict_accuracy,
         share_sums(n, kept, is_right_bucket(outcome)) AS bucketed_accuracy,
@@ -33,13 +32,14 @@ units AS (
         share_sums(
             n, kept * (is_label(reference)::INTEGER + is_label(predicted)::INTEGER) / 2, is_right(outcome)
         ) AS micro_f1,
-        mean_sums(n, kept, coalesce(cost, 0), cost >= top_cost / 2, TRUE) AS expected_cost
+        mean_sums(n, kept, coalesce(cost, 0), is_costly(cost, multiplier), TRUE) AS expected_cost
     FROM marked
     GROUP BY cell, unit, copies
 )
 
 SELECT
     cell,
+    unit,
     formula,
     -1 AS class,
     copies,
@@ -51,5 +51,5 @@ SELECT
     sums.has_high,
     sums.has_low
 FROM units
-UNPIVOT (sums FOR formula IN (COLUMNS(* EXCLUDE (cell, copies))))
+UNPIVOT (sums FOR formula IN (COLUMNS(* EXCLUDE (cell, unit, copies))))
 WHERE sums.n > 0

@@ -1,0 +1,84 @@
+-- Each unit's share of the mean changes, for sql/scoring/means.sql. For precision and F1 the mean is
+-- how often the models disagree, and only its sample size is used.
+-- False-positive rates stay sparse in the same way as in sql/scoring/class_means.sql.
+-- Grain: cell, formula, class, and a unit or a group of like units.
+WITH touched AS (
+    SELECT
+        classes.*,
+        totals.n_items = classes.f1.n AS is_full,
+        {
+            'x': totals.weight, 'y': 0, 'yy': 0, 'ww': totals.weight2, 'n': totals.n_items,
+            'has_high': FALSE, 'has_low': TRUE
+        } AS as_negatives,
+        {
+            'x': if(is_full, classes.alarms.x, totals.weight - classes.recall.x),
+            'y': classes.alarms.y,
+            'yy': classes.alarms.yy,
+            'ww': totals.weight2 - classes.recall.ww,
+            'n': totals.n_items - classes.recall.n,
+            'has_high': classes.alarms.has_high,
+            'has_low': classes.alarms.has_low OR NOT is_full
+        } AS outsiders
+    FROM duel_classes AS classes
+    INNER JOIN unit_totals AS totals ON classes.cell = totals.cell AND classes.unit = totals.unit
+),
+
+shares AS (
+    SELECT
+        cell,
+        class,
+        unnest(['precision', 'recall', 'f1', 'false_positive_rate', 'false_positive_rate']) AS formula,
+        unnest([copies, copies, copies, copies, -copies]) AS copies,
+        unnest([precision, recall, f1, outsiders, as_negatives]) AS sums
+    FROM touched
+    UNION ALL
+    SELECT
+        cell,
+        -1 AS class,
+        formula,
+        copies,
+        sums
+    FROM duel_units
+),
+
+sizes AS (
+    SELECT
+        cell,
+        weight,
+        sum(copies)::BIGINT AS n_units,
+        fsum(copies * weight2) AS total_ww,
+        sum(copies * n_items)::BIGINT AS total_n
+    FROM unit_totals
+    WHERE cell > 0
+    GROUP BY cell, weight
+)
+
+SELECT
+    cell,
+    formula,
+    class,
+    copies,
+    sums.x,
+    sums.y,
+    copies * sums.yy AS total_yy,
+    copies * sums.ww AS total_ww,
+    copies * sums.n AS total_n,
+    sums.has_high,
+    sums.has_low
+FROM shares
+WHERE sums.n > 0
+UNION ALL
+SELECT
+    sizes.cell,
+    'false_positive_rate' AS formula,
+    classes.class,
+    sizes.n_units AS copies,
+    sizes.weight AS x,
+    0 AS y,
+    0 AS total_yy,
+    sizes.total_ww,
+    sizes.total_n,
+    FALSE AS has_high,
+    TRUE AS has_low
+FROM sizes
+CROSS JOIN classes
