@@ -58,6 +58,8 @@ def scikit_learn(cell, rubric):
         for mean in ("macro", "micro", "weighted")
     } | {
         "strict_accuracy": sk.accuracy_score(ideal, said, sample_weight=w),
+        "cohen_kappa": sk.cohen_kappa_score(ideal, said, sample_weight=w),
+        "mcc": sk.matthews_corrcoef(ideal, said, sample_weight=w) if len(set(said)) > 1 else None,
         "answered_accuracy": sk.accuracy_score(truth, said, sample_weight=w * answered),
         "balanced_accuracy": sk.balanced_accuracy_score(
             truth[answerable], said[answerable], sample_weight=w[answerable]
@@ -117,7 +119,7 @@ def test_errors_of_f1_and_the_averages_follow_from_scikit_learns_slopes(case):
         scikit_learn(textbook.Cell(cell.items, cell.weights * (1 + step * inside), None), rubric)
         for inside in textbook_intervals.membership(cell.column("unit"))
     ]
-    averages = ("macro_f1", "micro_f1", "weighted_f1", "balanced_accuracy")
+    averages = ("macro_f1", "micro_f1", "weighted_f1", "balanced_accuracy", "mcc", "cohen_kappa")
     for name in [("f1", "ant"), *((metric, ALL) for metric in averages)]:
         slopes = np.array([(values[name] - base[name]) / step for values in nudged])
         figure = figures[*key, *name]

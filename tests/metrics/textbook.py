@@ -82,15 +82,18 @@ def cost_of(rubric, reference, predicted):
     return ({"within_bucket": 0, "confident_guess": costs["cross_bucket"]} | costs).get(outcome)
 
 
-def largest_cost(rubric, split_items):
-    if "costs" not in rubric:
-        return None
-    costs = [
+def worst_cost(rubric):
+    return max(
         cost_of(rubric, reference, predicted) or 0
         for reference in [*rubric["labels"], UNANSWERABLE]
         for predicted in [*rubric["labels"], ABSTAINED]
-    ]
-    return max(costs) * max(item.multiplier for item in split_items)
+    )
+
+
+def largest_cost(rubric, split_items):
+    if "costs" not in rubric:
+        return None
+    return worst_cost(rubric) * max(item.multiplier for item in split_items)
 
 
 def _predicted(rubric, row):
@@ -250,7 +253,9 @@ def metrics(whole_cell, rubric):
         overall |= {"alert_rate": share(said), "miss_rate": share(truth & ~said)}
     if "costs" in rubric:
         costs = [item.cost for item in cell.items]
-        overall["expected_cost"] = intervals.mean_cost(costs, w, units, cell.c_max)
+        overall["expected_cost"] = intervals.mean_cost(
+            costs, w, units, cell.c_max, cell.column("multiplier"), worst_cost(rubric)
+        )
         constant = [
             [cost_of(rubric, item.reference, label) * item.multiplier for item in cell.items]
             for label in labels
@@ -266,4 +271,12 @@ def metrics(whole_cell, rubric):
         result[f"{prefix}recall", name] = share(said, truth)
         result[f"{prefix}f1", name] = intervals.f1(truth, said, w, units)
         result[f"{prefix}false_positive_rate", name] = share(said, ~truth)
+
+    ideal = np.array([i.reference if i.reference in labels else ABSTAINED for i in cell.items])
+    categories = [overall["confident_guess_rate"], *(result["f1", label] for label in labels)]
+    sizes = [figure.effective_n for figure in categories if figure.value is not None]
+    for name in ("mcc", "cohen_kappa"):
+        result[name, ALL] = intervals.agreement(
+            name, ideal, cell.column("predicted"), w, units, overall["strict_accuracy"], sizes
+        )
     return result

@@ -22,6 +22,9 @@ class Figure:
     g_eff: float | None = None
     k_eff: float | None = None
     scale: float = 1
+    influences: np.ndarray | None = None  # by unit, as are the deletions
+    deletions: np.ndarray | None = None
+    votes: dict | None = None
 
     def flags(self):
         """Which notes apply. A flag is left out where rounding alone would decide it."""
@@ -120,11 +123,15 @@ def f1(truth, said, w, units):
     return replace(j, value=value, ci_low=low, ci_high=high, std_error=error)
 
 
-def mean_cost(costs, w, units, c_max):
+def is_costly(costs, multipliers, worst):
+    return (costs > 0) & (costs >= multipliers * worst / 2 - 1e-9)
+
+
+def mean_cost(costs, w, units, c_max, multipliers, worst):
     if not costs or None in costs:
         return Figure(None, len(w), len(set(units)))
     a = np.array(costs)
-    figure = core(a, w, units, [a >= c_max / 2])
+    figure = core(a, w, units, [is_costly(a, multipliers, worst)])
     q, variance = Z**2 / figure.effective_n, figure.variance
 
     def reach(distance):
@@ -137,7 +144,7 @@ def mean_cost(costs, w, units, c_max):
     return replace(figure, ci_low=low, ci_high=high, scale=c_max)
 
 
-def _change_without_each_unit(numerator, denominator, inside):
+def change_without_each_unit(numerator, denominator, inside):
     """A ratio less the same ratio without a unit; 0 where nothing is left of the denominator."""
     whole = numerator.sum() / denominator.sum()
     top, bottom = ~inside @ numerator, ~inside @ denominator
@@ -146,14 +153,15 @@ def _change_without_each_unit(numerator, denominator, inside):
 
 def average(metric, truths, saids, w, units):
     """`macro_f1`, `weighted_f1` or `balanced_accuracy`, from a pair of masks for each label."""
-    parts = []
-    for truth, said in zip(truths, saids, strict=True):
+    parts, present = [], []
+    for label, (truth, said) in enumerate(zip(truths, saids, strict=True)):
         if metric == "balanced_accuracy":
             part = proportion(said, w * truth, units), w * (truth & said), w * truth
         else:
             part = f1(truth, said, w, units), 2 * w * (truth & said), w * truth + w * said
         if part[0].value is not None:
             parts.append((*part, w * truth))
+            present.append(label)
     g = len(set(units))
     if not parts or (metric == "weighted_f1" and not np.any(truths)):
         return Figure(None, len(w), g)
@@ -167,10 +175,10 @@ def average(metric, truths, saids, w, units):
     ratios = list(zip(scores, tops, bottoms, strict=True))
     e = np.array([inside @ (top - score * bottom) / bottom.sum() for score, top, bottom in ratios])
     z = omega @ e
-    d = omega @ [_change_without_each_unit(top, bottom, inside) for _, top, bottom in ratios]
+    d = omega @ [change_without_each_unit(top, bottom, inside) for _, top, bottom in ratios]
     if metric == "weighted_f1":
         z = z + inside @ ((scores - theta) @ supports) / supports.sum()
-        d = d + _change_without_each_unit(scores @ supports, supports.sum(axis=0), inside)
+        d = d + change_without_each_unit(scores @ supports, supports.sum(axis=0), inside)
 
     independent = omega**2 @ (e**2).sum(axis=1)
     inflation = max(1, z @ z / independent) if independent >= 1e-14 else 1
@@ -192,4 +200,51 @@ def average(metric, truths, saids, w, units):
         ci_high=min(1, max(theta + above, centre + half)),
         g_eff=g_eff,
         k_eff=min(figure.k_eff for figure in figures),
+        influences=z,
+        deletions=d,
+        votes=dict(zip(present, omega, strict=True)),
+    )
+
+
+def agreement(metric, truth, said, w, units, accuracy, class_sizes):
+    """`mcc` or `cohen_kappa`. `class_sizes` holds each true category's effective sample size."""
+    categories = np.unique([*truth, *said])
+    truths, saids = truth[:, None] == categories, said[:, None] == categories
+
+    def is_defined(kept):
+        if metric == "mcc":
+            return min(len(set(truth[kept])), len(set(said[kept]))) > 1
+        return len({*truth[kept], *said[kept]}) > 1
+
+    def room_and_value(weights):
+        shares = weights / weights.sum()
+        p, q = shares @ truths, shares @ saids
+        room = np.sqrt((1 - p @ p) * (1 - q @ q)) if metric == "mcc" else 1 - p @ q
+        return room, (shares @ (truth == said) - p @ q) / room
+
+    if not is_defined(w > 0):
+        return Figure(None, 0, 0)
+    room, value = room_and_value(w)
+    inside, g = membership(units), accuracy.n_units
+    # A tiny imaginary step gives the slope in a unit's weight, free of rounding.
+    z = np.array([room_and_value(w * (1 + 1e-20j * own))[1].imag * 1e20 for own in inside])
+    d = np.array([value - room_and_value(w * r)[1] if is_defined(r) else 0 for r in ~inside])
+    half = np.hypot(
+        t(accuracy.g_eff - 1) * sqrt((g - 1) / g * (d @ d)), Z / (accuracy.effective_n + 2)
+    )
+    half = 2 if g == 1 else half
+    n = accuracy.effective_n * room * (1 - value / 2)
+    n = max(1, min(n, sum(sorted(class_sizes)[:-1])))
+    j = max(value, 0) / (2 - value)
+    low, high = (2 * x / (1 + x) for x in (_lower_limit(j, n), 1 - _lower_limit(1 - j, n)))
+    return replace(
+        accuracy,
+        value=value,
+        std_error=sqrt(g / (g - 1) * (z @ z)) if g > 1 else None,
+        ci_low=max(-1, min(value - half, low)),
+        ci_high=min(1, max(value + half, high)),
+        effective_n=n,
+        k_eff=min(accuracy.k_eff, n),
+        influences=z,
+        deletions=d,
     )
