@@ -25,12 +25,18 @@ def scores_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         """Outcomes, counts, metrics and intervals. Unchanged and refused pairs are passed over."""
         pairs = {_names(partition): partition for partition in context.partition_keys}
         with evaluation.store() as store:
-            results.score(store, [p for p in plan.pending(store.manifest) if p.key in pairs])
+            results.score(
+                store, [p for p in plan.pending(store.manifest) if (p.source, p.reference) in pairs]
+            )
             headlines = results.headlines(store, pairs)
         for pair, figures in headlines.items():
             metadata = {"dagster/partition_row_count": figures.pop("n_items"), **figures}
             context.add_asset_metadata(metadata, partition_key=pairs[pair])
-        checks = check_results(store.manifest, "scores", lambda e: (e.model, e.reference) in pairs)
+        checks = check_results(
+            store.manifest,
+            "scores",
+            lambda e: (e.model.removesuffix(plan.TUNED), e.reference) in pairs,
+        )
         return dg.MaterializeResult(check_results=checks)
 
     return scores

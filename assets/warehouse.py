@@ -9,7 +9,7 @@ from fourcounts.warehouse.publish import publish
 def warehouse_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
     @dg.asset(
         key=evaluation.key("warehouse"),
-        deps=[evaluation.key("scores")],
+        deps=[evaluation.key("rankings")],
         group_name=evaluation.name,
         kinds={"duckdb"},
     )

@@ -203,6 +203,25 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "This is a fault in fourcounts, so nothing was published for it. Please report it.",
         ),
         Check(
+            "validation_items_exist",
+            "A rule that is tuned has validation items to be tuned on.",
+            "{n} rule[s] with nothing to tune on",
+            "Give some items the split `validation`, or set the rule to a fixed number.",
+        ),
+        Check(
+            "threshold_meets_limits",
+            "Some threshold meets the rubric's limits on validation.",
+            "no threshold meets the limits",
+            "Relax the limits under `threshold` in the rubric.",
+        ),
+        Check(
+            "threshold_separates",
+            "A tuned rule neither takes every item nor none.",
+            "{n} tuned rule[s] with one answer for every item",
+            "The scores add nothing under these costs. Check the costs, and the score's direction.",
+            blocking=False,
+        ),
+        Check(
             "predictions_match_items",
             "Every prediction has a reference item.",
             "{n} prediction[s] with no reference item",

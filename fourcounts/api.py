@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from fourcounts import readers, settings_file, verdicts
 from fourcounts.database import Connection
+from fourcounts.deciding import standings
 from fourcounts.errors import InputError
 from fourcounts.ingest import files, predictions, references, terms
 from fourcounts.ingest.discovery import Source
@@ -88,6 +89,7 @@ def score_sources(sources: list[Source], rubric: Rubric | None) -> Scores:
         raise InputError(
             "references: no item that was predicted has a label. Nothing can be scored."
         )
+    standings.update(store, standings.pending(manifest))
     record_history(manifest)
     store.con.execute("ATTACH ':memory:' AS warehouse")
     build(store, plan.current_inputs(manifest))

@@ -1,12 +1,14 @@
 """The Dagster definitions of an evaluation folder."""
 
 import os
+import warnings
 
 import dagster as dg
 
 from fourcounts.assets.checked import predictions_asset, references_asset
 from fourcounts.assets.evaluation import Evaluation
 from fourcounts.assets.inputs import files_asset, rubric_asset
+from fourcounts.assets.rankings import rankings_asset
 from fourcounts.assets.scores import scores_asset
 from fourcounts.assets.warehouse import warehouse_asset
 from fourcounts.project import Project
@@ -31,6 +33,9 @@ def assets_of(evaluation: Evaluation) -> list[dg.AssetsDefinition]:
         references_asset,
         predictions_asset,
         scores_asset,
+        rankings_asset,
         warehouse_asset,
     )
-    return [stage(evaluation) for stage in stages]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*backfill_policy.*beta")
+        return [stage(evaluation) for stage in stages]

@@ -43,6 +43,10 @@ class Launcher:
             )
             self._materialize("scores", span=(first, last))
 
+    def rankings(self, names: Collection[str]) -> None:
+        for span in self._spans(self._evaluation.references, names, ()):
+            self._materialize("rankings", span=span)
+
     def warehouse(self) -> None:
         self._materialize("warehouse")
 

@@ -4,12 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from fourcounts import verdicts
+from fourcounts.deciding import standings
 from fourcounts.errors import InputError
 from fourcounts.ingest import files, predictions, references, terms
-from fourcounts.ingest.discovery import discover
+from fourcounts.ingest.discovery import discover, read_settings
 from fourcounts.project import Project
 from fourcounts.scoring import plan
-from fourcounts.store.manifest import Manifest, Result
+from fourcounts.store.manifest import Kind, Manifest, Result
 from fourcounts.store.store import Progress, locked, quiet, read_manifest, writing
 from fourcounts.text import suggestion
 from fourcounts.warehouse import publish
@@ -62,17 +63,18 @@ def run(project: Project, scope: Scope | None = None, progress: Progress = quiet
             if result.object
             and (result.model, result.reference, result.object, result.revision) not in old_objects
         ],
-        warnings=[message for message in verdicts.warnings(after) if message not in old_warnings],
+        warnings=[message for message in verdicts.warnings(after) if message not in old_warnings]
+        + _unused_settings(project, after),
         refusals=verdicts.refusals(after),
     )
 
 
 def _has_work(manifest: Manifest, scope: Scope) -> bool:
     return (
-        bool(references.pending(manifest))
+        bool(references.pending(manifest) or standings.pending(manifest))
         or any(map(scope.has_model, predictions.pending(manifest)))
         or any(
-            scope.has_model(p.model) and scope.has_reference(p.reference)
+            scope.has_model(p.source) and scope.has_reference(p.reference)
             for p in plan.pending(manifest)
         )
     )
@@ -89,6 +91,7 @@ def _launch(project: Project, scope: Scope, progress: Progress, has_news: bool) 
         if has_news:
             launcher.inputs()
         manifest = read_manifest(project)
+        _check_scope(manifest, scope)
         versions, models = references.names(manifest), predictions.names(manifest)
         launcher.register(versions, models)
         if unchecked := references.pending(manifest):
@@ -99,8 +102,9 @@ def _launch(project: Project, scope: Scope, progress: Progress, has_news: bool) 
         launcher.predictions(set(predictions.pending(read_manifest(project))) - unasked, unasked)
         pairs = plan.pending(read_manifest(project))
         for version in filter(scope.has_reference, versions):
-            due = {pair.model for pair in pairs if pair.reference == version}
+            due = {pair.source for pair in pairs if pair.reference == version}
             launcher.scores(version, due - unasked, unasked)
+        launcher.rankings(standings.pending(read_manifest(project)))
         launcher.warehouse()
 
 
@@ -112,3 +116,16 @@ def _check_scope(manifest: Manifest, scope: Scope) -> None:
         for name in asked:
             if name not in known:
                 raise InputError(f"There is no {kind} `{name}`. {suggestion(name, known)}")
+
+
+def _unused_settings(project: Project, manifest: Manifest) -> list[str]:
+    settings = read_settings(project)
+    known: dict[Kind, list[str]] = {
+        "references": references.names(manifest),
+        "predictions": predictions.names(manifest) + [f.name for f in manifest.files.values()],
+    }
+    return [
+        f"sources.yaml: `{key}` under {kind} matches nothing. {suggestion(key, names)}"
+        for kind, names in known.items()
+        for key in settings.unused(kind, names)
+    ]

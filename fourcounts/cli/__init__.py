@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fourcounts.cli import reading, running
+from fourcounts.cli import deciding, reading, running
 from fourcounts.cli.terminal import complain
 from fourcounts.errors import InputError
 
@@ -51,6 +51,9 @@ for _command in (
     reading.failures,
     reading.status,
     reading.query,
+    deciding.compare,
+    deciding.gate,
+    deciding.promote,
     running.ui,
 ):
     main.add_command(_command)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rich import box
 from rich.console import Console
+from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
@@ -38,6 +39,11 @@ class Page:
     def note(self, text: str, style: str = "") -> None:
         self._console.print(_rich(Styled(text, style)))
 
+    def alarm(self, title: str, text: str) -> None:
+        """The loudest thing on a page, with or without colour."""
+        body = _rich(Styled(text, "bold"))
+        self._console.print(Panel(body, box.HEAVY, title=f"!! {title} !!", border_style=LOUD))
+
     def gap(self) -> None:
         self._console.print()
 
@@ -63,6 +69,9 @@ class MarkdownPage(Page):
 
     def note(self, text: str, style: str = "") -> None:
         print(f"**{markdown_text(text)}**\n" if "bold" in style else f"{markdown_text(text)}\n")
+
+    def alarm(self, title: str, text: str) -> None:
+        print(f"> [!CAUTION]\n> **{title}.** {markdown_text(text)}\n")
 
     def gap(self) -> None:
         """Every block already ends in a blank line."""

@@ -39,15 +39,18 @@ def project(command: Command) -> Command:
 
 
 def choice(command: Command) -> Command:
-    """Passes --reference, --split and --weighting as `choice`."""
+    """Passes the options that choose among results as `choice`."""
 
     @click.option("--reference", metavar="VERSION", help="Default: the latest.")
     @click.option("--split", type=click.Choice(SPLITS), help="Default: the most held out.")
     @click.option("--weighting", metavar="NAME", help="Default: traffic if declared, else none.")
+    @click.option("--since", metavar="BATCH", help="Only batches from this name on.")
+    @click.option("--until", metavar="BATCH", help="Only batches up to and including this name.")
     @functools.wraps(command)
-    def wrapper(*, reference: str, split: str, weighting: str, **others: Any) -> None:
+    def wrapper(**values: Any) -> None:
         from fourcounts.warehouse.selection import Choice
 
-        command(choice=Choice(reference, split, weighting), **others)
+        names = ("reference", "split", "weighting", "since", "until")
+        command(choice=Choice(*(values.pop(name) for name in names)), **values)
 
     return wrapper

@@ -1,6 +1,7 @@
 """The commands that read the warehouse."""
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -23,9 +24,9 @@ _STARTS_A_QUERY = re.compile(r"\s*(pivot|select|from)\b", re.IGNORECASE)
 @options.choice
 @options.output_format
 def show(project: Project, model: str | None, choice: "Choice", form: str) -> None:
-    """Print a model's scorecard.
+    """Print a model's scorecard, or with no model the leaderboard.
 
-    As JSON or CSV, it is the model's rows of the table `metrics`.
+    As JSON or CSV, a scorecard is the model's rows of the table `metrics`.
 
     \b
     fourcounts show prompt-2 --weighting balanced
@@ -33,7 +34,9 @@ def show(project: Project, model: str | None, choice: "Choice", form: str) -> No
     from fourcounts.cli.formats import print_rows
 
     selection = select(project, model, choice)
-    if form in ("json", "csv"):
+    if model is None:
+        _show_leaderboard(selection, form)
+    elif form in ("json", "csv"):
         order = "slice != '(all)', slice, slice_value, class != '(all)', class, metric"
         print_rows(selection.read("selected", table="metrics", weighted=True, order=order), form)
     else:
@@ -105,7 +108,7 @@ def status(project: Project, form: str) -> None:
     for row in failed:
         if row["severity"] == "error":
             complain(row["message"])
-    _warn_of_changes(project)
+    warn_of_changes(project)
 
 
 @click.command()
@@ -140,7 +143,22 @@ def query(project: Project, statement: str, form: str) -> None:
     except duckdb.Error as error:
         raise InputError(f"{error}\n`SHOW TABLES` lists the tables.") from None
     print_rows(found, form, columns)
-    _warn_of_changes(project)
+    warn_of_changes(project)
+
+
+def _show_leaderboard(selection: "Selection", form: str) -> None:
+    from fourcounts.cli.formats import print_rows
+    from fourcounts.cli.layout import page_for
+    from fourcounts.cli.leaderboard import leaderboard, print_leaderboard
+    from fourcounts.cli.scorecard import Scorecard
+
+    board = leaderboard(selection)
+    if form in ("json", "csv"):
+        print_rows(board, form)
+    elif len(board) == 1:  # a field of one has no order to show
+        Scorecard(replace(selection, model=board[0]["model_version"]), page_for(form)).print()
+    else:
+        print_leaderboard(page_for(form), selection, board)
 
 
 def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
@@ -148,15 +166,13 @@ def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
     from fourcounts.warehouse.reader import open_warehouse
 
     con = open_warehouse(project)
-    _warn_of_changes(project)
-    if text is None:
-        return selection.select(con, None, choice)
-    model = selection.find_model(con, text)
-    if not model.is_newest:
+    warn_of_changes(project)
+    model = None if text is None else selection.find_model(con, text)
+    if (model and not model.is_newest) or choice.since or choice.until:
         from fourcounts.warehouse.rescoring import rescored
 
-        con = rescored(project, model, selection.find_reference(con, choice.reference))
-    chosen = selection.select(con, model.name, choice)
+        con = rescored(project, model, selection.question_of(con, choice))
+    chosen = selection.select(con, model.name if model else None, choice)
     if chosen.read("earlier_rubric"):
         raise InputError(
             f"`{model}` has no scorecard on {chosen.reference} under the rubric in force. Run "
@@ -177,7 +193,7 @@ def held_back(reference: str, n_items: int) -> str:
     )
 
 
-def _warn_of_changes(project: Project) -> None:
+def warn_of_changes(project: Project) -> None:
     from fourcounts.warehouse.freshness import changed_files
 
     if changed := changed_files(project):

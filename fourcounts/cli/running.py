@@ -70,7 +70,7 @@ def freeze(project: Project) -> None:
     for reference in dict.fromkeys(seal.reference for seal in frozen.seals):
         n_items = sum(seal.n_items for seal in frozen.seals if seal.reference == reference)
         say(f"Sealed {count(n_items, 'test row')} of {reference}.")
-    warn(*(f"{message} That version is not sealed." for message in frozen.refusals))
+    warn(*(f"{message} Nothing new was sealed in that version." for message in frozen.refusals))
     if frozen.is_new or frozen.seals:
         say("Commit rubric.lock, and run `fourcounts run`.")
 
@@ -119,12 +119,14 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
     from fourcounts.warehouse.reader import open_warehouse
 
     scored = {(result.model, result.reference) for result in outcome.scored}
-    cards = rows(open_warehouse(project), "FROM scorecard") if scored else []
+    con = open_warehouse(project)
+    cards = rows(con, "FROM scorecard")
     cards = [card for card in cards if (card["model_version"], card["reference_version"]) in scored]
     if form in ("json", "csv"):
         print_rows(cards, form)
     elif cards:
         from fourcounts.cli.layout import page_for
+        from fourcounts.cli.scorecard import rule_sentence, workload
         from fourcounts.metrics import SPLITS
 
         cards.sort(key=lambda card: SPLITS.index(card["split"]))
@@ -142,6 +144,10 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
             ],
             [False, False, *[True] * (1 + len(shown))],
         )
+        for rule in rows(con, "FROM thresholds"):
+            if card := held_out.get((rule["reference_version"], rule["model_version"])):
+                work = f". On {card['split']}: {workload(card)}" if card["tp"] is not None else ""
+                say(f"{rule_sentence(rule)}{work}.")
 
 
 def _report(outcome: "Outcome") -> None:

@@ -20,6 +20,21 @@ def weighting_sentence(weighting: str) -> str:
     return f"Weighting: {weighting}. The rates are a composite, and no estimate of production."
 
 
+def rule_sentence(rule: Row) -> str:
+    """What a row of `thresholds` does."""
+    parts = []
+    if rule["threshold"] is not None:
+        parts.append(f"flags score >= {rule['threshold']!r} ({rule['objective']})")
+    if rule["abstain_below"] is not None:
+        parts.append(f"abstains below a confidence of {rule['abstain_below']!r}")
+    return f"{rule['model_version']} on {rule['reference_version']} {' and '.join(parts)}"
+
+
+def workload(card: Row) -> str:
+    alerts, misses = count(card["tp"] + card["fp"], "alert"), count(card["fn"], "miss", "misses")
+    return f"{alerts} to review and {misses} to tolerate, in {count(card['n_items'], 'item')}"
+
+
 class Scorecard:
     def __init__(self, selection: Selection, page: Page) -> None:
         self._selection, self._page = selection, page
@@ -97,6 +112,8 @@ class Scorecard:
             page.note(f"{items} in {count(card['n_units'], 'unit')}; 95% intervals by {unit}")
         else:
             page.note(f"{items}; 95% intervals take each item as independent")
+        for rule in self._selection.read("rule"):
+            page.note(rule_sentence(rule))
         left_out = {
             "unlabelled item": card["n_unlabelled"],
             "unmatched prediction": card["n_unmatched"],
@@ -153,6 +170,8 @@ class Scorecard:
         if self._card["tp"] is None or (ALL, ALL, f"{prefix}recall", positive) not in self._metrics:
             return
         tp, fp, fn, tn = (self._card[name] for name in ("tp", "fp", "fn", "tn"))
+        self._page.gap()
+        self._page.note(f"{workload(self._card)}.", "bold")
         self._page.gap()
         self._page.table(
             ["The four counts", f"Called {positive}", "Not called"],

@@ -36,10 +36,13 @@ class Source:
         return f"{self.kind}/{self.name}/{self.part}"
 
 
+def read_settings(project: Project) -> SourceSettings:
+    exists = project.sources.exists()
+    return settings_file.load(SourceSettings, project.sources) if exists else SourceSettings()
+
+
 def discover(project: Project) -> list[Source]:
-    settings = SourceSettings()
-    if project.sources.exists():
-        settings = settings_file.load(SourceSettings, project.sources)
+    settings = read_settings(project)
     references = list(_sources(project, "references", settings))
     answer_files = {_identity(source.origin) for source in references}
     by_key = defaultdict(list)

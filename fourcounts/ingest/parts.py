@@ -30,6 +30,7 @@ def candidate(store: Store, kind: Kind, name: str, accepted: Mapping[str, Part])
             "ingest/superseded",
             gone=store.objects.scan((part.object for part in gone.values()), kind),
             arrived=store.objects.scan((part.object for part in arrived), kind),
+            most_will_do=kind == "predictions",  # the revision before keeps the rest
         ).fetchall()
         gone = {key: part for key, part in gone.items() if (part.object,) not in superseded}
     return gone | found

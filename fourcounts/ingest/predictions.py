@@ -6,7 +6,7 @@ from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.ingest import parts, references
 from fourcounts.inputs.rubric_tables import load_rubric
-from fourcounts.inputs.views import answer_source, load_predictions
+from fourcounts.inputs.views import answer_source, has_scores, load_predictions
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Model, Part, Revision, Verdict, now
@@ -127,7 +127,7 @@ def _differ(store: Store, revision: Revision, shards: Mapping[str, Part]) -> boo
 
 
 def _fixed_threshold(rubric: Rubric, shards: Mapping[str, Part]) -> float | None:
-    if not rubric.is_binary or not any(part.has_scores for part in shards.values()):
+    if not any(has_scores(part, rubric) for part in shards.values()):
         return None
     own = [part.threshold for part in shards.values() if part.threshold is not None]
     return own[-1] if own else rubric.threshold.fixed if rubric.threshold else None

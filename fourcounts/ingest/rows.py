@@ -6,6 +6,7 @@ from fourcounts import sql
 from fourcounts.database import create_table
 from fourcounts.errors import InputError
 from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.settings import ROLES
 from fourcounts.readers import Loaded
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Part
@@ -14,10 +15,6 @@ from fourcounts.text import column_key, count, fold, listing
 
 MAX_MODELS_IN_A_FILE = 2_000
 
-_ROLES = {
-    "references": ("item_id", "label", "split", "unanswerable"),
-    "predictions": ("item_id", "label", "score", "confidence", "model"),
-}
 _SPLITS = {
     **dict.fromkeys(("dev", "development", "train", "training"), "dev"),
     **dict.fromkeys(("validation", "val", "valid"), "validation"),
@@ -31,7 +28,7 @@ _FLAGS = {
 
 def expected_columns(source: Source) -> list[str]:
     renames = _renames(source)
-    return [renames.get(role, role) for role in _ROLES[source.kind]]
+    return [renames.get(role, role) for role in ROLES[source.kind]]
 
 
 def absent_columns(source: Source, loaded: Loaded) -> list[str]:
@@ -59,8 +56,8 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             _spell(store, "flags", columns.get("unanswerable"), lambda t: _FLAGS.get(fold(t)))
         query = sql.render(
             f"ingest/{source.kind}",
-            roles={role: columns.get(role) for role in _ROLES[source.kind]},
-            others={key: c for key, c in columns.items() if key not in _ROLES[source.kind]},
+            roles={role: columns.get(role) for role in ROLES[source.kind]},
+            others={key: c for key, c in columns.items() if key not in ROLES[source.kind]},
             model_column=model_column,
             model=name,
             blank_is_missing=reading.blank == "missing",

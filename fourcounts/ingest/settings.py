@@ -2,7 +2,7 @@
 
 import difflib
 import fnmatch
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, Literal
 
 from pydantic import Field
@@ -12,10 +12,15 @@ from fourcounts.store.manifest import Kind
 from fourcounts.text import column_key, fold
 
 # Columns with a meaning of their own. A slip in one of these names would go unnoticed.
-_ROLES = {
+ROLES = {
     "references": ("item_id", "label", "split", "unanswerable"),
     "predictions": ("item_id", "label", "score", "confidence", "model"),
 }
+
+
+def matches(key: str, name: str) -> bool:
+    """Only * and ? are wildcards, so that `m[1]` is a name."""
+    return fnmatch.fnmatchcase(name, key.replace("[", "[[]"))
 
 
 class FixedThreshold(Section):
@@ -53,7 +58,7 @@ class SourceSettings(Section):
         globs = [
             entry
             for key, entry in entries.items()
-            if not entry.path and any(fnmatch.fnmatchcase(name, key) for name in names)
+            if not entry.path and any(matches(key, name) for name in names)
         ]
         merged: dict[str, Any] = {}
         for entry in (*globs, *(entries[name] for name in names if name in entries)):
@@ -61,12 +66,15 @@ class SourceSettings(Section):
                 merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
         return PredictionReading.model_validate(merged)
 
+    def unused(self, kind: Kind, names: Collection[str]) -> list[str]:
+        return [key for key in self.entries(kind) if not any(matches(key, name) for name in names)]
+
     def problems(self) -> Iterator[Problem]:
         for kind in ("references", "predictions"):
             for name, entry in self.entries(kind).items():
                 if entry.path and "*" in name:
                     yield (kind, name), "a glob cannot have a `path`. Give the entry one name."
-                yield from _column_problems((kind, name, "columns"), entry, _ROLES[kind])
+                yield from _column_problems((kind, name, "columns"), entry, ROLES[kind])
                 targets: dict[str, str] = {}
                 for alias, label in entry.aliases.items():
                     if targets.setdefault(fold(alias), fold(label)) != fold(label):

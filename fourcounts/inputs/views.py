@@ -78,6 +78,19 @@ def answer_source(part: Part, rubric: Rubric) -> Literal["label", "probabilities
     return "score" if "score" in part.columns else None
 
 
+def has_scores(part: Part, rubric: Rubric) -> bool:
+    """Whether a threshold can be put on the part."""
+    if not rubric.is_binary:
+        return False
+    (positive,) = rubric.expand(rubric.positive or "")
+    return "score" in part.columns or f"p_{column_key(positive)}" in part.columns
+
+
+def has_confidences(part: Part, rubric: Rubric) -> bool:
+    names = {"confidence", *(f"p_{column_key(label)}" for label in rubric.labels)}
+    return not names.isdisjoint(part.columns)
+
+
 def _load_parts(store: Store, table: str, owned: Mapping[str, Mapping[str, Part]]) -> None:
     values = []
     for owner, parts in owned.items():

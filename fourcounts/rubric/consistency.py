@@ -126,6 +126,13 @@ def _threshold(rubric: Rubric) -> Iterator[Problem]:
         yield at, "limits go with an `objective`; a fixed threshold is not tuned."
     elif threshold.objective == "min_cost" and not rubric.costs:
         yield at, "min_cost needs `costs`. Add them, or choose max_f1."
+    elif (
+        threshold.objective == "min_cost"
+        and rubric.abstain_below
+        and rubric.costs
+        and rubric.costs.abstained is None
+    ):
+        yield at, "with `abstain_below`, min_cost needs a cost for `abstained`. Add it."
     if not rubric.is_binary:
         yield at, "a threshold needs exactly two labels, with one of them as `positive`."
 

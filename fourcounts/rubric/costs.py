@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter, defaultdict
 
-from fourcounts.rubric.model import Costs, Rubric
+from fourcounts.rubric.model import CostPair, Costs, Rubric
 
 
 def bucket_ids(rubric: Rubric) -> dict[str, int]:
@@ -27,22 +27,44 @@ def winning_rules(rubric: Rubric, costs: Costs) -> dict[tuple[str, str], list[in
     }
 
 
+def pair_rules(rubric: Rubric, costs: Costs) -> dict[tuple[str, str], str]:
+    """For each mistake that `pairs` covers, the name of the rule that sets its cost."""
+    return {cell: _name(costs.pairs[i[0]]) for cell, i in winning_rules(rubric, costs).items()}
+
+
+def amounts(costs: Costs) -> dict[str, float]:
+    """Each cost that the rubric sets, by the name of its rule."""
+    named = costs.model_dump(exclude={"pairs", "multiplier"}, exclude_none=True)
+    return named | {_name(pair): pair.cost for pair in costs.pairs}
+
+
 def pair_costs(rubric: Rubric, costs: Costs) -> dict[tuple[str, str], float]:
-    return {cell: costs.pairs[i[0]].cost for cell, i in winning_rules(rubric, costs).items()}
+    amount = amounts(costs)
+    return {cell: amount[rule] for cell, rule in pair_rules(rubric, costs).items()}
+
+
+def wrong_label_rules(rubric: Rubric, costs: Costs) -> dict[str, set[str]]:
+    """For each reference label, the rules that price some wrong label for it."""
+    bucket = bucket_ids(rubric)
+    size = Counter(bucket.values())
+    possible: dict[str, set[str]] = {label: set() for label in rubric.labels}
+    covered: Counter[tuple[str, bool]] = Counter()
+    for (reference, predicted), rule in pair_rules(rubric, costs).items():
+        possible[reference].add(rule)
+        covered[reference, bucket[reference] == bucket[predicted]] += 1
+    for label, found in possible.items():
+        if covered[label, True] < size[bucket[label]] - 1:
+            found.add("within_bucket")
+        if covered[label, False] < len(rubric.labels) - size[bucket[label]]:
+            found.add("cross_bucket")
+    return possible
 
 
 def worst_costs(rubric: Rubric, costs: Costs) -> dict[str, float]:
     """The cost of the costliest wrong label for each reference label."""
-    bucket = bucket_ids(rubric)
-    size = Counter(bucket.values())
-    possible: dict[str, list[float]] = {label: [] for label in rubric.labels}
-    covered: Counter[tuple[str, bool]] = Counter()
-    for (reference, predicted), cost in pair_costs(rubric, costs).items():
-        possible[reference].append(cost)
-        covered[reference, bucket[reference] == bucket[predicted]] += 1
-    for label, found in possible.items():
-        if covered[label, True] < size[bucket[label]] - 1:
-            found.append(costs.within_bucket)
-        if covered[label, False] < len(rubric.labels) - size[bucket[label]]:
-            found.append(costs.cross_bucket)
-    return {label: max(found) for label, found in possible.items()}
+    amount, possible = amounts(costs), wrong_label_rules(rubric, costs)
+    return {label: max(amount[rule] for rule in rules) for label, rules in possible.items()}
+
+
+def _name(pair: CostPair) -> str:
+    return f"{pair.reference}->{pair.predicted}"

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 
 from fourcounts.ingest import predictions, references
-from fourcounts.inputs.views import answer_source
+from fourcounts.inputs.views import answer_source, has_confidences, has_scores
+from fourcounts.rubric.model import Rubric
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Revision
+from fourcounts.text import natural_key
+
+TUNED = "+tuned"
 
 _SQL = ("calibration", "checks", "inputs", "scoring", "tuning")
 
@@ -21,6 +25,11 @@ class Pair:
     def key(self) -> tuple[str, str]:
         return self.model, self.reference
 
+    @property
+    def source(self) -> str:
+        """The model whose files hold the predictions."""
+        return self.model.removesuffix(TUNED) if self.is_tuned else self.model
+
 
 @dataclass(frozen=True)
 class Job:
@@ -30,6 +39,32 @@ class Job:
     batches: list[str]
     threshold: float | None = None
     abstain_below: float | None = None
+    n_unmatched: int = 0
+
+
+def entrants(manifest: Manifest) -> dict[str, str]:
+    """The name of every model that gets scorecards, and that of the model it comes from."""
+    rubric = manifest.in_force.rubric
+    newest = {name: m.revisions[-1] for name, m in manifest.models.items() if m.revisions}
+    tuned = {name + TUNED: name for name, r in newest.items() if _has_tuned_form(rubric, r)}
+    given = {name: name for name, r in newest.items() if _has_answers(rubric, r)}
+    return dict(sorted((tuned | given).items(), key=lambda item: natural_key(item[0])))
+
+
+def drop_retired(manifest: Manifest) -> None:
+    """Forgets the results of a tuned or untuned form that the rubric no longer calls for."""
+    names = entrants(manifest)
+    manifest.results = [result for result in manifest.results if result.model in names]
+    manifest.failures = [failure for failure in manifest.failures if failure.model in names]
+
+
+def pair_of(
+    manifest: Manifest, model: str, source: str, number: int | None, reference: str
+) -> Pair:
+    """With no revision's `number`, the newest."""
+    revisions = manifest.models[source].revisions
+    revision = next(r for r in reversed(revisions) if number in (None, r.number))
+    return Pair(model, reference, revision, is_tuned=model != source)
 
 
 def usable_pairs(manifest: Manifest) -> list[Pair]:
@@ -37,17 +72,37 @@ def usable_pairs(manifest: Manifest) -> list[Pair]:
     if manifest.rubric_verdict.refused:
         return []
     versions = [name for name in references.names(manifest) if references.is_usable(manifest, name)]
-    revisions = {
-        name: manifest.models[name].revisions[-1]
-        for name in predictions.names(manifest)
-        if predictions.is_usable(manifest, name)
-    }
+    models = {m: s for m, s in entrants(manifest).items() if predictions.is_usable(manifest, s)}
     return [
-        Pair(name, version, revision)
-        for version in versions
-        for name, revision in revisions.items()
-        if _has_answers(manifest, revision)
+        pair_of(manifest, m, s, None, version) for version in versions for m, s in models.items()
     ]
+
+
+def stored_job(manifest: Manifest, pair: Pair) -> Job | None:
+    """The job behind the pair's result, if that still holds for the rubric and the references."""
+    for result in manifest.results:
+        if (
+            (result.model, result.reference, result.revision) == (*pair.key, pair.revision.number)
+            and set(result.batches) <= manifest.references[pair.reference].batches.keys()
+            and result.object == object_of(manifest, pair, result.batches)
+        ):
+            rule = result.threshold, result.abstain_below
+            return Job(pair, result.batches, *rule, result.n_unmatched)
+    return None
+
+
+def tunes_threshold(rubric: Rubric, revision: Revision) -> bool:
+    is_asked = bool(rubric.threshold and rubric.threshold.objective) and revision.threshold is None
+    return is_asked and any(has_scores(part, rubric) for part in revision.shards.values())
+
+
+def tunes_abstention(rubric: Rubric, revision: Revision) -> bool:
+    parts = revision.shards.values()
+    return rubric.abstain_below == "min_cost" and any(has_confidences(p, rubric) for p in parts)
+
+
+def has_own_labels(rubric: Rubric, revision: Revision) -> bool:
+    return all(answer_source(part, rubric) != "score" for part in revision.shards.values())
 
 
 def pending(manifest: Manifest) -> list[Pair]:
@@ -80,7 +135,7 @@ def object_of(manifest: Manifest, pair: Pair, covered: list[str]) -> str:
         {name: batches[name].object for name in needed_batches(manifest, pair.reference, covered)},
         sorted(covered),
         {name: part.object for name, part in pair.revision.shards.items()},
-        pair.revision.threshold,
+        (pair.revision.threshold, pair.is_tuned),
         (terms.sha256, terms.scores_test),
         (rubric.labels, list(rubric.buckets), rubric.slices),
         code("inputs", "rubric", "scoring", "sql", *(f"sql/{name}" for name in _SQL)),
@@ -95,6 +150,10 @@ def needed_batches(manifest: Manifest, reference: str, covered: list[str]) -> li
     return list(version.batches) if spans else covered
 
 
-def _has_answers(manifest: Manifest, revision: Revision) -> bool:
-    sources = {answer_source(part, manifest.in_force.rubric) for part in revision.shards.values()}
-    return "score" not in sources or revision.threshold is not None
+def _has_answers(rubric: Rubric, revision: Revision) -> bool:
+    return has_own_labels(rubric, revision) or revision.threshold is not None
+
+
+def _has_tuned_form(rubric: Rubric, revision: Revision) -> bool:
+    relabels = revision.threshold is not None and has_own_labels(rubric, revision)
+    return relabels or tunes_threshold(rubric, revision) or tunes_abstention(rubric, revision)

@@ -1,151 +1,127 @@
 """Scores pairs, checks the outcome, and records each result in the store."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from fourcounts.database import Row, rows
 from fourcounts.expectations.findings import collect
-from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, judge
+from fourcounts.expectations.runner import Finding, Summary, judge
 from fourcounts.ingest import seals
 from fourcounts.metrics import HEADLINE, OUTCOMES, SPLITS
-from fourcounts.scoring import engine, plan
+from fourcounts.scoring import engine, jobs, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
-from fourcounts.store.manifest import Failure, Look, Manifest, Part, Result, Verdict
+from fourcounts.store.manifest import Failure, Look, Part, Result, Verdict
 from fourcounts.store.store import Store
-from fourcounts.text import count, natural_key
+from fourcounts.text import count
 
-# Models are scored together up to this many items, and committed together.
-ITEMS_IN_A_CHUNK = 2_000_000
-
-_UNMATCHED, _UNCOVERED = "predictions_match_items", "batches_are_covered"
+TABLES = (*engine.TABLES, "threshold_curve")
 
 
 def score(store: Store, pairs: Sequence[Pair]) -> None:
     for reference in dict.fromkeys(pair.reference for pair in pairs):
         group = [pair for pair in pairs if pair.reference == reference]
         store.progress(f"Matching {count(len(group), 'model')} to references {reference}")
-        matched = _match(store, group)
+        matched, summaries = jobs.match(store, group)
         done = 0
-        for chunk in _chunks(store.manifest, matched):
+        for chunk in jobs.chunks(store.manifest, matched):
             done += len(chunk)
             store.progress(f"Scoring on {reference}: {done:,} of {count(len(group), 'model')}")
-            _score_chunk(store, chunk)
+            _score_chunk(store, chunk, {job.pair.model: summaries[job.pair.model] for job in chunk})
             store.commit()
 
 
-def _match(store: Store, pairs: Sequence[Pair]) -> list[tuple[Job, Summary]]:
-    """Finds the batches that each model has rows in."""
-    batches = sorted(store.manifest.references[pairs[0].reference].batches, key=natural_key)
-    engine.load_inputs(store, {pair.model: pair for pair in pairs}, batches)
-    summaries = {pair.model: Summary(f"{pair.model} on {pair.reference}") for pair in pairs}
-    covered = defaultdict(set)
-    for model, batch, n_rows, ids in store.run("scoring/coverage", most=MAX_EXAMPLES).fetchall():
-        if batch is None:
-            summaries[model].findings[_UNMATCHED] = Finding(n_rows, ids)
-        else:
-            covered[model].add(batch)
-    for model, summary in summaries.items():
-        summary.note(_UNCOVERED, [batch for batch in batches if batch not in covered[model]])
-    return [
-        (
-            Job(
-                pair,
-                [b for b in batches if b in covered[pair.model]],
-                pair.revision.threshold,
-                store.rubric.fixed_abstain_below,
-            ),
-            summaries[pair.model],
-        )
-        for pair in pairs
-    ]
+def score_unchecked(store: Store, settled: Sequence[Job]) -> None:
+    """For a store that keeps nothing: other revisions, or fewer batches, of checked inputs."""
+    for chunk in jobs.chunks(store.manifest, settled):
+        tuning.no_curves(store)
+        splits = _compute(store, chunk)
+        for job, scored in zip(chunk, splits, strict=True):
+            _record(store, job, Verdict(fingerprint=job.pair.model), scored)
 
 
-def _chunks(
-    manifest: Manifest, matched: list[tuple[Job, Summary]]
-) -> Iterator[list[tuple[Job, Summary]]]:
-    chunk: list[tuple[Job, Summary]] = []
-    total = 0
-    for job, summary in matched:
-        batches = manifest.references[job.pair.reference].batches
-        size = sum(batches[name].n_rows for name in job.batches)
-        if chunk and total + size > ITEMS_IN_A_CHUNK:
-            yield chunk
-            chunk, total = [], 0
-        chunk.append((job, summary))
-        total += size
-    yield chunk
-
-
-def _score_chunk(store: Store, chunk: list[tuple[Job, Summary]]) -> None:
+def _score_chunk(store: Store, chunk: list[Job], summaries: Mapping[str, Summary]) -> None:
     manifest = store.manifest
     earlier = {result.object: result for result in manifest.results if result.object}
+    done: list[tuple[Job, list[str]]] = []
     fresh = []
-    for job, summary in chunk:
+    for job in chunk:
         if same := earlier.get(plan.object_of(manifest, job.pair, job.batches)):
-            for check in same.verdict.checks:
-                if check.name not in (_UNMATCHED, _UNCOVERED):
-                    summary.findings[check.name] = Finding(check.n_failing, check.examples)
+            found = {c.name: Finding(c.n_failing, c.examples) for c in same.verdict.checks}
+            summaries[job.pair.model].findings = found | summaries[job.pair.model].findings
+            rule = replace(job, threshold=same.threshold, abstain_below=same.abstain_below)
+            done.append((rule, same.splits))
         elif job.batches:
-            fresh.append((job, summary))
-    splits = {name: result.splits for name, result in earlier.items()}
-    if fresh:
-        splits |= _compute(store, fresh)
-    verdicts = judge("scores", {job.pair.model: summary for job, summary in chunk})
-    for job, summary in chunk:
-        inputs = plan.inputs_of(manifest, job.pair)
-        verdict = Verdict(input=summary.input, fingerprint=inputs, checks=verdicts[job.pair.model])
-        name = plan.object_of(manifest, job.pair, job.batches)
-        _record(store, job, verdict, name, splits.get(name, []))
+            fresh.append(job)
+        else:
+            done.append((job, []))
+    fresh = tuning.tune(store, fresh, summaries)
+    if any(job.batches for job in fresh):
+        done += zip(fresh, _compute(store, fresh), strict=True)
+        collect(
+            store.con,
+            {str(i): summaries[job.pair.model] for i, job in enumerate(fresh)},
+            "scores",
+            outcomes=OUTCOMES,
+            abstains_below=store.rubric.abstain_below is not None,
+        )
+    else:
+        done += [(job, []) for job in fresh]
+    verdicts = judge("scores", summaries)
+    for job, splits in done:
+        model, inputs = job.pair.model, plan.inputs_of(manifest, job.pair)
+        verdict = Verdict(input=summaries[model].input, fingerprint=inputs, checks=verdicts[model])
+        _record(store, job, verdict, splits)
 
 
-def _compute(store: Store, fresh: list[tuple[Job, Summary]]) -> dict[str, list[str]]:
-    """Stores each job's tables. Returns the splits that each new object holds."""
-    jobs = [job for job, _ in fresh]
-    engine.compute(store, jobs)
-    collect(
-        store.con,
-        {str(i): summary for i, (_, summary) in enumerate(fresh)},
-        "scores",
-        outcomes=OUTCOMES,
-        abstains_below=store.rubric.abstain_below is not None,
-    )
-    splits = {}
-    found = store.con.execute(
-        "SELECT pair, list(split ORDER BY split) FROM pair_scorecard GROUP BY 1"
-    )
-    for i, scored in found.fetchall():
-        name = plan.object_of(store.manifest, jobs[i].pair, jobs[i].batches)
-        splits[name] = scored
-        for table in engine.TABLES:
-            store.objects.write(
-                name, table, f"SELECT * EXCLUDE (pair) FROM pair_{table} WHERE pair = {i}"
-            )
-    return splits
+def _compute(store: Store, fresh: Sequence[Job]) -> list[list[str]]:
+    """Stores each job's tables. Returns the splits that were scored for each."""
+    engine.compute(store, fresh)
+    query = "SELECT pair, list(split ORDER BY split) FROM pair_scorecard GROUP BY pair"
+    splits = dict(store.con.execute(query).fetchall())
+    for i in splits:
+        name = plan.object_of(store.manifest, fresh[i].pair, fresh[i].batches)
+        for table in TABLES:
+            own = f"SELECT * EXCLUDE (pair) FROM pair_{table} WHERE pair = {i}"
+            store.objects.write(name, table, own)
+    return [splits.get(i, []) for i in range(len(fresh))]
 
 
-def _record(store: Store, job: Job, verdict: Verdict, name: str, splits: list[str]) -> None:
+def note_look(store: Store, job: Job) -> None:
+    """Counts a look at the test split, and seals the rows that were looked at."""
+    manifest, pair = store.manifest, job.pair
+    look = Look(model=pair.model, revision=pair.revision.number)
+    if pair.is_tuned:
+        look.rule, look.reference = f"{job.threshold} {job.abstain_below}", pair.reference
+    if look not in manifest.looks:
+        manifest.looks.append(look)
+    if manifest.in_force.frozen:
+        manifest.seals += seals.new_seals(
+            store, pair.reference, _batches(store, job), manifest.seals
+        )
+
+
+def _record(store: Store, job: Job, verdict: Verdict, splits: list[str]) -> None:
     manifest, terms, pair = store.manifest, store.manifest.in_force, job.pair
     manifest.failures = [f for f in manifest.failures if (f.model, f.reference) != pair.key]
     if verdict.refused:
-        manifest.failures.append(
-            Failure(model=pair.model, reference=pair.reference, verdict=verdict)
-        )
+        failure = Failure(model=pair.model, reference=pair.reference, verdict=verdict)
+        manifest.failures.append(failure)
         return
-    batches = {b: manifest.references[pair.reference].batches[b] for b in job.batches}
     if "test" in splits:
-        if (look := Look(model=pair.model, revision=pair.revision.number)) not in manifest.looks:
-            manifest.looks.append(look)
-        if terms.frozen:
-            manifest.seals += seals.new_seals(store, pair.reference, batches, manifest.seals)
+        note_look(store, job)
+    batches = _batches(store, job)
     result = Result(
         model=pair.model,
         revision=pair.revision.number,
         reference=pair.reference,
-        object=name if splits else None,
+        object=plan.object_of(manifest, pair, job.batches) if splits else None,
         splits=splits,
         batches=job.batches,
-        n_unmatched=next(check.n_failing for check in verdict.checks if check.name == _UNMATCHED),
+        n_unmatched=job.n_unmatched,
+        threshold=job.threshold,
+        abstain_below=job.abstain_below,
+        objective=tuning.objective_of(terms.rubric, job),
         rubric_version=terms.rubric.version,
         rubric_sha256=terms.sha256,
         frozen=terms.frozen,
@@ -157,6 +133,10 @@ def _record(store: Store, job: Job, verdict: Verdict, name: str, splits: list[st
     )
     manifest.results = [r for r in manifest.results if (r.model, r.reference) != pair.key]
     manifest.results.append(result)
+
+
+def _batches(store: Store, job: Job) -> dict[str, Part]:
+    return {b: store.manifest.references[job.pair.reference].batches[b] for b in job.batches}
 
 
 def _sha256(parts: Mapping[str, Part]) -> str:

@@ -1,9 +1,9 @@
 """The manifest's records. This is a stored format: change it only with a migration."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from fourcounts.errors import StoreError
 from fourcounts.rubric.lock import Freeze, Seal
@@ -64,10 +64,6 @@ class Part(BaseModel):
     counted_in: str
     threshold: float | None = None
 
-    @property
-    def has_scores(self) -> bool:
-        return any(key == "score" or key.startswith("p_") for key in self.columns)
-
 
 class InputFile(BaseModel):
     """A file that the folder holds now, and what was last read from it."""
@@ -111,10 +107,14 @@ class Look(BaseModel):
 
     model: str
     revision: int
+    rule: str = ""  # the thresholds that were tuned for it
+    reference: str = ""  # where they were tuned
 
 
 class Result(BaseModel):
     """One model scored against one reference version."""
+
+    model_config = ConfigDict(ser_json_inf_nan="strings")  # a threshold that flags nothing
 
     model: str
     revision: int
@@ -124,6 +124,9 @@ class Result(BaseModel):
     batches: list[str]  # those in which the model has rows
     reference_objects: list[str]  # their rows, which the item-level views join
     n_unmatched: int
+    threshold: float | None = None
+    abstain_below: float | None = None
+    objective: str | None = None  # what set the threshold
     rubric_version: str
     rubric_sha256: str
     frozen: bool
@@ -139,6 +142,23 @@ class Failure(BaseModel):
     model: str
     reference: str
     verdict: Verdict
+
+
+class Promotion(BaseModel):
+    model: str
+    revision: int
+    promoted_at: str
+
+
+class GateRun(BaseModel):
+    """A gate's verdict, and the rows that it adds to `gate_results`."""
+
+    model: str
+    revision: int
+    reference: str
+    scope: str  # a later run with the same model, revision, reference and scope replaces this one
+    verdict: Literal["pass", "fail", "inconclusive"]
+    rows: list[dict[str, Any]]
 
 
 class HistoryEntry(BaseModel):
@@ -169,6 +189,9 @@ class Manifest(BaseModel):
     looks: list[Look] = []
     results: list[Result] = []
     failures: list[Failure] = []
+    standings: dict[str, str] = {}  # by reference version, the object of its rankings
+    promoted: Promotion | None = None
+    gates: list[GateRun] = []
     history: list[HistoryEntry] = []
     published: Publication = Publication()
 
@@ -195,4 +218,5 @@ class Manifest(BaseModel):
         return bool(stored or self.names_in_files(kind))
 
     def test_looks(self, result: Result) -> int:
-        return sum(look.model == result.model for look in self.looks)
+        own = (look for look in self.looks if look.model == result.model)
+        return len({(x.revision, x.rule) for x in own if x.reference in ("", result.reference)})

@@ -5,8 +5,9 @@ from typing import Any
 
 from fourcounts import sql
 from fourcounts.database import Row, create_table
+from fourcounts.deciding import standings
 from fourcounts.metrics import OUTCOMES
-from fourcounts.scoring.engine import TABLES
+from fourcounts.scoring.results import TABLES
 from fourcounts.store.store import Store
 from fourcounts.warehouse import catalog, records
 from fourcounts.warehouse.catalog import Column, Table
@@ -14,6 +15,8 @@ from fourcounts.warehouse.catalog import Column, Table
 _RESULT_COLUMNS = {
     **dict.fromkeys(("object", "model_version", "reference_version", "rubric_version"), "VARCHAR"),
     **dict.fromkeys(("revision", "earlier_freezes", "test_looks", "n_unmatched"), "BIGINT"),
+    **dict.fromkeys(("threshold", "abstain_below"), "DOUBLE"),
+    "objective": "VARCHAR",
     "frozen": "BOOLEAN",
     "status": "VARCHAR",
 }
@@ -45,6 +48,10 @@ def build(store: Store, current: set[str], location: str = "") -> None:
         _create(store, name, "SELECT * FROM record_rows")
     for name in (table for table in TABLES if table != "outcomes"):
         _create(store, name, _query(store, "results", results, name, versions="result_rows"))
+    for name in standings.TABLES:
+        objects = manifest.standings.values()
+        _create(store, name, f"FROM {store.objects.scan(objects, name)}" if objects else None)
+    _create(store, "thresholds", sql.render("warehouse/thresholds"))
     history = records.history(manifest)
     _load(store, "history_rows", _HISTORY_COLUMNS, history)
     _create(

@@ -1,10 +1,15 @@
 """What has changed in the folder since the warehouse was published."""
 
 from fourcounts.errors import InputError, StoreError
-from fourcounts.ingest import files, terms
+from fourcounts.ingest import files, references, terms
 from fourcounts.ingest.discovery import discover
 from fourcounts.project import Project
+from fourcounts.rubric.meaning import meaning_of, sha256_of
+from fourcounts.rubric.model import Gate
+from fourcounts.scoring import plan
+from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import read_manifest
+from fourcounts.text import listing, natural_key
 from fourcounts.warehouse.publish import is_behind
 
 
@@ -24,3 +29,38 @@ def changed_files(project: Project) -> list[str]:
         return ["rubric.yaml, rubric.lock or sources.yaml, which is now unreadable"]
     # `freeze`, an interrupted run and a single asset all change the store without publishing.
     return changed or ["what was last read or scored"] * is_behind(manifest, project)
+
+
+def gates_and_doubts(
+    project: Project, manifest: Manifest, models: list[str], reference: str, *, wants_latest: bool
+) -> tuple[list[Gate], list[str]]:
+    """The rules as rubric.yaml has them now, and each change to the folder that a gate must heed."""
+    rubric, lock = terms.read_terms(project)
+    old = manifest.in_force
+    is_same = (
+        (sha256_of(meaning_of(rubric)), rubric.version) == (old.sha256, old.rubric.version)
+        and rubric.slices == old.rubric.slices
+        and any(freeze.version == rubric.version for freeze in lock.freezes) == old.frozen
+    )
+    changed = [] if is_same else ["the rubric or its lock"]
+    sources = {plan.entrants(manifest).get(name) for name in models}
+    for source in files.changed(manifest, discover(project)):
+        known = manifest.files.get(source.key)
+        if source.kind == "references":
+            matters = source.name == reference or (
+                wants_latest and _is_after(source.name, reference)
+            )
+        else:  # a file that was never read may hold any model
+            matters = known is None or not sources.isdisjoint([source.name, *known.parts])
+        changed += [source.shown] * matters
+    doubts = [f"stale: {listing(changed, 3)} changed since the last `fourcounts run`"] * bool(
+        changed
+    )
+    newer = [name for name in references.names(manifest) if _is_after(name, reference)]
+    if wants_latest and newer:
+        doubts.append(f"stale: the newer references {newer[-1]} are refused or unchecked")
+    return (rubric if is_same else old.rubric).gates, doubts
+
+
+def _is_after(name: str, other: str) -> bool:
+    return natural_key(name) > natural_key(other)

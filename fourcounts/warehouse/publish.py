@@ -1,9 +1,10 @@
 """Publishes the store as a new warehouse.duckdb, swapped in whole."""
 
+from fourcounts.deciding import standings
 from fourcounts.files import TEMPORARY, replacing, signature
 from fourcounts.project import Project
 from fourcounts.scoring import plan
-from fourcounts.scoring.engine import TABLES
+from fourcounts.scoring.results import TABLES
 from fourcounts.sql import literal
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Result, Verdict, now
@@ -25,6 +26,7 @@ def is_behind(manifest: Manifest, project: Project) -> bool:
 def publish(store: Store, project: Project) -> None:
     manifest = store.manifest
     store.progress("Publishing the warehouse")
+    plan.drop_retired(manifest)
     record_history(manifest)
     store.commit()
     with replacing(project.warehouse) as temporary:
@@ -92,6 +94,7 @@ def _sweep(store: Store, project: Project) -> None:
     }
     keep |= {file_name(r.object, table) for r in manifest.results if r.object for table in TABLES}
     keep |= {file_name(e.result.object, "scorecard") for e in manifest.history if e.result.object}
+    keep |= {file_name(o, table) for o in manifest.standings.values() for table in standings.TABLES}
     store.objects.keep_only(keep)
     for folder in (project.store, project.warehouse.parent):
         for leftover in folder.glob(f"{TEMPORARY}*"):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fourcounts import verdicts
 from fourcounts.database import Row
 from fourcounts.metrics import METRICS
+from fourcounts.scoring import plan
 from fourcounts.store.manifest import Manifest, Part, Result
 from fourcounts.text import natural_key
 
@@ -15,6 +16,7 @@ def tables(manifest: Manifest) -> dict[str, list[Row]]:
         "models": list(_models(manifest)),
         "revisions": list(_revisions(manifest)),
         "reference_versions": list(_reference_versions(manifest)),
+        "gate_results": [row for run in manifest.gates for row in run.rows],
         "rubric": [_rubric(manifest)],
         "rubric_labels": list(_labels(manifest)),
     }
@@ -74,23 +76,26 @@ def _checks(manifest: Manifest) -> Iterator[Row]:
 
 
 def _models(manifest: Manifest) -> Iterator[Row]:
-    for name in sorted(manifest.models, key=natural_key):
-        if revisions := manifest.models[name].revisions:
-            yield {
-                "model_version": name,
-                "revision": revisions[-1].number,
-                "first_seen_at": manifest.models[name].first_seen_at,
-                "is_promoted": False,
-            }
+    for name, source in plan.entrants(manifest).items():
+        model, promoted = manifest.models[source], manifest.promoted
+        yield {
+            "model_version": name,
+            "revision": model.revisions[-1].number,
+            "first_seen_at": model.first_seen_at,
+            "is_promoted": bool(promoted and promoted.model == name),
+            "tuned_from": source if source != name else None,
+        }
 
 
 def _revisions(manifest: Manifest) -> Iterator[Row]:
-    for name, model in manifest.models.items():
-        for revision in model.revisions:
+    promoted = manifest.promoted and (manifest.promoted.model, manifest.promoted.revision)
+    for name, source in plan.entrants(manifest).items():
+        for revision in manifest.models[source].revisions:
             yield {
                 "model_version": name,
                 "revision": revision.number,
                 "first_seen_at": revision.created_at,
+                "is_promoted": promoted == (name, revision.number),
                 "n_files": len(revision.shards),
                 "n_rows": sum(part.n_rows for part in revision.shards.values()),
             }

@@ -3,48 +3,52 @@
 import contextlib
 from collections.abc import Iterator
 
+from fourcounts.asking import ModelRef, Question
 from fourcounts.database import Connection, connect
-from fourcounts.errors import InputError
-from fourcounts.ingest import references
+from fourcounts.deciding import standings
+from fourcounts.deciding.question import is_stale, job_of, required_job
 from fourcounts.project import Project
-from fourcounts.scoring import results
-from fourcounts.scoring.plan import Pair
-from fourcounts.store.manifest import Manifest
+from fourcounts.scoring import plan, results
 from fourcounts.store.objects import Objects
 from fourcounts.store.store import Store, writing
+from fourcounts.warehouse import publish
 from fourcounts.warehouse.build import build
-from fourcounts.warehouse.selection import ModelRef
 
 
 @contextlib.contextmanager
 def scratch(project: Project) -> Iterator[Store]:
-    """A copy of the store that keeps nothing, except a record of any new look at the test split."""
+    """A copy of the store. All that it keeps are its gates' verdicts and its looks at test."""
     with writing(project) as real:
         con = connect()
         objects = Objects(con, project.store / "objects", durable=False)
         copy = Store(real.manifest.model_copy(deep=True), con, objects)
         yield copy
-        real.manifest.looks, real.manifest.seals = copy.manifest.looks, copy.manifest.seals
-        real.commit()
+        kept = ("gates", "looks", "seals")
+        if any(getattr(real.manifest, name) != getattr(copy.manifest, name) for name in kept):
+            real.manifest = real.manifest.model_copy(
+                update={n: getattr(copy.manifest, n) for n in kept}
+            )
+            publish.publish(real, project)
 
 
-def pair_of(manifest: Manifest, model: ModelRef, reference: str) -> Pair:
-    if manifest.rubric_verdict.refused or not references.is_usable(manifest, reference):
-        raise InputError(
-            f"`{model}` cannot be scored on {reference} while the rubric or those references are "
-            "refused or unchecked. Run `fourcounts run`, and put right what it reports."
-        )
-    revisions = {revision.number: revision for revision in manifest.models[model.name].revisions}
-    return Pair(model.name, reference, revisions[model.revision])
-
-
-def rescored(project: Project, model: ModelRef, reference: str) -> Connection:
-    """A warehouse in memory that holds one revision's results under the rubric in force."""
+def rescored(project: Project, model: ModelRef | None, question: Question) -> Connection:
+    """A warehouse in memory, for one revision or else every model, on the question's batches."""
     with scratch(project) as store:
         manifest = store.manifest
-        pair = pair_of(manifest, model, reference)
-        manifest.results, manifest.history = [], []
-        results.score(store, [pair])
+        if model:
+            settled = {model: required_job(store, model, question)}
+        else:
+            scored = [r for r in manifest.results if r.reference == question.reference and r.object]
+            models = [
+                ModelRef(r.model, r.revision, True)
+                for r in scored
+                if r.model in plan.entrants(manifest)
+            ]
+            settled = {m: job for m in models if (job := job_of(store, m, question)).batches}
+        manifest.results, manifest.history, manifest.standings = [], [], {}
+        results.score_unchecked(store, list(settled.values()))
+        if not model and settled:
+            standings.update(store, [question.reference])
         store.con.execute("ATTACH ':memory:' AS warehouse")
-        build(store, {result.verdict.fingerprint for result in manifest.results})
+        build(store, {m.name for m in settled if not is_stale(manifest, m)})
     return store.con

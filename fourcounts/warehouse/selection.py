@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fourcounts import sql
+from fourcounts.asking import ModelRef, Question
 from fourcounts.database import Connection, Row, rows
 from fourcounts.errors import InputError
 from fourcounts.metrics import SPLITS
@@ -16,16 +17,8 @@ class Choice:
     reference: str | None = None
     split: str | None = None
     weighting: str | None = None
-
-
-@dataclass(frozen=True)
-class ModelRef:
-    name: str
-    revision: int
-    is_newest: bool
-
-    def __str__(self) -> str:
-        return self.name if self.is_newest else f"{self.name}@{self.revision}"
+    since: str | None = None
+    until: str | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +79,14 @@ def find_weighting(con: Connection, asked: str | None) -> str:
     if asked is not None and asked not in names:
         raise InputError(f"The rubric has no weighting `{asked}`. {suggestion(asked, names)}")
     return asked or str(headline)
+
+
+def question_of(con: Connection, choice: Choice) -> Question:
+    reference, weighting = (
+        find_reference(con, choice.reference),
+        find_weighting(con, choice.weighting),
+    )
+    return Question(reference, weighting, choice.split, choice.since, choice.until)
 
 
 def select(con: Connection, model: str | None, choice: Choice) -> Selection:

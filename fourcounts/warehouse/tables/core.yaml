@@ -149,6 +149,7 @@ tables:
       - revision: INTEGER Its newest revision.
       - first_seen_at
       - is_promoted: BOOLEAN Whether `promote` pinned one of its revisions.
+        tuned_from: VARCHAR For a model named M+tuned, M.
   revisions:
     about: Each set of answers that a model has had.
     grain: [model_version, revision]
@@ -156,7 +157,8 @@ tables:
       - model_version
       - revision
       - first_seen_at
-      - n_files: INTEGER Files that it was read from.
+      - is_promoted: BOOLEAN Whether `promote` pinned it.
+        n_files: INTEGER Files that it was read from.
         n_rows: BIGINT Rows in them.
   reference_versions:
     about: Every reference version with accepted rows.

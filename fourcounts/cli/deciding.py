@@ -1,0 +1,135 @@
+"""The commands that decide between models."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from fourcounts.cli import options
+from fourcounts.cli.terminal import say, warn
+from fourcounts.project import Project
+
+if TYPE_CHECKING:
+    from fourcounts.warehouse.selection import Choice
+
+_EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
+_DIFFERENCES = (
+    *("metric", "class", "baseline", "candidate", "difference", "ci_low", "ci_high", "verdict"),
+    *("units_to_settle", "n_items", "n_units", "note"),
+)
+
+
+@click.command()
+@click.argument("baseline")
+@click.argument("candidate")
+@options.project
+@options.choice
+@click.option("--slice", "group", metavar="COLUMN=VALUE", help="Only the items of one group.")
+@click.option(
+    "--slice-value", metavar="VALUE", help="The value, where --slice names only a column."
+)
+@click.option("--items", is_flag=True, help="List what was fixed and what broke, costliest first.")
+@options.output_format
+def compare(
+    project: Project,
+    baseline: str,
+    candidate: str,
+    choice: "Choice",
+    group: str | None,
+    slice_value: str | None,
+    items: bool,
+    form: str,
+) -> None:
+    """Compare two models on the items that both have.
+
+    As JSON it is an object: differences, transitions, warnings, tipping_points and, with --items,
+    items. As CSV it is the differences, or the items.
+
+    \b
+    fourcounts compare prompt@previous prompt --slice difficulty=challenge
+    """
+    from fourcounts.cli.formats import print_json, print_rows
+    from fourcounts.cli.reading import warn_of_changes
+    from fourcounts.deciding import comparison
+    from fourcounts.warehouse import selection
+    from fourcounts.warehouse.reader import open_warehouse
+    from fourcounts.warehouse.rescoring import scratch
+
+    if slice_value and not group:
+        raise click.UsageError("--slice-value needs --slice.")
+    name, equals, value = (group, "=", slice_value) if slice_value else (group or "").partition("=")
+    with open_warehouse(project) as con:
+        sides = selection.find_model(con, baseline), selection.find_model(con, candidate)
+        question = selection.question_of(con, choice)
+    warn_of_changes(project)
+    with scratch(project) as store:
+        cell = (name, value if equals else None) if name else None
+        found = comparison.compare(store, *sides, question, cell, list_items=items)
+    differences = [{name: row[name] for name in _DIFFERENCES} for row in found.differences]
+    if form == "json":
+        names = ("transitions", "warnings", "tipping_points", *["items"] * items)
+        print_json({"differences": differences, **{name: getattr(found, name) for name in names}})
+    elif form == "csv":
+        print_rows(differences if found.items is None else found.items, form)
+        warn(*(f"{row['code']}: {row['message']}" for row in found.warnings))
+    else:
+        from fourcounts.cli.comparison import print_comparison
+        from fourcounts.cli.layout import page_for
+
+        print_comparison(page_for(form), found, store.rubric, *sides)
+
+
+@click.command()
+@click.argument("candidate")
+@click.option("--baseline", metavar="M", help="Default: the promoted model.")
+@options.project
+@options.choice
+@options.output_format
+def gate(
+    project: Project, candidate: str, baseline: str | None, choice: "Choice", form: str
+) -> None:
+    """Judge a model by the rubric's gates. Exits 0 to pass, 1 to fail, 3 if inconclusive.
+
+    \b
+    fourcounts gate prompt-2 --baseline prompt-1 --format markdown
+    """
+    from fourcounts import releasing
+    from fourcounts.cli.formats import print_rows
+    from fourcounts.warehouse import selection
+    from fourcounts.warehouse.reader import open_warehouse
+
+    with open_warehouse(project) as con:
+        model = selection.find_model(con, candidate)
+        rival = None if baseline is None else selection.find_model(con, baseline)
+        question = selection.question_of(con, choice)
+    run = releasing.gate(project, model, rival, question, wants_latest=choice.reference is None)
+    if form in ("json", "csv"):
+        print_rows(run.rows, form)
+    else:
+        from fourcounts.cli.gate_report import print_gate
+        from fourcounts.cli.layout import page_for
+
+        print_gate(page_for(form), run)
+    click.get_current_context().exit(_EXIT_STATUS[run.verdict])
+
+
+@click.command()
+@click.argument("model")
+@options.project
+def promote(project: Project, model: str) -> None:
+    """Pin a model's revision as the baseline of gates and comparisons.
+
+    \b
+    fourcounts gate prompt-2 && fourcounts promote prompt-2
+    """
+    from fourcounts import releasing
+    from fourcounts.cli.reading import warn_of_changes
+    from fourcounts.warehouse import selection
+    from fourcounts.warehouse.reader import open_warehouse
+
+    with open_warehouse(project) as con:
+        chosen = selection.find_model(con, model)
+    warn_of_changes(project)
+    runs = releasing.promote(project, chosen)
+    say(f"Promoted {chosen.name}, revision {chosen.revision}. It is now the default baseline.")
+    if runs and runs[-1].verdict != "pass":
+        warn(f"Its last gate's verdict was: {runs[-1].verdict}.")

@@ -1,0 +1,155 @@
+"""One model against another: how they differ, on which items, and what would change the winner."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from fourcounts import figures, sql
+from fourcounts.asking import ModelRef, Question
+from fourcounts.database import Row, rows
+from fourcounts.deciding import duels, tipping
+from fourcounts.deciding.question import is_stale, required_job, splits_of
+from fourcounts.errors import InputError
+from fourcounts.metrics import ALL
+from fourcounts.scoring import results
+from fourcounts.store.store import Store
+from fourcounts.text import column_key, count, fold, listing, suggestion
+
+_COSTLY = ("cross_bucket_rate", "confident_guess_rate", "expected_cost")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    question: Question  # with its split settled
+    group: tuple[str, str]  # the slice and its value
+    n_items: int
+    n_units: int
+    differences: list[Row]
+    transitions: list[Row]
+    warnings: list[Row]
+    tipping_points: list[Row]
+    items: list[Row] | None
+
+
+def compare(
+    store: Store,
+    baseline: ModelRef,
+    candidate: ModelRef,
+    question: Question,
+    group: tuple[str, str | None] | None = None,
+    *,
+    list_items: bool = False,
+) -> Comparison:
+    sides = [required_job(store, model, question) for model in (baseline, candidate)]
+    shared = [batch for batch in sides[0].batches if batch in sides[1].batches]
+    split = _split(store, question, shared, f"`{baseline}` and `{candidate}`")
+    name = _slice_name(store, group[0]) if group else None
+    duel = duels.Duel(replace(sides[0], batches=shared), replace(sides[1], batches=shared), split)
+    duels.judge(store, [duel], [name] if name else [])
+    if split == "test":
+        for job in (duel.baseline, duel.candidate):
+            results.note_look(store, job)
+
+    cell = (name, _slice_value(store, name, group[1])) if name and group else (ALL, ALL)
+    weightings = list(store.rubric.all_weightings)
+    store.run(
+        "deciding/compared",
+        column=f"slice_{store.rubric.all_slices.index(name)}" if name else None,
+        value=cell[1],
+        headline_position=weightings.index(question.weighting),
+    )
+    everywhere = rows(store.con, sql.render("deciding/differences", name=cell[0], value=cell[1]))
+    differences = [row for row in everywhere if row["weighting"] == question.weighting]
+    ((n_items, n_units, n_excluded),) = store.run("deciding/sizes").fetchall()
+    warnings = {
+        "costly_trade": _costly_trade(differences),
+        "depends_on_weights": _depends_on_weights(store, everywhere),
+        "stale": " ".join(
+            f"Newer predictions for `{model}` were refused or are unchecked; these are the last good."
+            for model in (baseline, candidate)
+            if is_stale(store.manifest, model)
+        ),
+        "different_batches": sides[0].batches != sides[1].batches
+        and f"Only what both models cover is compared: {count(len(shared), 'batch', 'batches')}.",
+        "missing_excluded": n_excluded
+        and f"Left out: {count(n_excluded, 'item')} that one model or the other is missing.",
+        "tuned_on_this_split": split == "validation"
+        and any(job.pair.is_tuned for job in sides)
+        and "A tuned model was fitted to this split, which flatters it. Judge it on test.",
+    }
+    return Comparison(
+        question=replace(question, split=split),
+        group=cell,
+        n_items=n_items,
+        n_units=n_units,
+        differences=differences,
+        transitions=rows(store.con, sql.render("deciding/transitions")),
+        warnings=[{"code": code, "message": text} for code, text in warnings.items() if text],
+        tipping_points=tipping.points(store, question.weighting, (str(baseline), str(candidate))),
+        items=rows(store.con, sql.render("deciding/changed_items")) if list_items else None,
+    )
+
+
+def _split(store: Store, question: Question, shared: list[str], who: str) -> str:
+    splits = splits_of(store, question.reference, shared)
+    if splits and question.split in (None, *splits):
+        return question.split or splits[-1]
+    where = (
+        f"{question.reference}, {question.split} split" if question.split else question.reference
+    )
+    held = not store.manifest.in_force.scores_test and question.split in (None, "test") and shared
+    advice = " Test is held back until `fourcounts freeze`." if held else ""
+    raise InputError(f"{who} share no scored item of {where}.{advice}")
+
+
+def _slice_name(store: Store, asked: str) -> str:
+    names = {column_key(name): name for name in store.rubric.all_slices}
+    if column_key(asked) not in names:
+        raise InputError(f"The rubric has no slice `{asked}`. {suggestion(asked, names.values())}")
+    return names[column_key(asked)]
+
+
+def _slice_value(store: Store, name: str, asked: str | None) -> str:
+    query = "SELECT DISTINCT slice_value FROM verdicts WHERE slice = $1 ORDER BY 1"
+    values: list[str] = [value for (value,) in store.con.execute(query, [name]).fetchall()]
+    if asked is None:
+        raise InputError(
+            f"Give a value too, as --slice {name}=VALUE. There are: {listing(values)}."
+        )
+    found = matching_values(asked, values)
+    if len(found) != 1:
+        raise InputError(f"No shared item has {name} `{asked}`. {suggestion(asked, values)}")
+    return found[0]
+
+
+def matching_values(asked: str, values: list[str]) -> list[str]:
+    return [asked] if asked in values else [value for value in values if fold(value) == fold(asked)]
+
+
+def _costly_trade(differences: list[Row]) -> str | None:
+    if not differences[0]["is_costly_trade"]:
+        return None
+
+    def moves(*metrics: str) -> Iterator[str]:
+        for row in differences:
+            if (metric := row["metric"]) in metrics and row["rose"]:
+                ends = [figures.number(metric, row[side]) for side in ("baseline", "candidate")]
+                doubt = ", though that may be chance" if row["verdict"] == "unclear" else ""
+                yield f"{figures.title(metric).lower()} ({ends[0]} to {ends[1]}{doubt})"
+
+    (gain,) = moves("strict_accuracy")
+    return f"The {gain} rose, but so did {' and '.join(moves(*_COSTLY))}."
+
+
+def _depends_on_weights(store: Store, everywhere: list[Row]) -> str | None:
+    rubric = store.rubric
+    metric, class_ = rubric.figure(rubric.rank_by or rubric.default_rank_by)
+    leads = {
+        row["weighting"]: row["direction"] * row["difference"] > 0
+        for row in everywhere
+        if (row["metric"], row["class"]) == (metric, class_ or ALL)
+        and abs(row["difference"] or 0) > 1e-12
+    }
+    if len(set(leads.values())) < 2:
+        return None
+    ahead, behind = (listing(w for w in leads if leads[w] is side) for side in (True, False))
+    return f"By {metric}, the candidate is ahead under {ahead}, and behind under {behind}."

@@ -1,0 +1,45 @@
+"""Runs paired comparisons, and gives each difference its verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fourcounts import sql
+from fourcounts.database import create_table
+from fourcounts.deciding import paired
+from fourcounts.metrics import METRICS
+from fourcounts.scoring import engine, jobs
+from fourcounts.scoring.plan import Job
+from fourcounts.store.store import Store
+
+
+@dataclass(frozen=True)
+class Duel:
+    baseline: Job
+    candidate: Job
+    split: str
+
+
+def load_directions(store: Store) -> None:
+    signs = {"higher": 1, "lower": -1}
+    values = [(m.name, signs[m.better], i) for i, m in enumerate(METRICS.values()) if m.better]
+    columns = {"metric": "VARCHAR", "direction": "INTEGER", "position": "INTEGER"}
+    create_table(store.con, "directions", columns, values)
+
+
+def judge(store: Store, duels: Sequence[Duel], slices: Sequence[str] = ()) -> None:
+    """Makes `verdicts`, in which `pair` is a duel's place. `paired` holds the last few duels."""
+    load_directions(store)
+    done = 0
+    for chunk in jobs.chunks(store.manifest, [duel.candidate for duel in duels]):
+        group = duels[done : done + len(chunk)]
+        sides = [job for duel in group for job in (duel.baseline, duel.candidate)]
+        distinct = list({id(job): job for job in sides}.values())
+        place = {id(job): i for i, job in enumerate(distinct)}
+        paired.pair_items(
+            store, distinct, [(place[id(d.baseline)], place[id(d.candidate)]) for d in group]
+        )
+        store.run("deciding/own_splits", splits=[duel.split for duel in group])
+        paired.estimate(store, slices)
+        query = sql.render("deciding/verdicts", first=done)
+        engine.accumulate(store, "verdicts", query, is_first=not done)
+        done += len(chunk)

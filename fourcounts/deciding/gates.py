@@ -1,0 +1,275 @@
+"""Judges a candidate by the rubric's release rules. What is not shown to pass does not pass."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from fourcounts.asking import ModelRef, Question
+from fourcounts.database import Row, rows
+from fourcounts.deciding import duels
+from fourcounts.deciding.comparison import matching_values
+from fourcounts.deciding.question import can_score, is_stale, job_of, splits_of
+from fourcounts.figures import percent
+from fourcounts.metrics import ALL, METRICS
+from fourcounts.rubric.model import Gate
+from fourcounts.scoring import engine, plan, results
+from fourcounts.scoring.plan import Job
+from fourcounts.store.manifest import GateRun, Manifest, now
+from fourcounts.store.store import Store
+from fourcounts.text import column_key, natural_key
+
+MOST_EXCLUDED = 0.05
+_ROUNDING = 1e-12
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
+_KEY = ("split", "weighting", "slice", "slice_value", "metric", "class")
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    split: str | None  # for the rules that name none
+    own: dict[Key, Row]
+    against: dict[Key, Row]  # differences from the baseline
+    baselines: dict[Key, Row]  # the baseline's own figures
+
+
+def judge(
+    store: Store,
+    candidate: ModelRef,
+    baseline: ModelRef | None,
+    question: Question,
+    gates: Sequence[Gate],
+    doubts: Sequence[str] = (),
+) -> GateRun:
+    """`doubts` are reasons, known to the caller, why the figures may be out of date."""
+    manifest = store.manifest
+    blockers = [*doubts, *_blockers(manifest, candidate, baseline, question.reference)]
+    evidence = _Evidence(question.split, {}, {}, {})
+    if gates and can_score(manifest, question.reference):
+        evidence = _gather(store, candidate, baseline, question, gates)
+    lines = [
+        line | {"rule": number}
+        for number, gate in enumerate(gates, start=1)
+        for line in _apply(store, gate, question.weighting, evidence, candidate, baseline)
+    ] or [_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}]
+    for line in lines:
+        if blockers and line["verdict"] != "fail":
+            line.update(verdict="inconclusive", reason="; ".join(blockers))
+    found = {line["verdict"] for line in lines}
+    verdict: Verdict = (
+        "fail" if "fail" in found else "pass" if found == {"pass"} else "inconclusive"
+    )
+    run = GateRun(
+        model=candidate.name,
+        revision=candidate.revision,
+        reference=question.reference,
+        scope=_scope(baseline, replace(question, split=evidence.split)),
+        verdict=verdict,
+        rows=[],
+    )
+    shared = {
+        "model_version": run.model,
+        "revision": run.revision,
+        "reference_version": run.reference,
+        "rubric_version": store.rubric.version,
+        "baseline_version": baseline and baseline.name,
+        "baseline_revision": baseline and baseline.revision,
+        "scope": run.scope,
+        "gated_at": now(),
+        "gate_verdict": verdict,
+    }
+    run.rows = [shared | {"line": i} | line for i, line in enumerate(lines, start=1)]
+    return run
+
+
+def record(manifest: Manifest, run: GateRun) -> None:
+    def key(entry: GateRun) -> tuple[object, ...]:
+        return entry.model, entry.revision, entry.reference, entry.scope
+
+    manifest.gates = [*(entry for entry in manifest.gates if key(entry) != key(run)), run]
+
+
+def promoted(manifest: Manifest) -> ModelRef | None:
+    promotion = manifest.promoted
+    if not promotion:
+        return None
+    source = plan.entrants(manifest).get(promotion.model)
+    is_newest = bool(source and manifest.models[source].revisions[-1].number == promotion.revision)
+    return ModelRef(promotion.model, promotion.revision, is_newest)
+
+
+def _blockers(
+    manifest: Manifest, candidate: ModelRef, baseline: ModelRef | None, reference: str
+) -> Iterator[str]:
+    if not manifest.in_force.frozen:
+        yield "the rubric is not frozen: run `fourcounts freeze`, then `fourcounts run`"
+    if not can_score(manifest, reference):
+        yield f"stale: the rubric or references {reference} are refused or unchecked"
+    for model in (candidate, baseline):
+        if model and is_stale(manifest, model):
+            yield f"stale: newer predictions for `{model}` are refused or unchecked"
+
+
+def _gather(
+    store: Store,
+    candidate: ModelRef,
+    baseline: ModelRef | None,
+    question: Question,
+    gates: Sequence[Gate],
+) -> _Evidence:
+    job = job_of(store, candidate, question)
+    splits = splits_of(store, question.reference, job.batches)
+    split = question.split or (splits[-1] if splits else None)
+    own = _metrics(store, job, [s for s in splits if s in {g.split or split for g in gates}])
+    relative = [gate for gate in gates if gate.worse_by_at_most is not None]
+    if not baseline or not relative or not own:
+        return _Evidence(split, own, {}, {})
+    rival = job_of(store, baseline, question)
+    shared = [batch for batch in job.batches if batch in rival.batches]
+    job, rival = replace(job, batches=shared), replace(rival, batches=shared)
+    asked = {gate.split or split for gate in relative}
+    needed = [s for s in splits_of(store, question.reference, shared) if s in asked]
+    if not needed:
+        return _Evidence(split, own, {}, {})
+    slices = {_slice_name(store, gate) for gate in relative} - {ALL}
+    duels.judge(store, [duels.Duel(rival, job, name) for name in needed], sorted(slices))
+    against = _keyed(rows(store.con, "SELECT *, difference AS value FROM verdicts"))
+    if "test" in needed:
+        results.note_look(store, rival)
+    excludes = store.rubric.missing == "exclude"
+    return _Evidence(split, own, against, _metrics(store, rival, needed) if excludes else {})
+
+
+def _metrics(store: Store, job: Job, splits: list[str]) -> dict[Key, Row]:
+    if not splits:
+        return {}
+    name = plan.object_of(store.manifest, job.pair, job.batches)
+    if store.objects.has(name, "metrics"):
+        source = store.objects.scan([name], "metrics")
+    else:
+        engine.compute(store, [job])
+        source = "pair_metrics"
+    if "test" in splits:
+        results.note_look(store, job)
+    return _keyed(rows(store.con, f"FROM {source} WHERE list_contains($1, split)", splits))
+
+
+def _keyed(found: list[Row]) -> dict[Key, Row]:
+    return {
+        (r["split"], r["weighting"], r["slice"], r["slice_value"], r["metric"], r["class"]): r
+        for r in found
+    }
+
+
+def _slice_name(store: Store, gate: Gate) -> str:
+    names = {column_key(name): name for name in store.rubric.all_slices}
+    return names[column_key(gate.slice)] if gate.slice else ALL
+
+
+def _apply(
+    store: Store,
+    gate: Gate,
+    weighting: str,
+    evidence: _Evidence,
+    candidate: ModelRef,
+    baseline: ModelRef | None,
+) -> Iterator[Row]:
+    """A line for each of the rule's limits and slice values."""
+    metric, class_ = store.rubric.figure(gate.metric, gate.class_)
+    cut = (
+        gate.split or evidence.split or ALL,
+        gate.weighting or weighting,
+        _slice_name(store, gate),
+    )
+    values = sorted({key[3] for key in evidence.own if key[:3] == cut}, key=natural_key)
+    if gate.slice_value:
+        values = matching_values(gate.slice_value, values)
+    is_itself = baseline is not None and baseline == candidate
+    for value in values or [gate.slice_value or ALL]:
+        key: Key = (*cut, value, metric, class_ or ALL)
+        for kind in ("min", "max", "worse_by_at_most"):
+            if (bound := getattr(gate, kind)) is None:
+                continue
+            is_relative = kind == "worse_by_at_most"
+            figure = (evidence.against if is_relative else evidence.own).get(key)
+            if figure and is_relative and is_itself and figure["value"] is not None:
+                figure = figure | {"ci_low": 0.0, "ci_high": 0.0}
+            reason = _no_figure(key, figure, evidence, needs_baseline=is_relative and not baseline)
+            line = _line(key, figure, gate, reason) | {"kind": kind, "bound": bound}
+            if figure and not reason:
+                line |= _decide(gate, kind, bound, figure)
+            if line["verdict"] == "pass" and store.rubric.missing == "exclude":
+                line |= _too_many_excluded(key, evidence.own, candidate)
+                if is_relative and baseline:
+                    line |= _too_many_excluded(key, evidence.baselines, baseline)
+            yield line
+
+
+def _no_figure(
+    key: Key, figure: Row | None, evidence: _Evidence, *, needs_baseline: bool
+) -> str | None:
+    if needs_baseline:
+        return "there is no baseline: give --baseline, or `fourcounts promote` a model"
+    if figure:
+        return f"undefined: {figure['note']}" if figure["value"] is None else None
+    if not any(other[:4] == key[:4] for other in evidence.own):
+        return "no scored item is in that split and slice"
+    if key not in evidence.own:
+        return "undefined: the model has no scores or confidences"
+    return "the baseline shares no such item with the candidate"
+
+
+def _decide(gate: Gate, kind: str, bound: float, figure: Row) -> Row:
+    by_estimate = gate.judge_by == "estimate"
+    low, high = (figure["value"],) * 2 if by_estimate else (figure["ci_low"], figure["ci_high"])
+    if low is None or high is None:
+        return {"reason": "the figure has no interval"}
+    is_floor = kind == "min" or (kind != "max" and METRICS[gate.metric].better == "higher")
+    if is_floor:  # mirrored, so that every limit is a ceiling
+        low, high, bound = -high, -low, -bound if kind == "min" else bound
+    ceiling = bound + _ROUNDING * max(1, abs(bound))
+    if high <= ceiling:
+        return {"verdict": "pass"}
+    return {"verdict": "fail"} if low > ceiling else {"reason": "the interval spans the limit"}
+
+
+def _too_many_excluded(key: Key, own: dict[Key, Row], model: ModelRef) -> Row:
+    """By count or by weight, in the whole split or in the rule's slice."""
+    split, weighting, name, value = key[:4]
+    cells = [
+        (split, w, *group) for w in ("none", weighting) for group in ((ALL, ALL), (name, value))
+    ]
+    found = (own.get((*cell, "missing_rate", ALL)) for cell in cells)
+    worst = max((row["value"] or 0 for row in found if row), default=0)
+    if worst <= MOST_EXCLUDED + _ROUNDING:
+        return {}
+    reason = f"{percent(worst)} of the items are excluded as missing for `{model}`"
+    return {"verdict": "inconclusive", "reason": f"{reason}, which is over {MOST_EXCLUDED:.0%}"}
+
+
+def _whole(question: Question) -> Key:
+    return question.split or ALL, question.weighting, ALL, ALL, ALL, ALL
+
+
+def _line(key: Key, figure: Row | None, gate: Gate | None, reason: str | None) -> Row:
+    return {
+        **dict(zip(_KEY, key, strict=True)),
+        "kind": None,
+        "bound": None,
+        "judge_by": gate and gate.judge_by,
+        **{name: figure and figure[name] for name in ("value", "ci_low", "ci_high")},
+        "verdict": "inconclusive",
+        "reason": reason,
+    }
+
+
+def _scope(baseline: ModelRef | None, question: Question) -> str:
+    parts = {
+        "baseline": baseline and f"{baseline.name}@{baseline.revision}",
+        "split": question.split,
+        "weighting": question.weighting,
+        "since": question.since,
+        "until": question.until,
+    }
+    return ", ".join(f"{name} {value}" for name, value in parts.items() if value)

@@ -1,0 +1,55 @@
+"""Finds the jobs that answer a question about some models."""
+
+from fourcounts.asking import ModelRef, Question
+from fourcounts.errors import InputError
+from fourcounts.ingest import predictions, references
+from fourcounts.metrics import SPLITS
+from fourcounts.scoring import jobs, plan
+from fourcounts.scoring.plan import Job
+from fourcounts.store.manifest import Manifest
+from fourcounts.store.store import Store
+
+
+def job_of(store: Store, model: ModelRef, question: Question) -> Job:
+    manifest, reference = store.manifest, question.reference
+    if not can_score(manifest, reference):
+        raise InputError(
+            f"`{model}` cannot be scored on {reference} while the rubric or those references are "
+            "refused or unchecked. Run `fourcounts run`, and put right what it reports."
+        )
+    source = plan.entrants(manifest).get(model.name)
+    if source is None:
+        raise InputError(f"`{model}` is not scored under this rubric. Run `fourcounts run`.")
+    pair = plan.pair_of(manifest, model.name, source, model.revision, reference)
+    return jobs.within(jobs.settle(store, pair), question.since, question.until)
+
+
+def required_job(store: Store, model: ModelRef, question: Question) -> Job:
+    job = job_of(store, model, question)
+    if not job.batches:
+        window = " in those batches" if question.since or question.until else ""
+        raise InputError(
+            f"`{model}` has no prediction for an item of {question.reference}{window}."
+        )
+    return job
+
+
+def can_score(manifest: Manifest, reference: str) -> bool:
+    return not manifest.rubric_verdict.refused and references.is_usable(manifest, reference)
+
+
+def is_stale(manifest: Manifest, model: ModelRef) -> bool:
+    """Whether newer predictions under the model's name were refused, or are not yet checked."""
+    source = plan.entrants(manifest).get(model.name, model.name)
+    return model.is_newest and not predictions.is_usable(manifest, source)
+
+
+def splits_of(store: Store, reference: str, batches: list[str]) -> list[str]:
+    """The splits of some batches that have items to score, the most held-out last."""
+    manifest = store.manifest
+    parts = [manifest.references[reference].batches[name].object for name in batches]
+    if not parts:
+        return []
+    found = store.run("deciding/splits", rows=store.objects.scan(parts, "references")).fetchall()
+    allowed = SPLITS if manifest.in_force.scores_test else SPLITS[:-1]
+    return [split for split in allowed if (split,) in found]

@@ -1,0 +1,218 @@
+"""The leader of each reference version and split, and the tables `rankings` and `comparisons`."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from fourcounts import sql
+from fourcounts.database import create_table, rows
+from fourcounts.deciding import duels
+from fourcounts.deciding.duels import Duel
+from fourcounts.errors import InputError
+from fourcounts.ingest import references
+from fourcounts.metrics import ALL, HEADLINE, METRICS
+from fourcounts.rubric.model import Rubric
+from fourcounts.scoring import jobs, plan
+from fourcounts.scoring.plan import Job
+from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.manifest import Manifest
+from fourcounts.store.store import Store
+from fourcounts.text import natural_key
+
+TABLES = ("rankings", "comparisons")
+
+# On unequal items "better" can go round in a circle, so the lead changes hands only so often.
+_MOST_CHALLENGES = 3
+
+
+def pending(manifest: Manifest) -> list[str]:
+    return [
+        name
+        for name in references.names(manifest)
+        if not manifest.rubric_verdict.refused
+        and references.is_usable(manifest, name)
+        and manifest.standings.get(name) != _fingerprint(manifest, name)
+    ]
+
+
+def update(store: Store, versions: Iterable[str]) -> dict[str, dict[str, str]]:
+    """Returns each version's leaders, by split."""
+    leaders = {}
+    for name in versions:
+        manifest = store.manifest
+        if target := _fingerprint(manifest, name):
+            store.progress(f"Ranking the models on {name}")
+            leaders[name] = _rank(store, name, _field(manifest, name), target)
+            manifest.standings[name] = target
+        else:
+            del manifest.standings[name]
+        store.commit()
+    return leaders
+
+
+def _field(manifest: Manifest, reference: str) -> dict[str, Job]:
+    """The models whose results hold for this rubric and these references."""
+    pairs = (
+        plan.pair_of(manifest, m, s, None, reference) for m, s in plan.entrants(manifest).items()
+    )
+    return {pair.model: job for pair in pairs if (job := plan.stored_job(manifest, pair))}
+
+
+def _fingerprint(manifest: Manifest, reference: str) -> str | None:
+    field = _field(manifest, reference)
+    results = [
+        (result.model, result.revision, result.object)
+        for result in manifest.results
+        if result.reference == reference and result.model in field
+    ]
+    promoted = manifest.promoted and (manifest.promoted.model, manifest.promoted.revision)
+    source = code("deciding", "sql/deciding", "sql/paired")
+    version = manifest.in_force.rubric.version
+    return fingerprint(reference, sorted(results), promoted, version, source) if results else None
+
+
+def _rank(store: Store, reference: str, field: dict[str, Job], target: str) -> dict[str, str]:
+    rubric = store.rubric
+    _load_field(store, field)
+    ranked_by, leaders = _first_leaders(store)
+    promoted = _promoted(store, reference, field)
+    splits = dict(
+        store.con.execute("SELECT model, list(DISTINCT split) FROM own GROUP BY 1").fetchall()
+    )
+    for challenge in range(_MOST_CHALLENGES + 1):
+        fixtures = [
+            Duel(baseline, job, split)
+            for model, job in field.items()
+            for split in splits[model]
+            for baseline in _opponents(job, field[leaders[split]], promoted)
+        ]
+        _fight(store, fixtures, field, leaders, promoted)
+        create_table(
+            store.con,
+            "leaders",
+            dict.fromkeys(("split", "leader", "ranked_by"), "VARCHAR"),
+            [(split, leaders[split], ranked_by[split]) for split in leaders],
+        )
+        better = store.run("deciding/challengers", weighting=rubric.headline_weighting).fetchall()
+        if not better or challenge == _MOST_CHALLENGES:
+            break
+        leaders |= dict(better)
+    _load_corrections(store)
+    for table in TABLES:
+        query = sql.render(f"deciding/{table}", reference=reference, rubric_version=rubric.version)
+        store.objects.write(target, table, query)
+    return leaders
+
+
+def _load_field(store: Store, field: Mapping[str, Job]) -> None:
+    """Makes `own`: each model's own figures for the metrics that are ranked."""
+    manifest, con = store.manifest, store.con
+    objects = {m: plan.object_of(manifest, job.pair, job.batches) for m, job in field.items()}
+    order = sorted({batch for job in field.values() for batch in job.batches}, key=natural_key)
+    create_table(
+        con,
+        "field",
+        {"model": "VARCHAR", "object": "VARCHAR", "position": "INTEGER", "last_batch": "INTEGER"},
+        [
+            (m, objects[m], i, order.index(job.batches[-1]))
+            for i, (m, job) in enumerate(field.items())
+        ],
+    )
+    columns = dict.fromkeys(("name", "metric", "class"), "VARCHAR")
+    create_table(con, "ranked_metrics", columns, _ranked_metrics(store.rubric))
+    duels.load_directions(store)
+    store.run("deciding/own_figures", stored=store.objects.scan(objects.values(), "metrics"))
+
+
+def _ranked_metrics(rubric: Rubric) -> list[tuple[str, str, str]]:
+    names = dict.fromkeys((*HEADLINE, rubric.rank_by or rubric.default_rank_by))
+    figures = [(name, *rubric.figure(name)) for name in names]
+    return [
+        (name, metric, class_ or ALL)
+        for name, metric, class_ in figures
+        if class_ or METRICS[metric].level == "all"
+    ]
+
+
+def _first_leaders(store: Store) -> tuple[dict[str, str], dict[str, str]]:
+    rubric = store.rubric
+    query = sql.render(
+        "deciding/first_leaders",
+        name=rubric.rank_by or rubric.default_rank_by,
+        weighting=rubric.headline_weighting,
+    )
+    found = rows(store.con, query)
+    return {r["split"]: r["name"] for r in found}, {r["split"]: r["model"] for r in found}
+
+
+def _promoted(store: Store, reference: str, field: Mapping[str, Job]) -> Job | None:
+    manifest, promotion = store.manifest, store.manifest.promoted
+    if not promotion or not (source := plan.entrants(manifest).get(promotion.model)):
+        return None
+    pair = plan.pair_of(manifest, promotion.model, source, promotion.revision, reference)
+    if pair.model in field and field[pair.model].pair == pair:
+        return field[pair.model]
+    try:
+        return jobs.settle(store, pair)
+    except InputError:  # it cannot be tuned on this version, which its own check reports
+        return None
+
+
+def _opponents(job: Job, leader: Job, promoted: Job | None) -> list[Job]:
+    rivals = [leader] if promoted is None or promoted is leader else [leader, promoted]
+    return [r for r in rivals if r is not job and not set(r.batches).isdisjoint(job.batches)]
+
+
+def _fight(
+    store: Store,
+    fixtures: list[Duel],
+    field: Mapping[str, Job],
+    leaders: Mapping[str, str],
+    promoted: Job | None,
+) -> None:
+    """Makes `verdicts`, and `fixtures`, which names the sides of each duel there."""
+    create_table(
+        store.con,
+        "fixtures",
+        {
+            "pair": "INTEGER",
+            "model_version": "VARCHAR",
+            "revision": "INTEGER",
+            "baseline_version": "VARCHAR",
+            "baseline_revision": "INTEGER",
+            "is_for_ranking": "BOOLEAN",
+            "is_for_comparing": "BOOLEAN",
+        },
+        [
+            (
+                i,
+                duel.candidate.pair.model,
+                duel.candidate.pair.revision.number,
+                duel.baseline.pair.model,
+                duel.baseline.pair.revision.number,
+                duel.baseline is field[leaders[duel.split]],
+                promoted is None or duel.baseline is promoted,
+            )
+            for i, duel in enumerate(fixtures)
+        ],
+    )
+    if fixtures:
+        duels.judge(store, fixtures)
+    else:
+        store.run("deciding/no_verdicts")
+
+
+def _load_corrections(store: Store) -> None:
+    """How much to widen a 95% interval, by Bonferroni's rule over all pairs of models.
+
+    All pairs, not only those with the leader, because the leader is picked from the same figures.
+    """
+    found = store.run("deciding/comparison_counts").fetchall()
+    widenings = []
+    for split, degrees, n_models in found:
+        from scipy.special import stdtrit
+
+        n_pairs = max(1, math.comb(n_models, 2))
+        factor = stdtrit(degrees, 1 - 0.025 / n_pairs) / stdtrit(degrees, 0.975)
+        widenings.append((split, degrees, float(factor)))
+    columns = {"split": "VARCHAR", "degrees": "INTEGER", "factor": "DOUBLE"}
+    create_table(store.con, "widenings", columns, widenings)

@@ -1,0 +1,90 @@
+"""Settles what a pair is scored on: the batches that the model has rows in, and its thresholds."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fourcounts.errors import InputError
+from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, judge
+from fourcounts.scoring import engine, plan, tuning
+from fourcounts.scoring.plan import Job, Pair
+from fourcounts.store.manifest import Manifest
+from fourcounts.store.store import Store
+from fourcounts.text import natural_key
+
+# Models are scored together up to this many items, and committed together.
+ITEMS_IN_A_CHUNK = 2_000_000
+
+
+def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Summary]]:
+    """The pairs share a reference version. Their thresholds are not yet tuned."""
+    batches = sorted(store.manifest.references[pairs[0].reference].batches, key=natural_key)
+    engine.load_inputs(store, {pair.model: pair for pair in pairs}, batches)
+    covered, unmatched = defaultdict(set), defaultdict(Finding)
+    for model, batch, n_rows, ids in store.run("scoring/coverage", most=MAX_EXAMPLES).fetchall():
+        if batch is None:
+            unmatched[model] = Finding(n_rows, ids)
+        else:
+            covered[model].add(batch)
+    found, summaries = [], {}
+    for pair in pairs:
+        summary = summaries[pair.model] = Summary(f"{pair.model} on {pair.reference}")
+        summary.skipped = () if pair.is_tuned else tuning.CHECKS
+        summary.findings["predictions_match_items"] = unmatched[pair.model]
+        summary.note("batches_are_covered", [b for b in batches if b not in covered[pair.model]])
+        is_as_given = not pair.is_tuned and plan.has_own_labels(store.rubric, pair.revision)
+        job = Job(
+            pair=pair,
+            batches=[batch for batch in batches if batch in covered[pair.model]],
+            threshold=None if is_as_given else pair.revision.threshold,
+            abstain_below=store.rubric.fixed_abstain_below,
+            n_unmatched=unmatched[pair.model].n_failing,
+        )
+        found.append(job)
+    return found, summaries
+
+
+def settle(store: Store, pair: Pair) -> Job:
+    """The job of any revision, taken from its stored result where that is current."""
+    manifest = store.manifest
+    job = plan.stored_job(manifest, pair)
+    if job and plan.inputs_of(manifest, pair) in {r.verdict.fingerprint for r in manifest.results}:
+        return job
+    (job,), summaries = match(store, [pair])
+    if not job.batches:
+        return job
+    (job,) = tuning.tune(store, [job], summaries)
+    if not job.batches:
+        checks = judge("scores", summaries)[pair.model]
+        raise InputError("\n".join(c.message for c in checks if c.message and c.blocking))
+    if job.threshold is None and not plan.has_own_labels(store.rubric, pair.revision):
+        raise InputError(
+            f"`{pair.model}@{pair.revision.number}` has only scores, and no threshold."
+        )
+    return job
+
+
+def within(job: Job, since: str | None, until: str | None) -> Job:
+    """The job on the batches between two names, inclusive, in natural order."""
+    kept = [
+        name
+        for name in job.batches
+        if (since is None or natural_key(name) >= natural_key(since))
+        and (until is None or natural_key(name) <= natural_key(until))
+    ]
+    return replace(job, batches=kept)
+
+
+def chunks(manifest: Manifest, jobs: Sequence[Job]) -> Iterator[list[Job]]:
+    chunk: list[Job] = []
+    total = 0
+    for job in jobs:
+        batches = manifest.references[job.pair.reference].batches
+        size = sum(batches[name].n_rows for name in job.batches)
+        if chunk and total + size > ITEMS_IN_A_CHUNK:
+            yield chunk
+            chunk, total = [], 0
+        chunk.append(job)
+        total += size
+    if chunk:
+        yield chunk

@@ -1,0 +1,103 @@
+columns:
+  baseline_version: VARCHAR The model that it is compared with.
+  baseline_revision: INTEGER That model's revision.
+  difference: DOUBLE The candidate's figure minus the baseline's, on the items that both have.
+
+tables:
+  comparisons:
+    about: Each model against the promoted one, or else the leader, paired on the items that both have.
+    grain: [K, weighting, metric, class]
+    columns:
+      - K
+      - revision
+      - baseline_version
+      - baseline_revision
+      - weighting
+      - metric
+      - class
+      - baseline: DOUBLE The baseline's figure on those items.
+        candidate: DOUBLE This model's figure on those items.
+      - difference
+      - ci_low
+      - ci_high
+      - verdict: VARCHAR better or worse where the interval leaves out 0, else unclear.
+        units_to_settle: BIGINT About how many units in all would settle an unclear difference of this size.
+        n_items: BIGINT Items behind the difference.
+        n_units: BIGINT Sampling units behind it.
+        note: VARCHAR Why it is undefined, or what weakens it.
+        is_costly_trade: BOOLEAN Whether, under this weighting, strict accuracy rose while cross-bucket misses, confident guesses or cost rose too.
+  rankings:
+    about: Each model's place under every weighting and headline metric, on the items that it shares with the leader.
+    grain: [K, weighting, metric]
+    columns:
+      - K
+      - weighting
+      - metric: VARCHAR A headline metric as `scorecard` names it, or the rubric's `rank_by`.
+      - class
+      - rank: BIGINT 1 is the best; equals share a rank. NULL where it is undefined, or no item is shared.
+        value: DOUBLE The model's figure on those items.
+        leader: VARCHAR The best model by `ranked_by` under the headline weighting.
+        ranked_by: VARCHAR The rubric's `rank_by`; bucketed_accuracy where no model has that defined.
+        is_leader: BOOLEAN Whether this model is the leader.
+        difference: DOUBLE Its figure minus the leader's.
+        ci_low: DOUBLE Lower end of that difference's interval, widened for the number of comparisons.
+        ci_high: DOUBLE Upper end of the same.
+        differs_from_leader: BOOLEAN Whether that interval leaves out 0.
+        n_items: BIGINT Items behind the figure.
+  thresholds:
+    about: The rule behind each model that is not scored as given, and the work that it makes on validation.
+    grain: [model_version, reference_version]
+    columns:
+      - model_version
+      - reference_version
+      - rubric_version
+      - threshold: DOUBLE An item is flagged when score >= threshold. Infinity flags nothing.
+        objective: VARCHAR min_cost, max_f1, max_recall or fixed.
+        abstain_below: DOUBLE An answer with less confidence is withdrawn.
+        n_items: BIGINT Validation items.
+        n_alerts: BIGINT Those flagged.
+        n_misses: BIGINT Positives among them that are not flagged.
+        expected_cost: DOUBLE The expected cost on validation.
+  threshold_curve:
+    about: The operating points of each tuned threshold on validation, thinned evenly past 20,000. Counts are plain; rates use the headline weighting.
+    grain: [K, threshold]
+    columns:
+      - K
+      - threshold: DOUBLE An item is flagged when score >= threshold.
+        tp: BIGINT Positives that are flagged.
+        fp: BIGINT Other items that are flagged.
+        fn: BIGINT Positives that are not flagged.
+        tn: BIGINT Other items that are not flagged.
+        precision: DOUBLE Share of the alerts that are real.
+        recall: DOUBLE Share of the positives that are flagged.
+        f1: DOUBLE Their harmonic mean.
+        alert_rate: DOUBLE Share of all items that are flagged.
+        expected_cost: DOUBLE Mean cost for each item; an abstention with no declared cost counts as 0.
+        meets_limits: BOOLEAN Whether it meets the rubric's limits.
+        is_chosen: BOOLEAN Whether it is the tuned threshold.
+  gate_results:
+    about: The newest verdict of each gate that was run, rule by rule.
+    grain: [model_version, revision, reference_version, scope, line]
+    columns:
+      - K
+      - revision
+      - baseline_version
+      - baseline_revision
+      - scope: VARCHAR The baseline, split, weighting and batches that the gate was run with.
+        gated_at: TIMESTAMP When, in UTC.
+        gate_verdict: VARCHAR The whole gate's verdict.
+        line: INTEGER Numbers the gate's rows. A rule has one for each limit and slice value.
+        rule: INTEGER The rule's place under `gates`, from 1; 0 where there are no rules.
+      - metric
+      - class
+      - weighting
+      - slice
+      - slice_value
+      - kind: VARCHAR min, max or worse_by_at_most.
+        bound: DOUBLE The rule's number.
+        judge_by: VARCHAR interval or estimate.
+        value: DOUBLE The figure; for worse_by_at_most, the candidate's minus the baseline's.
+      - ci_low
+      - ci_high
+      - verdict: VARCHAR pass, fail or inconclusive.
+        reason: VARCHAR Why it is inconclusive.

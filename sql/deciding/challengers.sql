@@ -1,0 +1,17 @@
+-- A live model that beats the leader on the items that they share. Possible only where models
+-- cover different batches, or exclude different missing items.
+-- Grain: split.
+SELECT
+    own.split,
+    arg_max(own.model, (verdicts.direction * verdicts.difference, -own.position)) AS challenger
+FROM own
+INNER JOIN leaders ON own.split = leaders.split AND own.name = leaders.ranked_by
+INNER JOIN fixtures ON own.model = fixtures.model_version AND fixtures.is_for_ranking
+INNER JOIN verdicts
+    ON
+        fixtures.pair = verdicts.pair AND own.split = verdicts.split AND own.weighting = verdicts.weighting
+        AND own.metric = verdicts.metric AND own.class = verdicts.class
+WHERE
+    own.is_live AND own.weighting = {{ weighting | literal }}
+    AND round(verdicts.direction * verdicts.difference, 11) > 0
+GROUP BY own.split

@@ -1,0 +1,58 @@
+-- Each model's place. Models are ordered by their difference from the leader on the items that the
+-- two share, which is the order of their own figures where all have the same items.
+-- Grain: model_version, split, weighting, metric.
+WITH duelled AS (
+    SELECT
+        fixtures.model_version AS model,
+        verdicts.*,
+        verdicts.difference - widenings.factor * (verdicts.difference - verdicts.ci_low) AS wide_low,
+        verdicts.difference + widenings.factor * (verdicts.ci_high - verdicts.difference) AS wide_high
+    FROM verdicts
+    INNER JOIN fixtures ON verdicts.pair = fixtures.pair AND fixtures.is_for_ranking
+    INNER JOIN widenings
+        ON
+            verdicts.split = widenings.split
+            AND greatest(1, floor(verdicts.effective_units - 1 + 1e-9)) = widenings.degrees
+),
+
+placed AS (
+    SELECT
+        own.* EXCLUDE (value, n_items),
+        leaders.leader,
+        leaders.ranked_by,
+        own.model = leaders.leader AS is_leader,
+        if(is_leader, own.value, duelled.candidate) AS value,
+        if(is_leader, own.value, duelled.baseline) AS leaders_value,
+        if(is_leader, own.n_items, coalesce(duelled.n_items, 0)) AS n_items,
+        duelled.wide_low,
+        duelled.wide_high
+    FROM own
+    INNER JOIN leaders ON own.split = leaders.split
+    LEFT JOIN duelled
+        ON
+            own.model = duelled.model AND own.split = duelled.split AND own.weighting = duelled.weighting
+            AND own.metric = duelled.metric AND own.class = duelled.class
+)
+
+SELECT
+    model AS model_version,
+    {{ reference | literal }} AS reference_version,
+    {{ rubric_version | literal }} AS rubric_version,
+    split,
+    weighting,
+    name AS metric,
+    class,
+    if(value IS NULL, NULL, rank() OVER (
+        PARTITION BY split, weighting, name
+        ORDER BY round(direction * (value - coalesce(leaders_value, 0)), 11) DESC NULLS LAST
+    )) AS rank,
+    value,
+    leader,
+    ranked_by,
+    is_leader,
+    value - leaders_value AS difference,
+    wide_low AS ci_low,
+    wide_high AS ci_high,
+    if(is_leader, FALSE, wide_low > 0 OR wide_high < 0) AS differs_from_leader,
+    n_items
+FROM placed

@@ -1,0 +1,27 @@
+-- How much more weight, times importance, the candidate puts on each mistake than the baseline.
+-- Grain: reference, predicted.
+WITH sides AS (
+    SELECT
+        reference,
+        is_positive,
+        w * multiplier AS stake,
+        unnest([predicted_a, predicted_b]) AS predicted,
+        unnest([outcome_a, outcome_b]) AS outcome,
+        unnest([is_alert_a, is_alert_b]) AS is_alert,
+        unnest([FALSE, TRUE]) AS is_candidate
+    FROM compared
+    WHERE NOT is_excluded AND predicted_a != predicted_b
+)
+
+SELECT
+    truth.name AS reference,
+    guess.name AS predicted,
+    sides.outcome::VARCHAR AS outcome,
+    sides.is_positive AND NOT sides.is_alert AS is_miss,
+    sides.is_alert AND NOT sides.is_positive AS is_false_alarm,
+    fsum(if(sides.is_candidate, sides.stake, 0)) - fsum(if(sides.is_candidate, 0, sides.stake)) AS extra
+FROM sides
+INNER JOIN code_names AS truth ON sides.reference = truth.code
+INNER JOIN code_names AS guess ON sides.predicted = guess.code
+WHERE NOT is_right(sides.outcome)
+GROUP BY truth.name, guess.name, sides.outcome, sides.is_positive, sides.is_alert

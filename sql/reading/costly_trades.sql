@@ -1,0 +1,10 @@
+-- The models whose higher strict accuracy comes with costlier mistakes than the baseline's.
+-- Grain: model_version.
+SELECT DISTINCT
+    model_version,
+    baseline_version
+FROM comparisons
+WHERE
+    reference_version = {{ reference | literal }} AND split = {{ split | literal }}
+    AND weighting = {{ weighting | literal }} AND is_costly_trade
+ORDER BY model_version

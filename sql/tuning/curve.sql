@@ -1,0 +1,102 @@
+-- What each value of a rule gives on validation, and the best value.
+-- In `scored`, pairs 2i and 2i + 1 judge the same items as if below and above the value.
+-- Infinity is the value that no item reaches.
+
+-- Grain: pair, threshold.
+CREATE OR REPLACE TEMP TABLE curve AS
+WITH judged AS (
+    SELECT
+        scored.*,
+        coalesce(truth.is_positive, FALSE) AS is_positive,
+        coalesce(guess.is_positive, FALSE)::INTEGER AS alerts
+    FROM scored
+    LEFT JOIN labels AS truth ON scored.reference = truth.code
+    LEFT JOIN labels AS guess ON scored.predicted = guess.code
+    WHERE scored.split = 'validation' AND NOT scored.is_excluded
+),
+
+-- Every item starts below the value, and crosses over when the value comes down to its own.
+changes AS (
+    SELECT
+        list_extract({{ places }}, below.pair // 2 + 1) AS pair,
+        below.weight_{{ headline_position }} AS w,
+        below.is_positive,
+        unnest([
+            {'threshold': 'inf'::DOUBLE, 'items': 1, 'alerts': below.alerts, 'cost': coalesce(below.cost, 0)},
+            {
+                'threshold': if(below.predicted != above.predicted, below.{{ swept }}, NULL),
+                'items': 0,
+                'alerts': above.alerts - below.alerts,
+                'cost': coalesce(above.cost - below.cost, 0)
+            }
+        ], recursive := TRUE)
+    FROM judged AS below
+    INNER JOIN judged AS above ON below.pair + 1 = above.pair AND below.item_id = above.item_id
+    WHERE below.pair % 2 = 0
+),
+
+{% set sums = {
+    'n_items': 'items', 'n_positives': 'items * is_positive::INTEGER',
+    'n_alerts': 'alerts', 'n_found': 'alerts * is_positive::INTEGER',
+    'weight': 'w * items', 'positives': 'w * items * is_positive::INTEGER',
+    'flagged': 'w * alerts', 'found': 'w * alerts * is_positive::INTEGER', 'total_cost': 'w * cost'
+} %}
+running AS (
+    SELECT
+        pair,
+        {% for name, term in sums.items() %}
+            fsum(fsum({{ term }})) OVER (PARTITION BY pair ORDER BY threshold DESC) AS {{ name }},
+        {% endfor %}
+        threshold
+    FROM changes
+    WHERE threshold IS NOT NULL
+    GROUP BY pair, threshold
+),
+
+points AS (
+    SELECT
+        pair,
+        threshold,
+        n_found::BIGINT AS tp,
+        (n_alerts - n_found)::BIGINT AS fp,
+        (n_positives - n_found)::BIGINT AS fn,
+        (n_items - n_alerts - n_positives + n_found)::BIGINT AS tn,
+        ratio(found, flagged) AS precision,
+        ratio(found, positives) AS recall,
+        ratio(2 * found, flagged + positives) AS f1,
+        ratio(flagged, weight) AS alert_rate,
+        if(getvariable('has_costs'), ratio(greatest(total_cost, 0), weight), NULL) AS expected_cost
+    FROM running
+)
+
+SELECT
+    *,
+    {{ {'min_cost': '-expected_cost', 'max_f1': 'f1', 'max_recall': 'recall'}[goal.objective] }} AS merit,
+    coalesce(
+        {% if goal.min_recall is not none %}recall >= {{ goal.min_recall }} - 1e-12 AND {% endif %}
+        {% if goal.min_precision is not none %}precision >= {{ goal.min_precision }} - 1e-12 AND {% endif %}
+        {% if goal.max_alert_rate is not none %}alert_rate <= {{ goal.max_alert_rate }} + 1e-12 AND {% endif %}
+        merit IS NOT NULL, FALSE
+    ) AS meets_limits
+FROM points;
+
+-- Merits that differ by rounding alone are tied, and a tie goes to the higher value.
+-- Grain: pair.
+CREATE OR REPLACE TEMP TABLE choices AS
+WITH bars AS (
+    SELECT
+        pair,
+        max(merit) FILTER (meets_limits) - 1e-13 * max(abs(merit)) AS bar
+    FROM curve
+    GROUP BY pair
+)
+
+SELECT
+    pair,
+    max(threshold) FILTER (meets_limits AND merit >= bar) AS chosen,
+    min(threshold) AS lowest,
+    max(recall) AS best_recall,
+    max(precision) AS best_precision
+FROM curve
+INNER JOIN bars USING (pair)
+GROUP BY pair;
