@@ -22,7 +22,7 @@ def print_comparison(
 ) -> None:
     question = found.question
     page.title(
-        f"{candidate} against {baseline}, on references {question.reference}, {question.split} split"
+        f"{candidate} against {baseline} on references {question.reference}, {question.split} split"
     )
     group = f" with {found.group[0]} {found.group[1]}" if found.group[0] != ALL else ""
     units = f" in {count(found.n_units, 'unit')}" if rubric.unit else ""
@@ -56,6 +56,7 @@ def _differences(page: Page, differences: list[Row], rubric: Rubric) -> None:
         row
         for (metric, _), row in defined.items()
         if row not in shown
+        and [row["class"]] != rubric.expand(rubric.positive or "")
         and row["verdict"] == "worse"
         and metric in ("recall", "invalid_rate", "missing_rate")
     ]
@@ -69,7 +70,7 @@ def _differences(page: Page, differences: list[Row], rubric: Rubric) -> None:
         what = "units" if rubric.unit else "items"
         needs = (f"{_name(row).lower()} {_about(row['units_to_settle'])}" for row in unclear)
         page.note(
-            f"To settle changes of this size takes about so many {what} in all: {'; '.join(needs)}.",
+            f"About how many {what} in all would settle the unclear ones: {'; '.join(needs)}.",
             QUIET,
         )
     for row in differences:

@@ -63,7 +63,8 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
             trades[0]["baseline_version"],
         )
         page.note(
-            f"Costly trade: {models} against {baseline}. Strict accuracy is higher, but so are the mistakes that matter. See `fourcounts compare`.",
+            f"Costly trade: {models} against {baseline}. Strict accuracy is higher, but so "
+            "are the mistakes that matter. See `fourcounts compare`.",
             LOUD,
         )
 

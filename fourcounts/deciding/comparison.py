@@ -64,7 +64,7 @@ def compare(
         "costly_trade": _costly_trade(differences),
         "depends_on_weights": _depends_on_weights(store, everywhere),
         "stale": " ".join(
-            f"Newer predictions for `{model}` were refused or are unchecked; these are the last good."
+            f"Newer predictions for `{model}` are refused or unchecked. These are older."
             for model in (baseline, candidate)
             if is_stale(store.manifest, model)
         ),
@@ -134,10 +134,10 @@ def _costly_trade(differences: list[Row]) -> str | None:
             if (metric := row["metric"]) in metrics and row["rose"]:
                 ends = [figures.number(metric, row[side]) for side in ("baseline", "candidate")]
                 doubt = ", though that may be chance" if row["verdict"] == "unclear" else ""
-                yield f"{figures.title(metric).lower()} ({ends[0]} to {ends[1]}{doubt})"
+                yield f"{figures.title(metric).lower()}, from {ends[0]} to {ends[1]}{doubt}"
 
     (gain,) = moves("strict_accuracy")
-    return f"The {gain} rose, but so did {' and '.join(moves(*_COSTLY))}."
+    return f"Up: {gain}. But also up: {'; '.join(moves(*_COSTLY))}."
 
 
 def _depends_on_weights(store: Store, everywhere: list[Row]) -> str | None:

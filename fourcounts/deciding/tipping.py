@@ -136,7 +136,7 @@ def _declared_cost(
             return {guess}
         if row["outcome"] in ("invalid", "missing"):
             return worst[row["reference"]]
-        return {pairs.get((row["reference"], row["predicted"]), row["outcome"])}
+        return {pairs.get((row["reference"], row["predicted"])) or row["outcome"]}
 
     def extra(x: Fraction) -> Fraction:
         cost = amounts | {name: x}

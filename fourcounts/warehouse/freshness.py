@@ -34,7 +34,7 @@ def changed_files(project: Project) -> list[str]:
 def gates_and_doubts(
     project: Project, manifest: Manifest, models: list[str], reference: str, *, wants_latest: bool
 ) -> tuple[list[Gate], list[str]]:
-    """The rules as rubric.yaml has them now, and each change to the folder that a gate must heed."""
+    """The rules as rubric.yaml has them now, and each change that bears on a gate."""
     rubric, lock = terms.read_terms(project)
     old = manifest.in_force
     is_same = (
