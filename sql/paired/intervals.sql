@@ -55,6 +55,9 @@ joined AS (
         ) AS effective_events,
         CASE
             WHEN figures.formula IN ('mcc', 'cohen_kappa') THEN least(means.effective_n, figures.own_n)
+            -- False positives alone say nothing of how either model treats the class.
+            WHEN figures.formula IN ('precision', 'f1') AND coalesce(class_totals.n_tp + class_totals.n_fn, 0) = 0
+                THEN 0
             -- Room for heavy false positives that the sample happened not to hold.
             WHEN figures.formula = 'precision'
                 THEN least(means.effective_n, ratio(means.weight, class_totals.outsider_weight))
@@ -79,10 +82,12 @@ spread AS (
     SELECT
         *,
         if(formula IN ('mcc', 'cohen_kappa'), 2, top) AS span,
+        -- Two imagined items, one each way. Those of a cost fade as real costly ones are seen.
+        2 * stake ** 2 / if(formula = 'expected_cost', 1 + effective_events / 5, 1) AS added_squares,
         if(is_mean, n * difference / (n + 2), difference) AS centre,
         CASE
             WHEN is_mean
-                THEN z() * sqrt(((n * (item_variance + mean ** 2) + 2 * stake ** 2) / (n + 2) - centre ** 2) / (n + 2))
+                THEN z() * sqrt(((n * (item_variance + mean ** 2) + added_squares) / (n + 2) - centre ** 2) / (n + 2))
             WHEN n_units = 1 THEN 2 * span
             ELSE sqrt(t(effective_units - 1) ** 2 * (1 - 1 / n_units) * deletion_squares + z() ** 2 * unseen)
         END AS half_width

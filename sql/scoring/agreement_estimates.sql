@@ -36,8 +36,10 @@ sized AS (
         greatest(
             1, least(accuracy.effective_n * own.room / own.weight ** 2 * (1 - own.value / 2), minorities.minority_n)
         ) AS n,
-        corrected(jaccard, n) AS from_below,
-        corrected(1 - jaccard, n) AS from_above,
+        -- As hits and misses both become plenty, this size doubles and the jackknife takes over.
+        n * (2 - 5 / (5 + n * least(jaccard, 1 - jaccard))) AS bounding_n,
+        corrected(jaccard, bounding_n) AS from_below,
+        corrected(1 - jaccard, bounding_n) AS from_above,
         if(accuracy.n_units = 1, 2, sqrt(
             t(accuracy.effective_units - 1) ** 2 * (1 - 1 / accuracy.n_units) * by_unit.deletion_squares
             + (z() / (accuracy.effective_n + 2)) ** 2
@@ -51,8 +53,8 @@ sized AS (
 bounded AS (
     SELECT
         *,
-        wilson_low(from_below, n) AS low,
-        1 - wilson_low(from_above, n) AS high
+        wilson_low(from_below, bounding_n) AS low,
+        1 - wilson_low(from_above, bounding_n) AS high
     FROM sized
 )
 

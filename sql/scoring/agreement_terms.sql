@@ -102,8 +102,9 @@ SELECT
     copies,
     (d_ts - d_wrong * weight - wrong * d_weight) / room
     - value * if(formula = 'mcc', (d_tt / tt + d_ss / ss) / 2, d_ts / ts) AS influence,
-    coalesce(
-        value - (rest_ts - (wrong - d_wrong) * (weight - d_weight))
+    -- If nothing is defined without the unit, all the agreement beyond chance rests on it.
+    value - coalesce(
+        (rest_ts - (wrong - d_wrong) * (weight - d_weight))
         / agreement_room(formula, rest_ts, rest_tt, rest_ss, weight),
         0
     ) AS deletion

@@ -19,6 +19,7 @@ class Figure:
     ci_high: float | None = None
     effective_n: float | None = None
     variance: float | None = None
+    seen_variance: float | None = None  # of the mean, by the jackknife
     g_eff: float | None = None
     k_eff: float | None = None
     scale: float = 1
@@ -64,14 +65,13 @@ def core(a, w, units, events):
     kish = total**2 / (w @ w)
     v0 = ((inside @ (w * (a - theta)) / total) ** 2).sum()
     if g == 1:
-        u = 1
+        u, seen = 1, variance
     elif variance < 1e-12:
-        u = 1 / kish
+        u, seen = 1 / kish, 0
     else:
         without_unit = (~inside @ (w * a)) / (~inside @ w)
-        jackknife = (g - 1) / g * ((without_unit - theta) ** 2).sum()
-        u = jackknife / variance * (t(g_eff - 1) / Z) ** 2
-        u = min(max(u, 1 / kish), max(1 / g_eff, v0 / variance))
+        seen = (g - 1) / g * ((without_unit - theta) ** 2).sum() * (t(g_eff - 1) / Z) ** 2
+        u = min(max(seen / variance, 1 / kish), max(1 / g_eff, v0 / variance))
     k_eff = k * g_eff / g
     return Figure(
         theta,
@@ -80,6 +80,7 @@ def core(a, w, units, events):
         std_error=sqrt(g / (g - 1) * v0) if g > 1 else None,
         effective_n=1 / (u + max(1 / g_eff - u, 0) / (3 + k_eff**2)),
         variance=variance,
+        seen_variance=seen,
         g_eff=g_eff,
         k_eff=k_eff,
     )
@@ -132,7 +133,8 @@ def mean_cost(costs, w, units, c_max, multipliers, worst):
         return Figure(None, len(w), len(set(units)))
     a = np.array(costs)
     figure = core(a, w, units, [is_costly(a, multipliers, worst)])
-    q, variance = Z**2 / figure.effective_n, figure.variance
+    q = Z**2 / figure.effective_n
+    variance = min(figure.variance, figure.effective_n * figure.seen_variance)
 
     def reach(distance):
         if distance < 1e-12:
@@ -228,7 +230,7 @@ def agreement(metric, truth, said, w, units, accuracy, class_sizes):
     inside, g = membership(units), accuracy.n_units
     # A tiny imaginary step gives the slope in a unit's weight, free of rounding.
     z = np.array([room_and_value(w * (1 + 1e-20j * own))[1].imag * 1e20 for own in inside])
-    d = np.array([value - room_and_value(w * r)[1] if is_defined(r) else 0 for r in ~inside])
+    d = value - np.array([room_and_value(w * r)[1] if is_defined(r) else 0 for r in ~inside])
     half = np.hypot(
         t(accuracy.g_eff - 1) * sqrt((g - 1) / g * (d @ d)), Z / (accuracy.effective_n + 2)
     )
@@ -236,7 +238,9 @@ def agreement(metric, truth, said, w, units, accuracy, class_sizes):
     n = accuracy.effective_n * room * (1 - value / 2)
     n = max(1, min(n, sum(sorted(class_sizes)[:-1])))
     j = max(value, 0) / (2 - value)
-    low, high = (2 * x / (1 + x) for x in (_lower_limit(j, n), 1 - _lower_limit(1 - j, n)))
+    rarer = n * min(j, 1 - j)
+    m = n * (1 + rarer / (rarer + 5))
+    low, high = (2 * x / (1 + x) for x in (_lower_limit(j, m), 1 - _lower_limit(1 - j, m)))
     return replace(
         accuracy,
         value=value,

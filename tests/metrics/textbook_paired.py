@@ -110,7 +110,9 @@ class Duel:
             stakes, c_max = w * self.cells[0].column("multiplier"), self.cells[0].c_max
             typical = (stakes @ stakes / stakes.sum()) / (w @ w / w.sum())
             stake = min(c_max, textbook.worst_cost(self.rubric) * typical)
-            return _mean_change(self.change(key), difference, stake, c_max)
+            size = self.change(key)
+            size.variance = min(size.variance, size.effective_n * size.seen_variance)
+            return _mean_change(size, difference, stake / sqrt(1 + size.k_eff / 5), c_max)
         if metric in ("precision", "f1"):
             size = self.disagreement(name, with_truth=metric == "f1")
         else:
@@ -123,6 +125,8 @@ class Duel:
             if others.any():
                 said = w @ np.maximum(parts[0][1], parts[1][1])
                 n = min(n, said * others.sum() / (others @ others))
+        if name != ALL and not _sides(self.cells[0], self.rubric, name)[0].any():
+            n = 0
         inside = intervals.membership(self.units)
         effects = [
             (
