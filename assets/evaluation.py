@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote
 
 import dagster as dg
 
 from fourcounts.project import Project
+from fourcounts.scoring.results import Workers
 from fourcounts.store.store import Progress, Store, quiet, writing
 
 # mypy needs the type's parameter, and Dagster refuses it on an asset that has checks.
@@ -35,13 +36,13 @@ class Evaluation:
     project: Project
     name: str  # prefixes every key, so that several evaluations fit in one deployment
     progress: Progress = quiet
+    settle_seconds: float = 0
+    workers: Workers | None = None
 
     @classmethod
-    def of(
-        cls, project: Project, name: str | None = None, progress: Progress = quiet
-    ) -> "Evaluation":
+    def of(cls, project: Project, name: str | None = None, **others: Any) -> "Evaluation":
         slug = re.sub(r"[^A-Za-z0-9]+", "_", name or project.root.name).strip("_")
-        return cls(project, slug or "evaluation", progress)
+        return cls(project, slug or "evaluation", **others)
 
     def key(self, asset: str) -> dg.AssetKey:
         return dg.AssetKey([self.name, asset])

@@ -42,7 +42,9 @@ def files_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
     def input_files(context: dg.AssetExecutionContext) -> Materialized:
         """Each new or changed file, stored as text. Adds a partition for each name found."""
         with evaluation.store() as store:
-            read = files.read_changed(store, discover(evaluation.project))
+            read = files.read_changed(
+                store, discover(evaluation.project, evaluation.settle_seconds)
+            )
         manifest = store.manifest
         set_partitions(context.instance, evaluation.references, references.names(manifest))
         set_partitions(context.instance, evaluation.models, predictions.names(manifest))

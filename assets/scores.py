@@ -25,9 +25,8 @@ def scores_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         """Outcomes, counts, metrics and intervals. Unchanged and refused pairs are passed over."""
         pairs = {_names(partition): partition for partition in context.partition_keys}
         with evaluation.store() as store:
-            results.score(
-                store, [p for p in plan.pending(store.manifest) if (p.source, p.reference) in pairs]
-            )
+            due = [p for p in plan.pending(store.manifest) if (p.source, p.reference) in pairs]
+            results.score(store, due, evaluation.workers)
             headlines = results.headlines(store, pairs)
         for pair, figures in headlines.items():
             metadata = {"dagster/partition_row_count": figures.pop("n_items"), **figures}

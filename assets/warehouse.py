@@ -9,7 +9,7 @@ from fourcounts.warehouse.publish import publish
 def warehouse_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
     @dg.asset(
         key=evaluation.key("warehouse"),
-        deps=[evaluation.key("rankings")],
+        deps=[evaluation.key("reference_changes"), evaluation.key("gate_results")],
         group_name=evaluation.name,
         kinds={"duckdb"},
     )

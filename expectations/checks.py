@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Suite = Literal["rubric", "files", "references", "predictions", "scores"]
+Suite = Literal["rubric", "files", "references", "predictions", "scores", "arrivals"]
 
 MIN_SUPPORT = 10  # items of a label in a split
 MIN_EFFECTIVE_SHARE = 0.25  # Kish's effective sample size, as a share of the items
+MAX_MIX_SHIFT = 0.1  # the share of a batch's items that would have to change group
+DRIFT_WINDOW = (
+    7  # the batches before that a batch is held against, and the batches that are checked
+)
 ROUNDING = 0.001  # how far a probability may stray outside 0 to 1
 
 
@@ -151,6 +155,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             blocking=False,
         ),
         Check(
+            "batch_mix_is_stable",
+            f"The last {DRIFT_WINDOW} batches have the mix of labels and slices of those before.",
+            "{n} shift[s] in the mix between batches",
+            "Scores can move with the mix while no model changes. Compare within a slice.",
+            blocking=False,
+        ),
+        Check(
             "test_split_is_stable",
             "No item moved into or out of test since the version before.",
             "{n} item[s] moved into or out of test",
@@ -261,6 +272,15 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Strict accuracy is above that of the best constant label.",
             "{n} split[s] with accuracy no better than one constant label's",
             "Judge this model by its four counts and its costs, not by accuracy.",
+            blocking=False,
+        ),
+    ),
+    "arrivals": (
+        Check(
+            "predictions_keep_arriving",
+            "Predictions arrive as often as they used to, and for the newest batch.",
+            "they seem to have stopped",
+            "Check the job that writes them.",
             blocking=False,
         ),
     ),

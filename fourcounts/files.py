@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -31,3 +32,12 @@ def signature(path: Path) -> str | None:
     except OSError:
         return None
     return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_ino}"
+
+
+def is_settling(path: Path, seconds: float) -> bool:
+    """Whether the file was written so recently that it may not be whole yet."""
+    try:
+        stat = path.stat()
+    except OSError:
+        return False
+    return any(abs(time.time() - then) < seconds for then in (stat.st_mtime, stat.st_ctime))

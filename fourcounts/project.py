@@ -35,6 +35,10 @@ class Project:
         return self.root / "sources.yaml"
 
     @property
+    def suites(self) -> Path:
+        return self.root / "expectations"
+
+    @property
     def warehouse(self) -> Path:
         return self.root / "warehouse" / "warehouse.duckdb"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fourcounts.expectations.checks import Suite
 from fourcounts.ingest import parts, predictions, references
 from fourcounts.metrics import ALL
-from fourcounts.store.manifest import Manifest, Verdict
+from fourcounts.store.manifest import CheckResult, Manifest, Verdict
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Standing:
 def standing(manifest: Manifest) -> Iterator[Standing]:
     """The newest verdict on each input that still exists."""
     yield Standing("rubric", manifest.rubric_verdict)
+    yield Standing("arrivals", manifest.arrivals_verdict)
     for file in manifest.files.values():
         if file.kind == "references":
             yield Standing("files", file.verdict, reference=file.name)
@@ -42,9 +43,10 @@ def refusals(manifest: Manifest) -> list[str]:
     return messages(standing(manifest), blocking=True)
 
 
-def warnings(manifest: Manifest) -> list[str]:
+def warnings(manifest: Manifest) -> list[tuple[Standing, CheckResult]]:
     """Of the inputs that were accepted: a refused one has worse to tell."""
-    return messages((e for e in standing(manifest) if not e.verdict.refused), blocking=False)
+    accepted = (entry for entry in standing(manifest) if not entry.verdict.refused)
+    return [(e, check) for e in accepted for check in e.verdict.checks if not check.passed]
 
 
 def messages(entries: Iterable[Standing], *, blocking: bool) -> list[str]:

@@ -1,41 +1,37 @@
 """The Dagster definitions of an evaluation folder."""
 
 import os
-import warnings
 
 import dagster as dg
 
-from fourcounts.assets.checked import predictions_asset, references_asset
 from fourcounts.assets.evaluation import Evaluation
-from fourcounts.assets.inputs import files_asset, rubric_asset
-from fourcounts.assets.rankings import rankings_asset
-from fourcounts.assets.scores import scores_asset
-from fourcounts.assets.warehouse import warehouse_asset
+from fourcounts.assets.graph import assets_of
+from fourcounts.pipelines import automation
 from fourcounts.project import Project
 
 
 def definitions(
-    project: str | os.PathLike[str] | None = None, *, name: str | None = None
+    project: str | os.PathLike[str] | None = None,
+    *,
+    name: str | None = None,
+    cron: str | None = None,
+    timezone: str | None = None,
+    start: bool = False,
 ) -> dg.Definitions:
     """Dagster definitions to load, or to merge into a deployment of your own.
 
     Args:
         project: The evaluation folder. Defaults to FOURCOUNTS_PROJECT, else the current folder.
-        name: The prefix of every asset key and partition set. Defaults to the folder's name.
+        name: The prefix of every asset key and other name. Defaults to the folder's name.
+        cron: When the schedule runs. Defaults to FOURCOUNTS_CRON, else 02:00 each day.
+        timezone: The schedule's time zone. Defaults to FOURCOUNTS_TIMEZONE, else UTC.
+        start: Whether the schedule and the sensor run without being turned on in the UI.
     """
-    return dg.Definitions(assets=assets_of(Evaluation.of(Project.at(project), name)))
-
-
-def assets_of(evaluation: Evaluation) -> list[dg.AssetsDefinition]:
-    stages = (
-        rubric_asset,
-        files_asset,
-        references_asset,
-        predictions_asset,
-        scores_asset,
-        rankings_asset,
-        warehouse_asset,
+    evaluation = Evaluation.of(Project.at(project), name)
+    job = automation.refresh_job(evaluation)
+    return dg.Definitions(
+        assets=assets_of(evaluation),
+        jobs=[job],
+        schedules=[automation.nightly_schedule(evaluation, job, cron, timezone, start=start)],
+        sensors=[automation.file_sensor(evaluation, job, start=start)],
     )
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*backfill_policy.*beta")
-        return [stage(evaluation) for stage in stages]

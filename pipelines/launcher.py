@@ -7,7 +7,7 @@ import dagster as dg
 from dagster._core.errors import DagsterAssetCheckFailedError
 
 from fourcounts.assets.evaluation import Evaluation, name_of, partition_key, set_partitions
-from fourcounts.pipelines.definitions import assets_of
+from fourcounts.assets.graph import assets_of
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
@@ -48,7 +48,7 @@ class Launcher:
             self._materialize("rankings", span=span)
 
     def warehouse(self) -> None:
-        self._materialize("warehouse")
+        self._materialize("reference_changes", "gate_results", "warehouse")
 
     def _spans(
         self,

@@ -1,27 +1,37 @@
 """Brings an evaluation folder up to date. With nothing to do, it does not even import Dagster."""
 
+import contextlib
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from fourcounts import verdicts
+from fourcounts.backfill import steps
 from fourcounts.deciding import standings
 from fourcounts.errors import InputError
 from fourcounts.ingest import files, predictions, references, terms
-from fourcounts.ingest.discovery import discover, read_settings
+from fourcounts.ingest.discovery import discover
+from fourcounts.nightly import alerts, arrivals, webhook
+from fourcounts.pipelines.outcome import Outcome, outcome_of
 from fourcounts.project import Project
 from fourcounts.scoring import plan
-from fourcounts.store.manifest import Kind, Manifest, Result
+from fourcounts.scoring.results import Workers
+from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Progress, locked, quiet, read_manifest, writing
 from fourcounts.text import suggestion
 from fourcounts.warehouse import publish
 
+if TYPE_CHECKING:
+    import dagster as dg
+
 
 @dataclass(frozen=True)
-class Scope:
-    """The models and reference versions to score. Empty means all."""
-
-    models: Collection[str] = ()
+class Options:
+    models: Collection[str] = ()  # to score; none means all
     references: Collection[str] = ()
+    workers: Workers | None = None
+    settle_seconds: float = 0  # files written more recently are left for a later run
+    name: str | None = None  # the prefix of the asset keys
+    instance: "dg.DagsterInstance | None" = None  # where not the folder's own
 
     def has_model(self, name: str) -> bool:
         return not self.models or name in self.models
@@ -30,102 +40,90 @@ class Scope:
         return not self.references or name in self.references
 
 
-@dataclass(frozen=True)
-class Outcome:
-    manifest: Manifest
-    scored: list[Result]
-    warnings: list[str]  # new in this run
-    refusals: list[str]  # all that stand
-
-
-def run(project: Project, scope: Scope | None = None, progress: Progress = quiet) -> Outcome:
-    scope = scope or Scope()
-    rubric, lock = terms.read_terms(project)
+def run(project: Project, options: Options | None = None, progress: Progress = quiet) -> Outcome:
+    options = options or Options()
     with locked(project, progress):
-        with writing(project) as store:
-            before = store.manifest
-            sources = discover(project)
-            has_news = terms.is_pending(before, rubric, lock) or (
-                not before.rubric_verdict.refused and files.is_pending(before, sources)
-            )
-            store.commit()
-        if has_news or _has_work(before, scope) or publish.is_pending(before, project):
-            _launch(project, scope, progress, has_news)
-        after = read_manifest(project)
-    _check_scope(after, scope)
-    old_objects = {(r.model, r.reference, r.object, r.revision) for r in before.results}
-    old_warnings = set(verdicts.warnings(before))
-    return Outcome(
-        manifest=after,
-        scored=[
-            result
-            for result in after.results
-            if result.object
-            and (result.model, result.reference, result.object, result.revision) not in old_objects
-        ],
-        warnings=[message for message in verdicts.warnings(after) if message not in old_warnings]
-        + _unused_settings(project, after),
-        refusals=verdicts.refusals(after),
-    )
+        try:
+            outcome = _run(project, options, progress)
+        except InputError as error:
+            if webhook.is_configured():
+                webhook.deliver(project, [alerts.refused(str(error))], are_all=False)
+            raise
+        if webhook.is_configured():
+            with writing(project) as store:
+                problem = webhook.deliver(project, alerts.standing(store))
+            outcome.warnings.extend([problem] if problem else [])
+    return outcome
 
 
-def _has_work(manifest: Manifest, scope: Scope) -> bool:
+def _run(project: Project, options: Options, progress: Progress) -> Outcome:
+    rubric, lock = terms.read_terms(project)
+    with writing(project) as store:
+        before = store.manifest
+        sources = discover(project, options.settle_seconds)
+        has_news = terms.is_pending(before, rubric, lock) or (
+            not before.rubric_verdict.refused and files.is_pending(before, sources)
+        )
+        store.commit()
+    if has_news or _has_work(before, options) or publish.is_pending(before, project):
+        _launch(project, options, progress, has_news)
+    else:
+        _check_names(before, options)
+    return outcome_of(project, before, read_manifest(project))
+
+
+def _has_work(manifest: Manifest, options: Options) -> bool:
+    pairs = plan.pending(manifest)
     return (
         bool(references.pending(manifest) or standings.pending(manifest))
-        or any(map(scope.has_model, predictions.pending(manifest)))
-        or any(
-            scope.has_model(p.source) and scope.has_reference(p.reference)
-            for p in plan.pending(manifest)
-        )
+        or any(map(options.has_model, predictions.pending(manifest)))
+        or any(options.has_model(p.source) and options.has_reference(p.reference) for p in pairs)
+        or steps.is_pending(manifest)
+        or arrivals.is_pending(manifest)
     )
 
 
-def _launch(project: Project, scope: Scope, progress: Progress, has_news: bool) -> None:
+def _launch(project: Project, options: Options, progress: Progress, has_news: bool) -> None:
     progress("Starting Dagster")
     from fourcounts.assets.evaluation import Evaluation
     from fourcounts.pipelines.instance import open_instance
     from fourcounts.pipelines.launcher import Launcher
 
-    with open_instance(project) as instance:
-        launcher = Launcher(Evaluation.of(project, progress=progress), instance)
+    evaluation = Evaluation.of(
+        project,
+        options.name,
+        progress=progress,
+        settle_seconds=options.settle_seconds,
+        workers=options.workers,
+    )
+    given = options.instance
+    with contextlib.nullcontext(given) if given else open_instance(project) as instance:
+        launcher = Launcher(evaluation, instance)
         if has_news:
             launcher.inputs()
         manifest = read_manifest(project)
-        _check_scope(manifest, scope)
+        _check_names(manifest, options)
         versions, models = references.names(manifest), predictions.names(manifest)
         launcher.register(versions, models)
         if unchecked := references.pending(manifest):
             # Each version is compared with the one before, so the later ones may need it too.
             launcher.references(versions[versions.index(unchecked[0]) :])
 
-        unasked = {name for name in models if not scope.has_model(name)}
+        unasked = {name for name in models if not options.has_model(name)}
         launcher.predictions(set(predictions.pending(read_manifest(project))) - unasked, unasked)
         pairs = plan.pending(read_manifest(project))
-        for version in filter(scope.has_reference, versions):
+        for version in filter(options.has_reference, versions):
             due = {pair.source for pair in pairs if pair.reference == version}
             launcher.scores(version, due - unasked, unasked)
         launcher.rankings(standings.pending(read_manifest(project)))
         launcher.warehouse()
 
 
-def _check_scope(manifest: Manifest, scope: Scope) -> None:
+def _check_names(manifest: Manifest, options: Options) -> None:
     for kind, asked, known in (
-        ("model", scope.models, predictions.names(manifest)),
-        ("reference version", scope.references, references.names(manifest)),
+        ("model", options.models, predictions.names(manifest)),
+        ("reference version", options.references, references.names(manifest)),
     ):
         for name in asked:
             if name not in known:
                 raise InputError(f"There is no {kind} `{name}`. {suggestion(name, known)}")
-
-
-def _unused_settings(project: Project, manifest: Manifest) -> list[str]:
-    settings = read_settings(project)
-    known: dict[Kind, list[str]] = {
-        "references": references.names(manifest),
-        "predictions": predictions.names(manifest) + [f.name for f in manifest.files.values()],
-    }
-    return [
-        f"sources.yaml: `{key}` under {kind} matches nothing. {suggestion(key, names)}"
-        for kind, names in known.items()
-        for key in settings.unused(kind, names)
-    ]

@@ -7,11 +7,12 @@ import sys
 from typing import NoReturn
 
 from fourcounts.errors import InputError
+from fourcounts.pipelines.definitions import definitions
 from fourcounts.pipelines.instance import open_instance
 from fourcounts.project import Project
 
 
-def serve(project: Project, port: int) -> NoReturn:
+def serve(project: Project, port: int, cron: str | None, timezone: str | None) -> NoReturn:
     """Becomes `dagster dev`, so that signals reach it and it stops its own children."""
     if importlib.util.find_spec("dagster_webserver") is None:
         raise InputError('The UI needs an extra. In the fourcounts clone, run: pip install ".[ui]"')
@@ -22,9 +23,12 @@ def serve(project: Project, port: int) -> NoReturn:
         raise InputError(
             f"Port {port} cannot be used: {reason}. Choose another with --port."
         ) from None
+    definitions(project.root, cron=cron, timezone=timezone)  # a slip is told here, not in a log
     open_instance(project).dispose()
     os.chdir(project.dagster_home)
     places = {"DAGSTER_HOME": str(project.dagster_home), "FOURCOUNTS_PROJECT": str(project.root)}
+    schedule = {"FOURCOUNTS_CRON": cron, "FOURCOUNTS_TIMEZONE": timezone}
+    places |= {name: value for name, value in schedule.items() if value}
     command = ["-m", "dagster", "dev", "--module-name", "fourcounts.pipelines.workspace"]
     address = ["--host", "127.0.0.1", "--port", str(port)]
     os.execve(sys.executable, [sys.executable, *command, *address], os.environ | places)

@@ -2,4 +2,4 @@
 
 from fourcounts.pipelines.definitions import definitions
 
-defs = definitions()
+defs = definitions(start=True)

@@ -1,5 +1,6 @@
 """The commands that change an evaluation folder, or serve it."""
 
+import contextlib
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ from fourcounts.project import Project
 from fourcounts.text import count, natural_key
 
 if TYPE_CHECKING:
-    from fourcounts.pipelines.runner import Outcome
+    from fourcounts.pipelines.outcome import Outcome
 
 
 @click.command()
@@ -81,8 +82,17 @@ def freeze(project: Project) -> None:
 @click.option(
     "--reference", "references", multiple=True, metavar="V", help="Only on this one. Repeatable."
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
+@click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="Score on a local one.")
 @options.output_format
-def run(project: Project, models: tuple[str], references: tuple[str], form: str) -> None:
+def run(
+    project: Project,
+    models: tuple[str],
+    references: tuple[str],
+    scheduler: str | None,
+    workers: int | None,
+    form: str,
+) -> None:
     """Ingest, check, score and publish all that is new or changed.
 
     It prints a row for each model and reference version that it scored.
@@ -91,9 +101,13 @@ def run(project: Project, models: tuple[str], references: tuple[str], form: str)
     fourcounts run --model prompt-2
     """
     from fourcounts.pipelines import runner
+    from fourcounts.pipelines.cluster import Cluster
 
-    with progress() as step:
-        outcome = runner.run(project, runner.Scope(models, references), step)
+    if scheduler and workers:
+        raise click.UsageError("Give --scheduler or --workers, not both.")
+    cluster = Cluster(project, scheduler, workers) if scheduler or workers else None
+    with cluster or contextlib.nullcontext(), progress() as step:
+        outcome = runner.run(project, runner.Options(models, references, cluster), step)
     _print_scored(project, outcome, form)
     _report(outcome)
 
@@ -101,15 +115,19 @@ def run(project: Project, models: tuple[str], references: tuple[str], form: str)
 @click.command()
 @options.project
 @click.option("--port", type=click.IntRange(1, 65535), default=3000, help="Default: 3000.")
-def ui(project: Project, port: int) -> None:
+@click.option("--cron", help="When to run. Default: FOURCOUNTS_CRON, else '0 2 * * *'.")
+@click.option("--timezone", help="Its time zone. Default: FOURCOUNTS_TIMEZONE, else UTC.")
+def ui(project: Project, port: int, cron: str | None, timezone: str | None) -> None:
     """Serve Dagster's web UI and daemon on 127.0.0.1.
 
+    While it runs, the folder is brought up to date each night, and whenever a file changes.
+
     \b
-    fourcounts ui --port 3001
+    fourcounts ui --cron "30 5 * * 1-5" --timezone Europe/Paris
     """
     from fourcounts.pipelines.ui import serve
 
-    serve(project, port)
+    serve(project, port, cron, timezone)
 
 
 def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
@@ -152,6 +170,8 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
 
 def _report(outcome: "Outcome") -> None:
     """Says what a run did, and exits with 2 if any input stands refused."""
+    from fourcounts.nightly.alerts import gate_sentence
+
     manifest = outcome.manifest
     warn(*outcome.warnings)
     if outcome.scored:
@@ -160,6 +180,8 @@ def _report(outcome: "Outcome") -> None:
         lacking = [kind for kind in ("references", "predictions") if not manifest.has_any(kind)]
         advice = "".join(f" There are no {kind} yet: put a file in {kind}/." for kind in lacking)
         say(f"Nothing new to score.{advice}")
+    for gated in outcome.gates:
+        (say if gated.verdict == "pass" else warn)(gate_sentence(gated))
     if not manifest.in_force.scores_test and not manifest.rubric_verdict.refused:
         for name, version in manifest.references.items():
             if version.n_test_items:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fourcounts import readers, settings_file
+from fourcounts.files import is_settling
 from fourcounts.ingest.settings import SourceSettings
 from fourcounts.project import Project
 from fourcounts.store.manifest import Kind
@@ -30,6 +31,11 @@ class Source:
     settings: SourceSettings
     holds_references: bool = False  # predictions that share a sheet with the answers
     problem: str | None = None
+    is_settling: bool = False  # perhaps half written, and so left as it was last read
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin if isinstance(self.origin, Path) else None
 
     @property
     def key(self) -> str:
@@ -41,7 +47,7 @@ def read_settings(project: Project) -> SourceSettings:
     return settings_file.load(SourceSettings, project.sources) if exists else SourceSettings()
 
 
-def discover(project: Project) -> list[Source]:
+def discover(project: Project, settle_seconds: float = 0) -> list[Source]:
     settings = read_settings(project)
     references = list(_sources(project, "references", settings))
     answer_files = {_identity(source.origin) for source in references}
@@ -51,7 +57,10 @@ def discover(project: Project) -> list[Source]:
     for source in _sources(project, "predictions", settings):
         holds_references = _identity(source.origin) in answer_files
         by_key[source.key].append(replace(source, holds_references=holds_references))
-    return [_only(rivals) for rivals in by_key.values()]
+    return [
+        replace(source, is_settling=bool(source.path and is_settling(source.path, settle_seconds)))
+        for source in map(_only, by_key.values())
+    ]
 
 
 def _identity(path: object) -> str:

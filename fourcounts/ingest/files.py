@@ -1,14 +1,13 @@
 """Reads new and changed files into the store."""
 
 import hashlib
-import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fourcounts import readers
 from fourcounts.errors import InputError
 from fourcounts.expectations.runner import Summary, judge
-from fourcounts.files import signature
+from fourcounts.files import is_settling, signature
 from fourcounts.ingest import rows
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.parts import shown_file
@@ -21,24 +20,26 @@ _SETTLED_AFTER_SECONDS = 2
 
 
 def is_pending(manifest: Manifest, sources: Sequence[Source]) -> bool:
-    return manifest.files.keys() != {s.key for s in sources} or bool(changed(manifest, sources))
+    return bool(manifest.files.keys() - {s.key for s in sources} or changed(manifest, sources))
 
 
 def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
     known = manifest.files
-    return [s for s in sources if s.key not in known or not _is_unchanged(s, known[s.key])]
+    whole = (source for source in sources if not source.is_settling)
+    return [s for s in whole if s.key not in known or not _is_unchanged(s, known[s.key])]
 
 
 def read_changed(store: Store, sources: Sequence[Source]) -> list[InputFile]:
     """Makes `manifest.files` list the sources, and returns those that had to be read."""
-    known, files, summaries = store.manifest.files, {}, {}
-    for source in sources:
-        file = known.get(source.key)
-        if file is None or not _is_unchanged(source, file):
-            store.progress(f"Reading {source.shown}")
-            summaries[source.key] = Summary(shown_file(source.name, source.shown))
-            file = _read(store, source, file, summaries[source.key])
-        files[source.key] = file
+    known, summaries = store.manifest.files, {}
+    files = {source.key: known[source.key] for source in sources if source.key in known}
+    for source in changed(store.manifest, sources):
+        store.progress(f"Reading {source.shown}")
+        before = known.get(source.key)
+        summaries[source.key] = Summary(shown_file(source.name, source.shown))
+        file = files[source.key] = _read(store, source, before, summaries[source.key])
+        if source.kind == "predictions" and file.sha256 != (before and before.sha256):
+            store.manifest.note_arrival()
     for key, checks in judge("files", summaries).items():
         files[key].verdict.checks = checks
     store.manifest.files = files
@@ -64,7 +65,7 @@ def _is_unchanged(source: Source, file: InputFile) -> bool:
 
 
 def _read(store: Store, source: Source, before: InputFile | None, summary: Summary) -> InputFile:
-    path = source.origin if isinstance(source.origin, Path) and not source.problem else None
+    path = None if source.problem else source.path
     started = settled = sha256 = None
     if path:
         started, settled, sha256 = signature(path), _settled_signature(path), _sha256(path)
@@ -111,7 +112,7 @@ def _settings(source: Source, names: Iterable[str]) -> str:
 
 def _settled_signature(path: Path) -> str | None:
     found = signature(path)
-    return found if found and time.time() - path.stat().st_ctime > _SETTLED_AFTER_SECONDS else None
+    return None if is_settling(path, _SETTLED_AFTER_SECONDS) else found
 
 
 def _sha256(path: Path) -> str | None:

@@ -89,6 +89,8 @@ def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
     collect(con, summaries, "reference_cells", weightings=weightings, has_unit=has_unit)
     if has_unit:
         collect(con, summaries, "leakage")
+    if len(batches) > 1:
+        collect(con, summaries, "batch_mix", n_batches=len(batches), names=rubric.slices)
     seals.verify(store, name, batches, summary)
     earlier = _earlier(store.manifest, name)
     if earlier.batches:

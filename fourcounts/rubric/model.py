@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, WrapValidator
 
-from fourcounts.metrics import METRICS
+from fourcounts.metrics import ALL, HEADLINE, METRICS
 from fourcounts.settings_file import Problem, Section, Text
 from fourcounts.text import column_key, fold
 
@@ -199,6 +199,16 @@ class Rubric(Section):
     @property
     def default_rank_by(self) -> str:
         return "expected_cost" if self.costs else "f1" if self.positive else "bucketed_accuracy"
+
+    @property
+    def ranked_figures(self) -> list[tuple[str, str, str, int]]:
+        """The headline metrics that apply, and `rank_by`: name, metric, class and direction."""
+        names = dict.fromkeys((*HEADLINE, self.rank_by or self.default_rank_by))
+        return [
+            (name, metric, class_ or ALL, 1 if METRICS[metric].better == "higher" else -1)
+            for name, (metric, class_) in zip(names, map(self.figure, names), strict=True)
+            if class_ or METRICS[metric].level == "all"
+        ]
 
     @property
     def all_slices(self) -> list[str]:

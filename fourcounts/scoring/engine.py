@@ -1,6 +1,6 @@
 """Runs the SQL from stored rows to result tables, for many models at once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from fourcounts import sql
 from fourcounts.database import create_table
@@ -33,11 +33,18 @@ def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> 
     )
 
 
-def judge_items(store: Store, jobs: Sequence[Job]) -> None:
-    """Makes the table `scored`. A job's place in the list is its `pair` there."""
+def judge_items(
+    store: Store, jobs: Sequence[Job], adjust: Callable[[], None] | None = None
+) -> None:
+    """Makes the table `scored`. A job's place in the list is its `pair` there.
+
+    `adjust` may replace the views of the inputs before they are used.
+    """
     rubric = store.rubric
     batches = sorted({batch for job in jobs for batch in job.batches})
     load_inputs(store, {str(i): job.pair for i, job in enumerate(jobs)}, batches)
+    if adjust:
+        adjust()
     create_table(
         store.con,
         "pairs",

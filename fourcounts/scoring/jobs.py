@@ -1,5 +1,6 @@
 """Settles what a pair is scored on: the batches that the model has rows in, and its thresholds."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -75,13 +76,14 @@ def within(job: Job, since: str | None, until: str | None) -> Job:
     return replace(job, batches=kept)
 
 
-def chunks(manifest: Manifest, jobs: Sequence[Job]) -> Iterator[list[Job]]:
+def chunks(manifest: Manifest, jobs: Sequence[Job], at_least: int = 1) -> Iterator[list[Job]]:
+    most_jobs = math.ceil(len(jobs) / at_least)
     chunk: list[Job] = []
     total = 0
     for job in jobs:
         batches = manifest.references[job.pair.reference].batches
         size = sum(batches[name].n_rows for name in job.batches)
-        if chunk and total + size > ITEMS_IN_A_CHUNK:
+        if chunk and (total + size > ITEMS_IN_A_CHUNK or len(chunk) >= most_jobs):
             yield chunk
             chunk, total = [], 0
         chunk.append(job)

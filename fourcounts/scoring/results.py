@@ -1,8 +1,9 @@
 """Scores pairs, checks the outcome, and records each result in the store."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from fourcounts.database import Row, rows
 from fourcounts.expectations.findings import collect
@@ -18,17 +19,44 @@ from fourcounts.text import count
 TABLES = (*engine.TABLES, "threshold_curve")
 
 
-def score(store: Store, pairs: Sequence[Pair]) -> None:
+@dataclass(frozen=True)
+class Task:
+    """Jobs on one reference version, and what has been found of each so far."""
+
+    jobs: list[Job]
+    summaries: dict[str, Summary]
+
+
+@dataclass(frozen=True)
+class Worked:
+    splits: list[tuple[Job, list[str]]]  # each job, now with its thresholds, and what it scored
+    summaries: dict[str, Summary]
+
+
+class Workers(Protocol):
+    """Other processes that call `work`."""
+
+    def size(self) -> int: ...
+
+    def work(self, tasks: Sequence[Task]) -> Iterator[Worked]: ...
+
+
+def score(store: Store, pairs: Sequence[Pair], workers: Workers | None = None) -> None:
+    """Commits after each task, so an interrupted backfill goes on from there."""
     for reference in dict.fromkeys(pair.reference for pair in pairs):
         group = [pair for pair in pairs if pair.reference == reference]
-        store.progress(f"Matching {count(len(group), 'model')} to references {reference}")
+        store.progress(f"Scoring {count(len(group), 'model')} on references {reference}")
         matched, summaries = jobs.match(store, group)
+        tasks = [
+            Task(chunk, {job.pair.model: summaries[job.pair.model] for job in chunk})
+            for chunk in jobs.chunks(store.manifest, matched, 2 * workers.size() if workers else 1)
+        ]
         done = 0
-        for chunk in jobs.chunks(store.manifest, matched):
-            done += len(chunk)
-            store.progress(f"Scoring on {reference}: {done:,} of {count(len(group), 'model')}")
-            _score_chunk(store, chunk, {job.pair.model: summaries[job.pair.model] for job in chunk})
-            store.commit()
+        for worked in workers.work(tasks) if workers else (work(store, task) for task in tasks):
+            _accept(store, worked)
+            done += len(worked.splits)
+            if done < len(group):
+                store.progress(f"Scored {done:,} of {len(group):,} on references {reference}")
 
 
 def score_unchecked(store: Store, settled: Sequence[Job]) -> None:
@@ -40,12 +68,13 @@ def score_unchecked(store: Store, settled: Sequence[Job]) -> None:
             _record(store, job, Verdict(fingerprint=job.pair.model), scored)
 
 
-def _score_chunk(store: Store, chunk: list[Job], summaries: Mapping[str, Summary]) -> None:
-    manifest = store.manifest
+def work(store: Store, task: Task) -> Worked:
+    """Writes the task's objects, and leaves the manifest alone."""
+    manifest, summaries = store.manifest, task.summaries
     earlier = {result.object: result for result in manifest.results if result.object}
     done: list[tuple[Job, list[str]]] = []
     fresh = []
-    for job in chunk:
+    for job in task.jobs:
         if same := earlier.get(plan.object_of(manifest, job.pair, job.batches)):
             found = {c.name: Finding(c.n_failing, c.examples) for c in same.verdict.checks}
             summaries[job.pair.model].findings = found | summaries[job.pair.model].findings
@@ -67,11 +96,17 @@ def _score_chunk(store: Store, chunk: list[Job], summaries: Mapping[str, Summary
         )
     else:
         done += [(job, []) for job in fresh]
+    return Worked(done, summaries)
+
+
+def _accept(store: Store, worked: Worked) -> None:
+    manifest, summaries = store.manifest, worked.summaries
     verdicts = judge("scores", summaries)
-    for job, splits in done:
+    for job, splits in worked.splits:
         model, inputs = job.pair.model, plan.inputs_of(manifest, job.pair)
         verdict = Verdict(input=summaries[model].input, fingerprint=inputs, checks=verdicts[model])
         _record(store, job, verdict, splits)
+    store.commit()
 
 
 def _compute(store: Store, fresh: Sequence[Job]) -> list[list[str]]:

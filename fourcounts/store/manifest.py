@@ -144,6 +144,16 @@ class Failure(BaseModel):
     verdict: Verdict
 
 
+class VersionStep(BaseModel):
+    """How a reference version differs from the one before."""
+
+    older: str
+    rubric_version: str
+    changes: str  # the object that lists the items
+    shared_batches: list[str]
+    impacts: dict[str, str] = {}  # by model, the object of its figures under both labellings
+
+
 class Promotion(BaseModel):
     model: str
     revision: int
@@ -190,6 +200,9 @@ class Manifest(BaseModel):
     results: list[Result] = []
     failures: list[Failure] = []
     standings: dict[str, str] = {}  # by reference version, the object of its rankings
+    steps: dict[str, VersionStep] = {}  # by the newer version
+    arrivals: list[str] = []  # the last time that predictions came, on each of the recent days
+    arrivals_verdict: Verdict = Verdict()
     promoted: Promotion | None = None
     gates: list[GateRun] = []
     history: list[HistoryEntry] = []
@@ -216,6 +229,21 @@ class Manifest(BaseModel):
     def has_any(self, kind: Kind) -> bool:
         stored = self.references if kind == "references" else self.models
         return bool(stored or self.names_in_files(kind))
+
+    def note_arrival(self) -> None:
+        time = now()
+        self.arrivals = [*(t for t in self.arrivals if t[:10] != time[:10]), time][-14:]
+
+    def unpublished(self) -> list[Result]:
+        """The results that differ from the last one that `history` has for their pair."""
+
+        def identity(result: Result) -> tuple[object, ...]:
+            return result.object, result.revision, result.rubric_version, result.frozen
+
+        last = {(e.result.model, e.result.reference): identity(e.result) for e in self.history}
+        return [
+            r for r in self.results if r.object and last.get((r.model, r.reference)) != identity(r)
+        ]
 
     def test_looks(self, result: Result) -> int:
         own = (look for look in self.looks if look.model == result.model)

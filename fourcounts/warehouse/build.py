@@ -57,7 +57,21 @@ def build(store: Store, current: set[str], location: str = "") -> None:
     _create(
         store, "history", _query(store, "results", history, "scorecard", versions="history_rows")
     )
+    _create_version_tables(store)
     _create_views(store, results, parts)
+    _create(store, "items_to_predict", sql.render("warehouse/items_to_predict"))
+
+
+def _create_version_tables(store: Store) -> None:
+    changes = [step.changes for step in store.manifest.steps.values()]
+    query = f"FROM {store.objects.scan(changes, 'reference_changes')}" if changes else None
+    _create(store, "reference_changes", query)
+    impacts = records.impacts(store.manifest)
+    names = ("object", "model_version", "from_version", "to_version", "rubric_version")
+    _load(store, "impact_rows", dict.fromkeys(names, "VARCHAR"), impacts)
+    _create(
+        store, "reference_impact", _query(store, "reference_impact", impacts, "reference_impact")
+    )
 
 
 def _create_views(store: Store, results: list[Row], parts: list[Row]) -> None:

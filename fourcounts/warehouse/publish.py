@@ -7,7 +7,7 @@ from fourcounts.scoring import plan
 from fourcounts.scoring.results import TABLES
 from fourcounts.sql import literal
 from fourcounts.store.fingerprints import code, fingerprint
-from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Result, Verdict, now
+from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Verdict, now
 from fourcounts.store.objects import file_name
 from fourcounts.store.store import Store
 from fourcounts.warehouse.build import build
@@ -51,12 +51,6 @@ def publish(store: Store, project: Project) -> None:
 
 
 def record_history(manifest: Manifest) -> None:
-    """Adds each result that differs from the last one published for its pair."""
-
-    def identity(result: Result) -> tuple[object, ...]:
-        return result.object, result.revision, result.rubric_version, result.frozen
-
-    last = {(e.result.model, e.result.reference): identity(e.result) for e in manifest.history}
     number = max((entry.publication for entry in manifest.history), default=0) + 1
     scored_at = now()
     trimmed = {"verdict": Verdict(), "batches": [], "reference_objects": []}
@@ -67,8 +61,7 @@ def record_history(manifest: Manifest) -> None:
             test_looks=manifest.test_looks(result),
             result=result.model_copy(update=trimmed),
         )
-        for result in manifest.results
-        if result.object and last.get((result.model, result.reference)) != identity(result)
+        for result in manifest.unpublished()
     ]
 
 
@@ -95,6 +88,9 @@ def _sweep(store: Store, project: Project) -> None:
     keep |= {file_name(r.object, table) for r in manifest.results if r.object for table in TABLES}
     keep |= {file_name(e.result.object, "scorecard") for e in manifest.history if e.result.object}
     keep |= {file_name(o, table) for o in manifest.standings.values() for table in standings.TABLES}
+    for step in manifest.steps.values():
+        keep.add(file_name(step.changes, "reference_changes"))
+        keep |= {file_name(name, "reference_impact") for name in step.impacts.values()}
     store.objects.keep_only(keep)
     for folder in (project.store, project.warehouse.parent):
         for leftover in folder.glob(f"{TEMPORARY}*"):

@@ -39,6 +39,20 @@ def history(manifest: Manifest) -> list[Row]:
     ]
 
 
+def impacts(manifest: Manifest) -> list[Row]:
+    return [
+        {
+            "object": name,
+            "model_version": model,
+            "from_version": step.older,
+            "to_version": newer,
+            "rubric_version": step.rubric_version,
+        }
+        for newer, step in manifest.steps.items()
+        for model, name in step.impacts.items()
+    ]
+
+
 def parts(manifest: Manifest) -> list[Row]:
     """The stored files behind `reference_items` and `predictions`."""
 

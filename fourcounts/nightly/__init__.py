@@ -1,0 +1,1 @@
+"""What an unattended run watches for, and how it tells someone."""

@@ -1,0 +1,18 @@
+-- The models that make a costly trade on the most held-out split.
+-- Grain: model_version.
+WITH held_out AS (
+    SELECT *
+    FROM {{ stored }}
+    WHERE weighting = {{ weighting | literal }} AND metric = 'strict_accuracy'
+    QUALIFY row_number() OVER (
+        PARTITION BY model_version ORDER BY list_position(['test', 'validation', 'dev'], split)
+    ) = 1
+)
+
+SELECT
+    model_version,
+    revision,
+    baseline_version
+FROM held_out
+WHERE is_costly_trade
+ORDER BY model_version
