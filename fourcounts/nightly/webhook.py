@@ -80,7 +80,6 @@ def _post(message: dict[str, object]) -> str | None:
             ) as response:
                 return None if response.status_code < 300 else f"answered {response.status_code}"
     except ValueError:
-        return "is not set up right: FOURCOUNTS_WEBHOOK_URL needs an http or https "
- "address, and FOURCOUNTS_WEBHOOK_TIMEOUT a number"
+        return "needs an http or https FOURCOUNTS_WEBHOOK_URL, and a number as its time-out"
     except OSError as error:
         return f"could not be reached ({type(error).__name__})"
