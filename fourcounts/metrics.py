@@ -86,8 +86,18 @@ _WHOLE_SET = [
     Metric("baseline_cost", None, "Expected cost of the cheapest constant label.", needs="costs"),
 ]
 _OF_SCORES = [
-    Metric("roc_auc", "higher", "Chance that a hit is scored above a non-hit."),
-    Metric("average_precision", "higher", "Mean precision at the score of each hit."),
+    Metric(
+        "roc_auc",
+        "higher",
+        "Chance that a positive outscores another item, or a right answer a wrong one.",
+        "the items are all on one side: positive or not, right or wrong",
+    ),
+    Metric(
+        "average_precision",
+        "higher",
+        "Mean precision at the score of each positive, or the confidence of each right answer.",
+        "there is no positive, or right answer, to find",
+    ),
     Metric("brier_score", "lower", "Mean squared gap between the probability and what happened."),
     Metric(
         "calibration_error", "lower", "Mean gap between stated and observed rates, in ten bins."
