@@ -33,7 +33,8 @@ sides AS (
         unnest(['roc_auc', 'average_precision', 'brier_score', 'calibration_error']) AS metric,
         unnest([roc_auc, average_precision, brier_score, calibration_error]) AS figure,
         unnest([0, 0, 0, bias]) AS excess,
-        unnest([least(n_hits, n_duds), least(n_hits, greatest(1, coalesce(hits_in_duds, n_hits))), n_all, n_all]) AS size,
+        unnest([least(n_hits, n_duds), least(n_hits, greatest(1, coalesce(hits_in_duds, n_hits))), n_all, n_all])
+            AS size,
         unnest([least(hit_units, dud_units), hit_units, all_units, all_units]) AS units
     FROM score_figures
     INNER JOIN sizes USING (cell, side)
@@ -78,9 +79,20 @@ spreads AS (
     SELECT
         cell,
         count(*) AS n_units,
-        unnest([{% for metric in shares %}'{{ metric }}', {% endfor %}]) AS metric,
-        unnest([{% for metric in shares %}fsum({{ metric }}_influence ** 2), {% endfor %}]) AS influences,
-        unnest([{% for metric in shares %}fsum({{ metric }}_deletion ** 2), {% endfor %}]) AS deletions
+        unnest([{% for metric in shares %}'{{ metric }}', {% endfor %}])
+            AS metric,
+        unnest(
+            [
+                {% for metric in shares %}fsum({{ metric }}_influence ** 2),
+                {% endfor %}
+            ]
+        ) AS influences,
+        unnest(
+            [
+                {% for metric in shares %}fsum({{ metric }}_deletion ** 2),
+                {% endfor %}
+            ]
+        ) AS deletions
     FROM moves
     GROUP BY cell
 ),

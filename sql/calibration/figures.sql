@@ -85,7 +85,7 @@ SELECT
     fsum(w * ((hit::INTEGER - probability) ** 2 - figures.brier_score) / weight) AS brier_score,
     fsum(w * (direction * (hit::INTEGER - probability) - figures.calibration_error) / weight) AS calibration_error
 FROM forecasts AS items
-INNER JOIN (SELECT * EXCLUDE (hits) FROM score_ranks) USING (cell, side, stated)
-INNER JOIN (SELECT * EXCLUDE (hits, duds) FROM score_gaps) USING (cell, side, bin)
+INNER JOIN (SELECT * EXCLUDE (hits) FROM score_ranks) AS ranks USING (cell, side, stated)
+INNER JOIN (SELECT * EXCLUDE (hits, duds) FROM score_gaps) AS gaps USING (cell, side, bin)
 INNER JOIN score_figures AS figures USING (cell, side)
 GROUP BY items.cell, items.side, items.unit;

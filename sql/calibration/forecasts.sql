@@ -38,7 +38,11 @@ WITH placed AS (
                 WHEN judged_pairs.basis = 'score' THEN sliced.score{{ s }}
                 WHEN is_label(sliced.answer{{ s }}) THEN sliced.confidence{{ s }}
             END AS stated{{ s }},
-            if(judged_pairs.basis = 'score', coalesce(truth.is_positive, FALSE), sliced.answer{{ s }} = sliced.reference)
+            if(
+                judged_pairs.basis = 'score',
+                coalesce(truth.is_positive, FALSE),
+                sliced.answer{{ s }} = sliced.reference
+            )
                 AS hit{{ s }},
         {% endfor %}
         [{% for i in range(n_weightings) %}sliced.weight_{{ i }}, {% endfor %}]::DOUBLE[] AS weights
@@ -59,7 +63,7 @@ weighted AS (
 
 SELECT
     *,
-    {% for _, s in sides %}stated{{ s }} IS NOT NULL{{ ' AND ' if not loop.last }}{% endfor %} AS is_stated
+    {{ 'stated_a + stated_b' if is_paired else 'stated' }} IS NOT NULL AS is_stated
 FROM weighted
 WHERE w > 0;
 

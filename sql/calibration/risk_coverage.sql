@@ -103,5 +103,7 @@ FROM steps
 WINDOW
     curve AS (PARTITION BY pair, split, weighting),
     kept AS (PARTITION BY pair, split, weighting ORDER BY threshold DESC ROWS UNBOUNDED PRECEDING),
-    withdrawn AS (PARTITION BY pair, split, weighting ORDER BY threshold ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+    withdrawn AS (
+        PARTITION BY pair, split, weighting ORDER BY threshold ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    )
 QUALIFY threshold <= 1
