@@ -4,7 +4,7 @@ import pytest
 
 from fourcounts import InputError, score
 from fourcounts.expectations.checks import SUITES
-from fourcounts.scoring import engine
+from fourcounts.scoring import engine, tuning
 from tests.folders import Folder
 
 RUBRIC = """
@@ -161,7 +161,8 @@ def assert_tripped(failed, key, source, n_failing, texts):
 
 
 def test_every_check_has_a_test():
-    assert CHECKS.keys() == {*TRIPPED, *TRIPPED_LATER, ("scores", "outcomes_add_up")}
+    apart = ("outcomes_add_up", *tuning.CHECKS)  # the latter in deciding/test_tuning.py
+    assert CHECKS.keys() == {*TRIPPED, *TRIPPED_LATER, *(("scores", name) for name in apart)}
 
 
 @pytest.mark.parametrize("key", TRIPPED, ids="-".join)
@@ -206,7 +207,7 @@ def clean(folder):
 
 def test_clean_data_trips_nothing_and_rounding_is_forgiven(clean):
     checks = score(*clean).checks
-    assert set(checks["check_name"]) == {name for _, name in CHECKS}
+    assert set(checks["check_name"]) == {name for _, name in CHECKS} - set(tuning.CHECKS)
     assert checks["passed"].all()
 
 

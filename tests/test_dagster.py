@@ -19,7 +19,8 @@ GRAPH = {
     "reference_items": {"input_files"},
     "predictions": {"input_files"},
     "scores": {"reference_items", "predictions"},
-    "warehouse": {"scores"},
+    "rankings": {"scores"},
+    "warehouse": {"rankings"},
 }
 
 
@@ -45,8 +46,11 @@ def test_the_asset_graph(pets):
     nodes = {key.path[1]: graph.get(key) for key in graph.get_all_asset_keys()}
     assert {n: {key.path[1] for key in node.parent_keys} for n, node in nodes.items()} == GRAPH
     partitioned = {name for name, node in nodes.items() if node.is_partitioned}
-    assert partitioned == {"reference_items", "predictions", "scores"}
-    assert {name for name, node in nodes.items() if not node.check_keys} == {"warehouse"}
+    assert partitioned == {"reference_items", "predictions", "scores", "rankings"}
+    assert {name for name, node in nodes.items() if not node.check_keys} == {
+        "rankings",
+        "warehouse",
+    }
 
 
 def test_evaluations_of_any_name_merge_into_one_deployment(pets):

@@ -58,7 +58,15 @@ def test_assets_partitions_and_checks_are_visible(browser, address, tmp_path):  
         finally:
             page.screenshot(path=tmp_path / f"{name}.png")
 
-    assets = ("rubric", "input_files", "reference_items", "predictions", "scores", "warehouse")
+    assets = (
+        "rubric",
+        "input_files",
+        "reference_items",
+        "predictions",
+        "scores",
+        "rankings",
+        "warehouse",
+    )
     see("assets", "assets/housing?view=folder", *assets)
     see(
         "partitions",

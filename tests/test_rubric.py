@@ -137,6 +137,10 @@ FAULTS = [
     ("threshold: {}", "exactly one of `objective` and `fixed`"),
     ("threshold: {fixed: 0.5, min_recall: 0.9}", "not tuned"),
     ("threshold: {objective: min_cost}", "needs `costs`"),
+    (
+        "abstain_below: 0.5\ncosts: {cross_bucket: 1}\nthreshold: {objective: min_cost}",
+        "with `abstain_below`, min_cost needs",
+    ),
     ("positive: a\nthreshold: {fixed: 0.5}", "exactly two labels"),
     ("rank_by: macro_f", "Did you mean `macro_f1`?"),
     ("rank_by: baseline_accuracy", "describes the references"),

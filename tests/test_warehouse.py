@@ -29,8 +29,14 @@ PROMISED = {
     "checks": "input check_name severity passed n_failing examples message",
     "models": "model_version first_seen_at is_promoted",
     "reference_versions": "reference_version ordinal is_latest",
+    "rankings": f"{K} weighting metric rank differs_from_leader",
+    "comparisons": f"{K} baseline_version metric class difference ci_low ci_high verdict",
+    "thresholds": "model_version reference_version threshold objective",
+    "threshold_curve": "model_version reference_version threshold precision recall",
+    "gate_results": "model_version reference_version metric verdict",
     "history": f"{SCORECARD} scored_at rubric_sha256 references_sha256 predictions_sha256",
 }
+NOT_IN_HOUSING = ("thresholds", "threshold_curve", "gate_results")  # see tests/deciding
 PUBLIC = "database_name = 'w' AND schema_name = 'main'"
 
 
@@ -68,7 +74,8 @@ def test_a_table_holds_to_its_grain(housing, table):
             count(*) FILTER ({" OR ".join(f"{key} IS NULL" for key in keys)}) AS n_null
         FROM {table.name}
     """)
-    assert found["n_rows"] == found["n_keys"] > 0
+    assert found["n_rows"] == found["n_keys"]
+    assert found["n_rows"] > 0 or table.name in NOT_IN_HOUSING
     assert found["n_null"] == 0
 
 

@@ -22,11 +22,13 @@ def print_gate(page: Page, run: GateRun) -> None:
             [_line(row, run.scope) for row in lines],
             [False, True, True, False],
         )
-    reasons = dict.fromkeys(row["reason"] for row in run.rows if row["reason"])
+    reasons = dict.fromkeys(
+        part for row in run.rows if row["reason"] for part in row["reason"].split("; ")
+    )
     if reasons:
         page.gap()
     for reason in reasons:
-        page.note(f"Inconclusive: {reason}.")
+        page.note(f"{reason[0].upper()}{reason[1:]}.")
     if any(row["judge_by"] == "interval" for row in lines):
         page.gap()
         page.note(

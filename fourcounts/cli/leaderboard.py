@@ -54,6 +54,8 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
         )
     if len({row["n_items"] for row in board}) > 1:
         page.note("Figures are on each model's own items; ranks, on those shared with the leader.")
+    if not board[0]["is_leader"]:
+        page.note("Only a model with rows in the newest batch can lead.", QUIET)
     if metric != rubric["rank_by"]:
         page.note(f"No model's {rubric['rank_by']} is defined. `fourcounts show MODEL` says why.")
     _weights(page, selection)

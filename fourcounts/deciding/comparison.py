@@ -60,6 +60,8 @@ def compare(
     everywhere = rows(store.con, sql.render("deciding/differences", name=cell[0], value=cell[1]))
     differences = [row for row in everywhere if row["weighting"] == question.weighting]
     ((n_items, n_units, n_excluded),) = store.run("deciding/sizes").fetchall()
+    if not n_items:
+        raise InputError(f"`{baseline}` or `{candidate}` is missing every item that was asked for.")
     warnings = {
         "costly_trade": _costly_trade(differences),
         "depends_on_weights": _depends_on_weights(store, everywhere),

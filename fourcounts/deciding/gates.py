@@ -1,37 +1,27 @@
 """Judges a candidate by the rubric's release rules. What is not shown to pass does not pass."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from fourcounts.asking import ModelRef, Question
-from fourcounts.database import Row, rows
-from fourcounts.deciding import duels
+from fourcounts.database import Row
 from fourcounts.deciding.comparison import matching_values
-from fourcounts.deciding.question import can_score, is_stale, job_of, splits_of
+from fourcounts.deciding.evidence import Evidence, Key, gather, slice_of
+from fourcounts.deciding.question import can_score, is_stale
 from fourcounts.figures import percent
 from fourcounts.metrics import ALL, METRICS
 from fourcounts.rubric.model import Gate
-from fourcounts.scoring import engine, plan, results
-from fourcounts.scoring.plan import Job
+from fourcounts.scoring import plan
 from fourcounts.store.manifest import GateRun, Manifest, now
 from fourcounts.store.store import Store
-from fourcounts.text import column_key, natural_key
+from fourcounts.text import natural_key
 
 MOST_EXCLUDED = 0.05
 _ROUNDING = 1e-12
 
 Verdict = Literal["pass", "fail", "inconclusive"]
-Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
 _KEY = ("split", "weighting", "slice", "slice_value", "metric", "class")
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    split: str | None  # for the rules that name none
-    own: dict[Key, Row]
-    against: dict[Key, Row]  # differences from the baseline
-    baselines: dict[Key, Row]  # the baseline's own figures
 
 
 def judge(
@@ -45,17 +35,19 @@ def judge(
     """`doubts` are reasons, known to the caller, why the figures may be out of date."""
     manifest = store.manifest
     blockers = [*doubts, *_blockers(manifest, candidate, baseline, question.reference)]
-    evidence = _Evidence(question.split, {}, {}, {})
+    evidence = Evidence(question.split)
     if gates and can_score(manifest, question.reference):
-        evidence = _gather(store, candidate, baseline, question, gates)
+        evidence = gather(store, candidate, baseline, question, gates)
     lines = [
         line | {"rule": number}
         for number, gate in enumerate(gates, start=1)
         for line in _apply(store, gate, question.weighting, evidence, candidate, baseline)
     ] or [_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}]
     for line in lines:
-        if blockers and line["verdict"] != "fail":
-            line.update(verdict="inconclusive", reason="; ".join(blockers))
+        if blockers and line["verdict"] == "pass":
+            line["verdict"] = "inconclusive"
+        reasons = [*blockers, line["reason"], *evidence.caveats]
+        line["reason"] = "; ".join(filter(None, reasons)) or None
     found = {line["verdict"] for line in lines}
     verdict: Verdict = (
         "fail" if "fail" in found else "pass" if found == {"pass"} else "inconclusive"
@@ -111,67 +103,11 @@ def _blockers(
             yield f"stale: newer predictions for `{model}` are refused or unchecked"
 
 
-def _gather(
-    store: Store,
-    candidate: ModelRef,
-    baseline: ModelRef | None,
-    question: Question,
-    gates: Sequence[Gate],
-) -> _Evidence:
-    job = job_of(store, candidate, question)
-    splits = splits_of(store, question.reference, job.batches)
-    split = question.split or (splits[-1] if splits else None)
-    own = _metrics(store, job, [s for s in splits if s in {g.split or split for g in gates}])
-    relative = [gate for gate in gates if gate.worse_by_at_most is not None]
-    if not baseline or not relative or not own:
-        return _Evidence(split, own, {}, {})
-    rival = job_of(store, baseline, question)
-    shared = [batch for batch in job.batches if batch in rival.batches]
-    job, rival = replace(job, batches=shared), replace(rival, batches=shared)
-    asked = {gate.split or split for gate in relative}
-    needed = [s for s in splits_of(store, question.reference, shared) if s in asked]
-    if not needed:
-        return _Evidence(split, own, {}, {})
-    slices = {_slice_name(store, gate) for gate in relative} - {ALL}
-    duels.judge(store, [duels.Duel(rival, job, name) for name in needed], sorted(slices))
-    against = _keyed(rows(store.con, "SELECT *, difference AS value FROM verdicts"))
-    if "test" in needed:
-        results.note_look(store, rival)
-    excludes = store.rubric.missing == "exclude"
-    return _Evidence(split, own, against, _metrics(store, rival, needed) if excludes else {})
-
-
-def _metrics(store: Store, job: Job, splits: list[str]) -> dict[Key, Row]:
-    if not splits:
-        return {}
-    name = plan.object_of(store.manifest, job.pair, job.batches)
-    if store.objects.has(name, "metrics"):
-        source = store.objects.scan([name], "metrics")
-    else:
-        engine.compute(store, [job])
-        source = "pair_metrics"
-    if "test" in splits:
-        results.note_look(store, job)
-    return _keyed(rows(store.con, f"FROM {source} WHERE list_contains($1, split)", splits))
-
-
-def _keyed(found: list[Row]) -> dict[Key, Row]:
-    return {
-        (r["split"], r["weighting"], r["slice"], r["slice_value"], r["metric"], r["class"]): r
-        for r in found
-    }
-
-
-def _slice_name(store: Store, gate: Gate) -> str:
-    names = {column_key(name): name for name in store.rubric.all_slices}
-    return names[column_key(gate.slice)] if gate.slice else ALL
-
-
 def _apply(
     store: Store,
     gate: Gate,
     weighting: str,
-    evidence: _Evidence,
+    evidence: Evidence,
     candidate: ModelRef,
     baseline: ModelRef | None,
 ) -> Iterator[Row]:
@@ -180,7 +116,7 @@ def _apply(
     cut = (
         gate.split or evidence.split or ALL,
         gate.weighting or weighting,
-        _slice_name(store, gate),
+        slice_of(store, gate),
     )
     values = sorted({key[3] for key in evidence.own if key[:3] == cut}, key=natural_key)
     if gate.slice_value:
@@ -200,23 +136,25 @@ def _apply(
             if figure and not reason:
                 line |= _decide(gate, kind, bound, figure)
             if line["verdict"] == "pass" and store.rubric.missing == "exclude":
-                line |= _too_many_excluded(key, evidence.own, candidate)
-                if is_relative and baseline:
-                    line |= _too_many_excluded(key, evidence.baselines, baseline)
+                line |= _too_many_excluded(key, evidence.own, f"`{candidate}`")
+                if is_relative and line["verdict"] == "pass":
+                    line |= _too_many_excluded(key, evidence.unpaired, "one model or the other")
             yield line
 
 
 def _no_figure(
-    key: Key, figure: Row | None, evidence: _Evidence, *, needs_baseline: bool
+    key: Key, figure: Row | None, evidence: Evidence, *, needs_baseline: bool
 ) -> str | None:
     if needs_baseline:
         return "there is no baseline: give --baseline, or `fourcounts promote` a model"
     if figure:
         return f"undefined: {figure['note']}" if figure["value"] is None else None
     if not any(other[:4] == key[:4] for other in evidence.own):
-        return "no scored item is in that split and slice"
+        return "the candidate has no scored item in that split and slice"
+    if METRICS[key[4]].uses_scores:
+        return "undefined: a model has no scores or confidences for these items"
     if key not in evidence.own:
-        return "undefined: the model has no scores or confidences"
+        return f"undefined: {METRICS[key[4]].undefined}"
     return "the baseline shares no such item with the candidate"
 
 
@@ -228,23 +166,24 @@ def _decide(gate: Gate, kind: str, bound: float, figure: Row) -> Row:
     is_floor = kind == "min" or (kind != "max" and METRICS[gate.metric].better == "higher")
     if is_floor:  # mirrored, so that every limit is a ceiling
         low, high, bound = -high, -low, -bound if kind == "min" else bound
-    ceiling = bound + _ROUNDING * max(1, abs(bound))
+    costs = abs(bound), figure.get("baseline") or 0  # which are in a unit of any size
+    ceiling = bound + _ROUNDING * (max(costs) if METRICS[gate.metric].is_cost else 1)
     if high <= ceiling:
         return {"verdict": "pass"}
     return {"verdict": "fail"} if low > ceiling else {"reason": "the interval spans the limit"}
 
 
-def _too_many_excluded(key: Key, own: dict[Key, Row], model: ModelRef) -> Row:
+def _too_many_excluded(key: Key, rates: dict[Key, Row], whom: str) -> Row:
     """By count or by weight, in the whole split or in the rule's slice."""
     split, weighting, name, value = key[:4]
     cells = [
         (split, w, *group) for w in ("none", weighting) for group in ((ALL, ALL), (name, value))
     ]
-    found = (own.get((*cell, "missing_rate", ALL)) for cell in cells)
+    found = (rates.get((*cell, "missing_rate", ALL)) for cell in cells)
     worst = max((row["value"] or 0 for row in found if row), default=0)
     if worst <= MOST_EXCLUDED + _ROUNDING:
         return {}
-    reason = f"{percent(worst)} of the items are excluded as missing for `{model}`"
+    reason = f"{percent(worst)} of the items are excluded as missing for {whom}"
     return {"verdict": "inconclusive", "reason": f"{reason}, which is over {MOST_EXCLUDED:.0%}"}
 
 

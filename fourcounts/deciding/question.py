@@ -39,9 +39,12 @@ def can_score(manifest: Manifest, reference: str) -> bool:
 
 
 def is_stale(manifest: Manifest, model: ModelRef) -> bool:
-    """Whether newer predictions under the model's name were refused, or are not yet checked."""
+    """Whether newer predictions under the model's name are refused, unchecked or unpublished."""
     source = plan.entrants(manifest).get(model.name, model.name)
-    return model.is_newest and not predictions.is_usable(manifest, source)
+    return model.is_newest and (
+        not predictions.is_usable(manifest, source)
+        or manifest.models[source].revisions[-1].number != model.revision
+    )
 
 
 def splits_of(store: Store, reference: str, batches: list[str]) -> list[str]:

@@ -140,9 +140,7 @@ def _declared_cost(
 
     def extra(x: Fraction) -> Fraction:
         cost = amounts | {name: x}
-        return _net(
-            *(Fraction(r["extra"]) * max(cost[n] for n in rules(r)) for r in stakes if r["extra"])
-        )
+        return _net(*(Fraction(r["extra"]) * max(cost[n] for n in rules(r)) for r in stakes))
 
     bends = sorted({Fraction(0), *amounts.values(), 2 * max(amounts.values()) + 1})
     knots = [(x, extra(x)) for x in bends]

@@ -91,6 +91,8 @@ def _search(
         if row is None or row["lowest"] == math.inf:
             needed = "score" if rule == "threshold" else "confidence"
             summary.note(CHECKS[0], [f"`{rule}` needs validation items that have a {needed}"])
+        elif row["chosen"] is None and row["best_recall"] is None:
+            summary.note(CHECKS[0], [f"`{rule}` needs validation items that are `positive`"])
         elif row["chosen"] is None:
             best = (
                 f"recall {percent(row['best_recall'])}, precision {percent(row['best_precision'])}"

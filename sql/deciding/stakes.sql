@@ -1,4 +1,5 @@
 -- How much more weight, times importance, the candidate puts on each mistake than the baseline.
+-- A difference that is only rounding is left out.
 -- Grain: reference, predicted.
 WITH sides AS (
     SELECT
@@ -25,3 +26,4 @@ INNER JOIN code_names AS truth ON sides.reference = truth.code
 INNER JOIN code_names AS guess ON sides.predicted = guess.code
 WHERE NOT is_right(sides.outcome)
 GROUP BY truth.name, guess.name, sides.outcome, sides.is_positive, sides.is_alert
+HAVING abs(extra) > 1e-12 * fsum(sides.stake)

@@ -8,7 +8,8 @@ WITH judged AS (
     SELECT
         scored.*,
         coalesce(truth.is_positive, FALSE) AS is_positive,
-        coalesce(guess.is_positive, FALSE)::INTEGER AS alerts
+        coalesce(guess.is_positive, FALSE)::INTEGER AS alerts,
+        (scored.cost IS NULL)::INTEGER AS unpriced
     FROM scored
     LEFT JOIN labels AS truth ON scored.reference = truth.code
     LEFT JOIN labels AS guess ON scored.predicted = guess.code
@@ -22,12 +23,19 @@ changes AS (
         below.weight_{{ headline_position }} AS w,
         below.is_positive,
         unnest([
-            {'threshold': 'inf'::DOUBLE, 'items': 1, 'alerts': below.alerts, 'cost': coalesce(below.cost, 0)},
+            {
+                'threshold': 'inf'::DOUBLE,
+                'items': 1,
+                'alerts': below.alerts,
+                'unpriced': below.unpriced,
+                'cost': coalesce(below.cost, 0)
+            },
             {
                 'threshold': if(below.predicted != above.predicted, below.{{ swept }}, NULL),
                 'items': 0,
                 'alerts': above.alerts - below.alerts,
-                'cost': coalesce(above.cost - below.cost, 0)
+                'unpriced': above.unpriced - below.unpriced,
+                'cost': coalesce(above.cost, 0) - coalesce(below.cost, 0)
             }
         ], recursive := TRUE)
     FROM judged AS below
@@ -35,9 +43,10 @@ changes AS (
     WHERE below.pair % 2 = 0
 ),
 
+{% set merits = {'min_cost': '-priced_cost', 'max_f1': 'if(recall IS NULL, NULL, f1)', 'max_recall': 'recall'} %}
 {% set sums = {
     'n_items': 'items', 'n_positives': 'items * is_positive::INTEGER',
-    'n_alerts': 'alerts', 'n_found': 'alerts * is_positive::INTEGER',
+    'n_unpriced': 'unpriced', 'n_alerts': 'alerts', 'n_found': 'alerts * is_positive::INTEGER',
     'weight': 'w * items', 'positives': 'w * items * is_positive::INTEGER',
     'flagged': 'w * alerts', 'found': 'w * alerts * is_positive::INTEGER', 'total_cost': 'w * cost'
 } %}
@@ -65,13 +74,15 @@ points AS (
         ratio(found, positives) AS recall,
         ratio(2 * found, flagged + positives) AS f1,
         ratio(flagged, weight) AS alert_rate,
-        if(getvariable('has_costs'), ratio(greatest(total_cost, 0), weight), NULL) AS expected_cost
+        -- Under min_cost, an item with no price has none at any value, so it cannot sway the choice.
+        ratio(greatest(total_cost, 0), weight) AS priced_cost,
+        if(n_unpriced = 0, priced_cost, NULL) AS expected_cost
     FROM running
 )
 
 SELECT
-    *,
-    {{ {'min_cost': '-expected_cost', 'max_f1': 'f1', 'max_recall': 'recall'}[goal.objective] }} AS merit,
+    * EXCLUDE (priced_cost),
+    {{ merits[goal.objective] }} AS merit,
     coalesce(
         {% if goal.min_recall is not none %}recall >= {{ goal.min_recall }} - 1e-12 AND {% endif %}
         {% if goal.min_precision is not none %}precision >= {{ goal.min_precision }} - 1e-12 AND {% endif %}

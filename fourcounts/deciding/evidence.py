@@ -1,0 +1,102 @@
+"""Gathers the figures that a gate's rules are judged on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from fourcounts import sql
+from fourcounts.asking import ModelRef, Question
+from fourcounts.database import Row, rows
+from fourcounts.deciding import duels
+from fourcounts.deciding.question import job_of, splits_of
+from fourcounts.metrics import ALL
+from fourcounts.rubric.model import Gate
+from fourcounts.scoring import engine, jobs, plan, results
+from fourcounts.scoring.plan import Job
+from fourcounts.store.store import Store
+from fourcounts.text import column_key, listing, natural_key
+
+Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
+
+
+@dataclass
+class Evidence:
+    split: str | None  # for the rules that name none
+    own: dict[Key, Row] = field(default_factory=dict)
+    against: dict[Key, Row] = field(default_factory=dict)  # differences from the baseline
+    unpaired: dict[Key, Row] = field(default_factory=dict)  # what those differences leave out
+    caveats: list[str] = field(default_factory=list)  # which a reader should know, even of a pass
+
+
+def gather(
+    store: Store,
+    candidate: ModelRef,
+    baseline: ModelRef | None,
+    question: Question,
+    gates: Sequence[Gate],
+) -> Evidence:
+    reference = question.reference
+    job = job_of(store, candidate, question)
+    every = sorted(store.manifest.references[reference].batches, key=natural_key)
+    offered = jobs.within(replace(job, batches=every), question.since, question.until).batches
+    # The references set the split, so that a candidate cannot pass on dev by skipping test.
+    found = Evidence(question.split or next(reversed(splits_of(store, reference, offered)), None))
+    asked = {gate.split or found.split for gate in gates}
+    splits = [split for split in splits_of(store, reference, job.batches) if split in asked]
+    if skipped := [batch for batch in offered if batch not in job.batches]:
+        found.caveats.append(f"`{candidate}` has no rows in these batches: {listing(skipped)}")
+    if job.pair.is_tuned and "validation" in splits:
+        found.caveats.append(f"`{candidate}` was tuned on validation, which flatters it there")
+    if splits:
+        found.own = _metrics(store, job, splits)
+        relative = [gate for gate in gates if gate.worse_by_at_most is not None]
+        if baseline and relative:
+            _add_differences(store, found, job, job_of(store, baseline, question), relative)
+    return found
+
+
+def slice_of(store: Store, gate: Gate) -> str:
+    names = {column_key(name): name for name in store.rubric.all_slices}
+    return names[column_key(gate.slice)] if gate.slice else ALL
+
+
+def _metrics(store: Store, job: Job, splits: list[str]) -> dict[Key, Row]:
+    if job == plan.stored_job(store.manifest, job.pair):
+        name = plan.object_of(store.manifest, job.pair, job.batches)
+        source = store.objects.scan([name], "metrics")
+    else:
+        engine.compute(store, [job])
+        source = "pair_metrics"
+    if "test" in splits:
+        results.note_look(store, job)
+    return _keyed(rows(store.con, f"FROM {source} WHERE list_contains($1, split)", splits))
+
+
+def _add_differences(
+    store: Store, found: Evidence, job: Job, rival: Job, gates: Sequence[Gate]
+) -> None:
+    rubric = store.rubric
+    shared = [batch for batch in job.batches if batch in rival.batches]
+    if skipped := [batch for batch in job.batches if batch not in shared]:
+        found.caveats.append(f"the baseline has no rows in these batches: {listing(skipped)}")
+    job, rival = replace(job, batches=shared), replace(rival, batches=shared)
+    asked = {gate.split or found.split for gate in gates}
+    slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
+    unpaired = sql.render(
+        "deciding/unpaired",
+        slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
+        weighting_names=list(rubric.all_weightings),
+    )
+    for split in splits_of(store, job.pair.reference, shared):
+        if split in asked:
+            duels.judge(store, [duels.Duel(rival, job, split)], slices)
+            found.against |= _keyed(rows(store.con, "SELECT *, difference AS value FROM verdicts"))
+            found.unpaired |= _keyed(rows(store.con, unpaired))
+            if split == "test":
+                results.note_look(store, rival)
+
+
+def _keyed(found: list[Row]) -> dict[Key, Row]:
+    return {
+        (r["split"], r["weighting"], r["slice"], r["slice_value"], r["metric"], r["class"]): r
+        for r in found
+    }
