@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from statistics import NormalDist
 
 import pytest
 
@@ -44,7 +45,7 @@ def test_the_examples_tip_exactly(example, name, models, kind, value):
 
 def test_millers_sample_size():
     con = connect()
-    con.execute(sql.render("scoring/formulas"))
+    con.execute(f"CREATE MACRO z() AS {NormalDist().inv_cdf(0.975)}")
     con.execute("""
         CREATE TABLE directions AS SELECT 'm' AS metric, 1 AS direction, 0 AS position;
         CREATE TABLE differences AS SELECT
