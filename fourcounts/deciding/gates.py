@@ -38,7 +38,7 @@ def judge(
     evidence = Evidence(question.split)
     if gates and can_score(manifest, question.reference):
         evidence = gather(store, candidate, baseline, question, gates)
-    lines = [
+    lines: list[Row] = [
         line | {"rule": number}
         for number, gate in enumerate(gates, start=1)
         for line in _apply(store, gate, question.weighting, evidence, candidate, baseline)
