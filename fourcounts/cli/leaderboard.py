@@ -10,6 +10,7 @@ from fourcounts.text import listing
 from fourcounts.warehouse.selection import Selection
 
 MOST_MODELS = 30
+_LONG_NAME = 20  # past which names need the room of the other figures, in 80 columns
 _SHORT = {"strict_accuracy": "Strict", "cross_bucket_rate": "Crossed", "macro_f1": "Macro-F1"}
 
 
@@ -35,6 +36,8 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
         for m in ("strict_accuracy", "cross_bucket_rate" if buckets else "macro_f1")
         if m != metric
     ]
+    if max(len(row["model_version"]) for row in board[:MOST_MODELS]) > _LONG_NAME:
+        others = []
     page.gap()
     page.table(
         ["", "Model", name, "95% interval", *(_SHORT[m] for m in others), ""],
