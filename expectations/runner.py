@@ -46,27 +46,36 @@ def judge(suite: Suite, summaries: Mapping[str, Summary]) -> dict[str, list[Chec
     """The verdict of each of the suite's checks on each summary."""
     if not summaries:
         return {}
-    import pandas as pd
-
     checks = SUITES[suite]
     if unknown := {n for s in summaries.values() for n in s.findings} - {c.name for c in checks}:
         raise LookupError(f"findings for checks that the suite {suite} lacks: {unknown}")
-    frame = pd.DataFrame({c.name: [s.count(c.name) for s in summaries.values()] for c in checks})
-    failing = {}
-    for result in validate(frame, _suite(suite)):
-        # An expectation that fails without naming rows could not run: it fails every input.
-        rows = result.result.get("unexpected_index_list") or range(len(frame))
-        failing[result.expectation_config.kwargs["column"]] = set(() if result.success else rows)
+    counts = {key: tuple(s.count(c.name) for c in checks) for key, s in summaries.items()}
+    failed = _failed_checks(suite, tuple(sorted(set(counts.values()))))
     return {
         key: [
             _failure(check, summary)
-            if row in failing[check.name]
+            if check.name in failed[counts[key]]
             else CheckResult(name=check.name, blocking=check.blocking)
             for check in checks
             if check.name not in summary.skipped
         ]
-        for row, (key, summary) in enumerate(summaries.items())
+        for key, summary in summaries.items()
     }
+
+
+@functools.lru_cache
+def _failed_checks(suite: Suite, rows: tuple[tuple[int, ...], ...]) -> dict[tuple[int, ...], set[str]]:
+    """Most inputs have the same summary, so each distinct one is validated once."""
+    import pandas as pd
+
+    frame = pd.DataFrame(rows, columns=[check.name for check in SUITES[suite]])
+    failed: dict[tuple[int, ...], set[str]] = {row: set() for row in rows}
+    for result in validate(frame, _suite(suite)):
+        # An expectation that fails without naming rows could not run: it fails every input.
+        named = result.result.get("unexpected_index_list") or range(len(rows))
+        for i in () if result.success else named:
+            failed[rows[i]].add(result.expectation_config.kwargs["column"])
+    return failed
 
 
 def validate(frame: "pd.DataFrame", suite: "ExpectationSuite") -> list[Any]:
