@@ -64,7 +64,9 @@ def judge(suite: Suite, summaries: Mapping[str, Summary]) -> dict[str, list[Chec
 
 
 @functools.lru_cache
-def _failed_checks(suite: Suite, rows: tuple[tuple[int, ...], ...]) -> dict[tuple[int, ...], set[str]]:
+def _failed_checks(
+    suite: Suite, rows: tuple[tuple[int, ...], ...]
+) -> dict[tuple[int, ...], set[str]]:
     """Most inputs have the same summary, so each distinct one is validated once."""
     import pandas as pd
 

@@ -19,7 +19,7 @@ class Duel:
     split: str
 
 
-def load_directions(store: Store) -> None:
+def _load_directions(store: Store) -> None:
     signs = {"higher": 1, "lower": -1}
     values = [(m.name, signs[m.better], i) for i, m in enumerate(METRICS.values()) if m.better]
     columns = {"metric": "VARCHAR", "direction": "INTEGER", "position": "INTEGER"}
@@ -28,7 +28,7 @@ def load_directions(store: Store) -> None:
 
 def judge(store: Store, duels: Sequence[Duel], slices: Sequence[str] = ()) -> None:
     """Makes `verdicts`, in which `pair` is a duel's place. `paired` holds the last few duels."""
-    load_directions(store)
+    _load_directions(store)
     done = 0
     for chunk in jobs.chunks(store.manifest, [duel.candidate for duel in duels]):
         group = duels[done : done + len(chunk)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from fourcounts import sql
 from fourcounts.asking import ModelRef, Question
-from fourcounts.database import Row, rows
+from fourcounts.database import Row, create_table, rows
 from fourcounts.deciding import duels
 from fourcounts.deciding.question import job_of, splits_of
 from fourcounts.metrics import ALL
@@ -47,7 +47,7 @@ def gather(
     if job.pair.is_tuned and "validation" in splits:
         found.caveats.append(f"`{candidate}` was tuned on validation, which flatters it there")
     if splits:
-        found.own = _metrics(store, job, splits)
+        found.own = _metrics(store, job, splits, gates)
         relative = [gate for gate in gates if gate.worse_by_at_most is not None]
         if baseline and relative:
             _add_differences(store, found, job, job_of(store, baseline, question), relative)
@@ -59,16 +59,27 @@ def slice_of(store: Store, gate: Gate) -> str:
     return names[column_key(gate.slice)] if gate.slice else ALL
 
 
-def _metrics(store: Store, job: Job, splits: list[str]) -> dict[Key, Row]:
+def _metrics(store: Store, job: Job, splits: list[str], gates: Sequence[Gate]) -> dict[Key, Row]:
+    """The job's metrics, and a `missing_rate` for each class that a rule is about."""
+    rubric, tables = store.rubric, ("metrics", "confusion")
     if job == plan.stored_job(store.manifest, job.pair):
         name = plan.object_of(store.manifest, job.pair, job.batches)
-        source = store.objects.scan([name], "metrics")
+        metrics, confusion = (store.objects.scan([name], table) for table in tables)
     else:
         engine.compute(store, [job])
-        source = "pair_metrics"
+        metrics, confusion = (f"pair_{table}" for table in tables)
     if "test" in splits:
         results.note_look(store, job)
-    return _keyed(rows(store.con, f"FROM {source} WHERE list_contains($1, split)", splits))
+    figures = {rubric.figure(gate.metric, gate.class_) for gate in gates}
+    members = [
+        (class_, label)
+        for metric, class_ in figures
+        if class_
+        for label in (rubric.members(class_) if metric.startswith("bucket_") else [class_])
+    ]
+    create_table(store.con, "gated_classes", {"class": "VARCHAR", "label": "VARCHAR"}, set(members))
+    query = sql.union(f"FROM {metrics}", sql.render("deciding/class_missing", stored=confusion))
+    return _keyed(rows(store.con, f"FROM ({query}) WHERE list_contains($1, split)", splits))
 
 
 def _add_differences(

@@ -174,12 +174,12 @@ def _decide(gate: Gate, kind: str, bound: float, figure: Row) -> Row:
 
 
 def _too_many_excluded(key: Key, rates: dict[Key, Row], whom: str) -> Row:
-    """By count or by weight, in the whole split or in the rule's slice."""
+    """By count or by weight, in the whole split or in the rule's slice, and of the rule's class."""
     split, weighting, name, value = key[:4]
     cells = [
         (split, w, *group) for w in ("none", weighting) for group in ((ALL, ALL), (name, value))
     ]
-    found = (rates.get((*cell, "missing_rate", ALL)) for cell in cells)
+    found = (rates.get((*cell, "missing_rate", c)) for cell in cells for c in (ALL, key[5]))
     worst = max((row["value"] or 0 for row in found if row), default=0)
     if worst <= MOST_EXCLUDED + _ROUNDING:
         return {}

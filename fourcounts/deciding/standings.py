@@ -9,8 +9,6 @@ from fourcounts.deciding import duels
 from fourcounts.deciding.duels import Duel
 from fourcounts.errors import InputError
 from fourcounts.ingest import references
-from fourcounts.metrics import ALL, HEADLINE, METRICS
-from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import jobs, plan
 from fourcounts.scoring.plan import Job
 from fourcounts.store.fingerprints import code, fingerprint
@@ -117,20 +115,9 @@ def _load_field(store: Store, field: Mapping[str, Job]) -> None:
             for i, (m, job) in enumerate(field.items())
         ],
     )
-    columns = dict.fromkeys(("name", "metric", "class"), "VARCHAR")
-    create_table(con, "ranked_metrics", columns, _ranked_metrics(store.rubric))
-    duels.load_directions(store)
+    columns = dict.fromkeys(("name", "metric", "class"), "VARCHAR") | {"direction": "INTEGER"}
+    create_table(con, "ranked_metrics", columns, store.rubric.ranked_figures)
     store.run("deciding/own_figures", stored=store.objects.scan(objects.values(), "metrics"))
-
-
-def _ranked_metrics(rubric: Rubric) -> list[tuple[str, str, str]]:
-    names = dict.fromkeys((*HEADLINE, rubric.rank_by or rubric.default_rank_by))
-    figures = [(name, *rubric.figure(name)) for name in names]
-    return [
-        (name, metric, class_ or ALL)
-        for name, metric, class_ in figures
-        if class_ or METRICS[metric].level == "all"
-    ]
 
 
 def _first_leaders(store: Store) -> tuple[dict[str, str], dict[str, str]]:

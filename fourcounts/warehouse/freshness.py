@@ -50,8 +50,8 @@ def gates_and_doubts(
             matters = source.name == reference or (
                 wants_latest and _is_after(source.name, reference)
             )
-        else:  # a file that was never read may hold any model
-            matters = known is None or not sources.isdisjoint([source.name, *known.parts])
+        else:  # a new file, or one with a `model` column, may now hold any model
+            matters = known is None or list(known.parts) != [source.name] or source.name in sources
         changed += [source.shown] * matters
     doubts = [f"stale: {listing(changed, 3)} changed since the last `fourcounts run`"] * bool(
         changed

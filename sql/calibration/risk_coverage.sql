@@ -62,7 +62,7 @@ stepped AS (
         *,
         CASE
             WHEN threshold > 1 THEN 0
-            WHEN count(*) FILTER (threshold <= 1) OVER curve <= 100 THEN row_number() OVER from_the_top
+            WHEN sum((threshold <= 1)::INTEGER) OVER curve <= 100 THEN row_number() OVER from_the_top
             ELSE ceil(100 * sum(n) OVER from_the_top / sum(n) OVER curve)
         END AS step
     FROM levels

@@ -8,12 +8,10 @@ SELECT
     stored.split,
     stored.weighting,
     ranked_metrics.*,
-    directions.direction,
     stored.value,
     stored.n_items,
     field.last_batch = max(field.last_batch) OVER (PARTITION BY stored.split) AS is_live
 FROM {{ stored }} AS stored
 INNER JOIN field ON stored.object = field.object
 INNER JOIN ranked_metrics ON stored.metric = ranked_metrics.metric AND stored.class = ranked_metrics.class
-INNER JOIN directions ON stored.metric = directions.metric
 WHERE stored.slice = '(all)'
