@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from fourcounts import readers
 from fourcounts.errors import InputError
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.files import is_settling, signature
@@ -73,9 +72,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
     try:
         if source.problem:
             raise InputError(source.problem)
-        loaded = readers.load(
-            store.con, source.origin, shown=source.shown, expected=rows.expected_columns(source)
-        )
+        loaded = rows.load(store, source)
         if path and signature(path) != started:
             sha256 = None  # so that the next run reads it, even if its bytes are the same
             raise InputError(f"{source.shown}: it changed while it was read. Run again.")
@@ -106,7 +103,7 @@ def _settings(source: Source, names: Iterable[str]) -> str:
         source.settings.reading(source.kind, source.name, name)
         for name in (source.name, *sorted(names))
     ]
-    reader = code("readers", "ingest", "sql/readers", "sql/ingest")
+    reader = code("readers", "readers/tools", "ingest", "sql/readers", "sql/ingest")
     return fingerprint(readings, source.shown, source.holds_references, source.problem, reader)
 
 

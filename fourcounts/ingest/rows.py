@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from fourcounts import sql
+from fourcounts import readers, sql
 from fourcounts.database import create_table
 from fourcounts.errors import InputError
 from fourcounts.ingest.discovery import Source
@@ -26,9 +26,17 @@ _FLAGS = {
 }
 
 
-def expected_columns(source: Source) -> list[str]:
+def load(store: Store, source: Source) -> Loaded:
+    """Reads the source into the table `raw`."""
     renames = _renames(source)
-    return [renames.get(role, role) for role in ROLES[source.kind]]
+    return readers.load(
+        store.con,
+        source.origin,
+        shown=source.shown,
+        expected=[renames.get(role, role) for role in ROLES[source.kind]],
+        role=source.kind,
+        options=source.settings.reading(source.kind, source.name),
+    )
 
 
 def absent_columns(source: Source, loaded: Loaded) -> list[str]:
@@ -63,7 +71,9 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             blank_is_missing=reading.blank == "missing",
         )
         parts[name] = Part(
-            object=fingerprint(sha256, query, reading, code("readers", "ingest", "sql/readers")),
+            object=fingerprint(
+                sha256, query, reading, code("readers", "readers/tools", "ingest", "sql/readers")
+            ),
             path=source.shown,
             sha256=sha256,
             columns=list(columns),

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from fourcounts.readers.options import ReaderOptions
 from fourcounts.settings_file import Location, Problem, Section, Text
 from fourcounts.store.manifest import Kind
 from fourcounts.text import column_key, fold
@@ -27,18 +28,31 @@ class FixedThreshold(Section):
     fixed: float
 
 
-class Reading(Section):
+class Extraction(Section):
+    json_field: Text | None = Field(default=None, alias="json")
+    """The field of a JSON reply that holds the label, as in verdict.label."""
+    pattern: str | None = None
+    """A regular expression. Its first group, or else all of it, is the label."""
+    match: Literal["only", "first", "last"] = "only"
+    """Which to take where a reply gives several different answers. `only` takes none."""
+
+
+class Reading(ReaderOptions):
     path: Text | None = None
     """A file, or a folder of batches or shards, relative to the evaluation folder."""
     columns: dict[Text, Text] = Field(default={})
     """The file's own name for each column, as in {item_id: Filing}."""
     aliases: dict[Text, Text] = Field(default={})
     """Other spellings of labels, as in {SFH: single_family}."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, where a number such as 1,500 could be read in two ways."""
 
 
 class PredictionReading(Reading):
     blank: Literal["abstained", "missing"] = "abstained"
     """What an empty answer means."""
+    extract: Extraction | None = None
+    """How to take the label from a longer reply."""
     threshold: FixedThreshold | None = None
     """This model's own threshold."""
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from fourcounts.database import Connection
 from fourcounts.errors import InputError
-from fourcounts.readers.raw import Hints, Loaded
+from fourcounts.readers.options import ReaderOptions
+from fourcounts.readers.raw import Hints, Loaded, Role
 from fourcounts.text import listing
 
 __all__ = ["SUFFIXES", "Loaded", "load", "name_of"]
@@ -32,13 +33,21 @@ def name_of(path: Path) -> str | None:
     return path.name[: -len(suffix)] if suffix else None
 
 
-def load(con: Connection, source: object, *, shown: str, expected: Collection[str]) -> Loaded:
+def load(
+    con: Connection,
+    source: object,
+    *,
+    shown: str,
+    expected: Collection[str],
+    role: Role = "predictions",
+    options: ReaderOptions | None = None,
+) -> Loaded:
     """Replaces `raw` with the rows of a path, or of a Polars, pandas or Arrow table.
 
     `shown` names the source in errors. `expected` holds column keys that it probably has: they
     help to find the header, and none is required.
     """
-    hints = Hints(shown, frozenset(expected))
+    hints = Hints(shown, frozenset(expected), role, options or ReaderOptions())
     if not isinstance(source, Path):
         from fourcounts.readers import frames
 

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from fourcounts import database, sql
 from fourcounts.database import Connection
 from fourcounts.errors import InputError
+from fourcounts.readers.options import ReaderOptions
 from fourcounts.text import column_key, printable
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Role = Literal["references", "predictions", "annotations"]
 
 # Unicode's white space, the zero-width space and the byte-order mark.
 SPACES = (
@@ -31,6 +34,8 @@ class Hints:
 
     shown: str
     expected: frozenset[str]
+    role: Role = "predictions"
+    options: ReaderOptions = field(default_factory=ReaderOptions)
 
     def refusal(self, problem: str, line: int | None = None) -> InputError:
         where = self.shown if line is None else f"{self.shown}, line {line}"
@@ -43,6 +48,8 @@ class Loaded:
 
     columns: list[str]
     counted_in: Literal["line", "row"]
+    tool: str | None = None  # whose output this is, where the columns were taken from one
+    has_decimal_commas: bool = False  # as the dialect suggests: 1,500 is then one and a half
 
 
 def key_of(header: str) -> str:

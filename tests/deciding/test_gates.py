@@ -38,6 +38,7 @@ def scored(tmp_path_factory):
         "no_first": answers(range(8, 220)),
         "no_second": answers([i for i in ITEMS if not 8 <= i < 16]),
         "holed": answers(range(11, 220)),
+        "few_positives": answers([i for i in ITEMS if i not in range(1, 17, 2)]),
         "thin_south": answers([i for i in ITEMS if i not in (190, 191)]),
     }
     for name, text in models.items():
@@ -50,6 +51,13 @@ def scored(tmp_path_factory):
 @pytest.fixture
 def copy(scored, tmp_path):
     return scored.copy(tmp_path / "copy")
+
+
+def test_a_class_may_not_be_the_one_that_is_excluded(scored):
+    """8 of 200 items are missing, and they are 8 of the 100 positives."""
+    gate(scored, "pass", EASY, "few_positives")
+    (line,) = gate(scored, "inconclusive", "{metric: recall, min: 0.5}", "few_positives")
+    assert "8.0% of the items are excluded" in line["reason"]
 
 
 def test_each_rule_is_judged_by_its_whole_interval(scored):
