@@ -10,6 +10,7 @@ from pathlib import Path
 
 from fourcounts.database import Connection
 from fourcounts.errors import InputError
+from fourcounts.readers import compressed
 from fourcounts.readers.options import ReaderOptions
 from fourcounts.readers.raw import Hints, Loaded, Role
 from fourcounts.text import listing
@@ -20,17 +21,20 @@ __all__ = ["SUFFIXES", "Loaded", "load", "name_of"]
 _READERS = {
     ".csv": "delimited",
     ".tsv": "delimited",
+    ".json": "json_lines",
     ".jsonl": "json_lines",
     ".ndjson": "json_lines",
     ".parquet": "parquet",
 }
-SUFFIXES = tuple(_READERS)
+# What another tool may have written, and `tools` is therefore asked about first.
+_TOOL_SUFFIXES = (".json", ".jsonl", ".ndjson", ".eval")
+SUFFIXES = (*_READERS, ".eval")
 
 
 def name_of(path: Path) -> str | None:
     """A file's name without its format's suffix, or None where no reader takes the file."""
     suffix = _suffix_of(path)
-    return path.name[: -len(suffix)] if suffix else None
+    return _unpacked_name(path)[: -len(suffix)] if suffix else None
 
 
 def load(
@@ -58,17 +62,36 @@ def load(
         raise InputError(
             f"{shown}: this kind of file cannot be read. Save it as one of: {listing(SUFFIXES)}."
         )
-    reader = importlib.import_module(f"{__name__}.{_READERS[suffix]}")
     try:
-        loaded: Loaded = reader.read(con, source, hints)
+        with compressed.unpacked(source, hints) as path:
+            return _read(con, path, suffix, hints)
     except OSError as error:
         raise InputError(
             f"{shown}: the file cannot be read ({error.strerror or error}). "
             "Check its path and permissions, and that no other program has it locked."
         ) from error
+
+
+def _read(con: Connection, path: Path, suffix: str, hints: Hints) -> Loaded:
+    if suffix in _TOOL_SUFFIXES:
+        from fourcounts.readers import tools
+
+        if (recognised := tools.read(con, path, hints)) is not None:
+            return recognised
+    if suffix not in _READERS:
+        raise hints.refusal(
+            "this is not an Inspect AI log, or it is damaged or cut short. "
+            "Export it again, or give it the suffix of its real format."
+        )
+    reader = importlib.import_module(f"{__name__}.{_READERS[suffix]}")
+    loaded: Loaded = reader.read(con, path, hints)
     return loaded
 
 
+def _unpacked_name(path: Path) -> str:
+    return path.stem if path.suffix.lower() == compressed.SUFFIX else path.name
+
+
 def _suffix_of(path: Path) -> str | None:
-    name = path.name.lower()
+    name = _unpacked_name(path).lower()
     return next((suffix for suffix in SUFFIXES if name.endswith(suffix) and name != suffix), None)

@@ -20,7 +20,7 @@ _OTHER_FORMATS = {
     b"PAR1\x15": "a Parquet file. Rename it to end in .parquet",
     b"PK\x03\x04": "an Excel workbook or a zip archive. Save the table in it as CSV",
     b"\xd0\xcf\x11\xe0": "an old Excel workbook. Save the sheet as CSV",
-    b"\x1f\x8b": "compressed with gzip. Decompress it",
+    b"\x1f\x8b": "compressed with gzip twice. Decompress it",
     b"%PDF-": "a PDF document. Export the table as CSV",
     b"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
 }
