@@ -26,7 +26,7 @@ def settle_seconds() -> float:
 
 
 def refresh_job(evaluation: Evaluation) -> dg.JobDefinition:
-    @dg.op(name=f"{evaluation.name}_run", out={})
+    @dg.op(name=f"{evaluation.name}_run", out=dg.Out(dg.Nothing))
     def run(context: dg.OpExecutionContext) -> None:
         options = runner.Options(
             name=evaluation.name, settle_seconds=settle_seconds(), instance=context.instance

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING
 
 from fourcounts.database import connect
@@ -45,12 +46,16 @@ class Cluster(contextlib.ExitStack):
             _work, tasks, project=self._project, code=plan.scoring_code(), pure=False
         )
         try:
-            for future in as_completed(futures):
+            for future in as_completed(futures, loop=client.loop):
                 yield future.result()
         except KilledWorker:
             raise InputError(
                 "Dask workers keep dying, perhaps for lack of memory. What was scored is kept: "
                 "run again with larger workers, or without the cluster."
+            ) from None
+        except CancelledError:
+            raise InputError(
+                "The Dask scheduler went away. What was scored is kept: run again."
             ) from None
 
     def _client(self) -> "Client":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fourcounts import figures, verdicts
 from fourcounts.metrics import ALL
+from fourcounts.nightly import arrivals
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import GateRun
 from fourcounts.store.store import Store
@@ -23,7 +24,8 @@ def refused(message: str) -> Alert:
 
 def standing(store: Store) -> list[Alert]:
     manifest = store.manifest
-    silences = (check.message for check in manifest.arrivals_verdict.checks if check.message)
+    # A night's references often come before its predictions, so one bare batch alerts nobody.
+    silences = arrivals.silences(manifest, n_batches=2)
     return [
         *map(refused, verdicts.refusals(manifest)),
         *(
@@ -32,7 +34,10 @@ def standing(store: Store) -> list[Alert]:
             if r.verdict == "fail"
         ),
         *costly_trades(store),
-        *(Alert(message, message) for message in silences),
+        *(
+            Alert(cause, f"Predictions seem to have stopped: {why}.")
+            for cause, why in silences.items()
+        ),
     ]
 
 

@@ -16,41 +16,41 @@ _DAYS_THAT_MAKE_A_HABIT = 3
 
 
 def is_pending(manifest: Manifest) -> bool:
-    return manifest.arrivals_verdict.fingerprint != fingerprint(_silences(manifest))
+    return manifest.arrivals_verdict.fingerprint != fingerprint([*silences(manifest).values()])
 
 
 def check(store: Store) -> None:
     manifest, summary = store.manifest, Summary("predictions")
-    silences = _silences(manifest)
-    summary.note("predictions_keep_arriving", silences)
+    found = [*silences(manifest).values()]
+    summary.note("predictions_keep_arriving", found)
     checks = judge("arrivals", {"": summary})[""]
     manifest.arrivals_verdict = Verdict(
-        input=summary.input, fingerprint=fingerprint(silences), checks=checks
+        input=summary.input, fingerprint=fingerprint(found), checks=checks
     )
     store.commit()
 
 
-def _silences(manifest: Manifest) -> list[str]:
-    found = []
+def silences(manifest: Manifest, n_batches: int = 1) -> dict[str, str]:
+    """A sentence for each cause. Predictions may lack fewer than `n_batches` of the newest."""
+    found = {}
     times = [datetime.fromisoformat(time) for time in manifest.arrivals]
     if (
         times
         and (patience := _patience(times)) is not None
         and datetime.now(UTC) - times[-1] > patience
     ):
-        found.append(f"none has arrived since {times[-1]:%Y-%m-%d %H:%M} UTC")
+        found["time"] = f"none has arrived since {times[-1]:%Y-%m-%d %H:%M} UTC"
     versions = [name for name, version in manifest.references.items() if version.batches]
     latest = max(versions, key=natural_key, default=None)
     results = [result for result in manifest.results if result.reference == latest]
     if latest and results and len(batches := manifest.references[latest].batches) > 1:
-        newest = max(batches, key=natural_key)
-        live = {result.model for result in results if newest in result.batches}
+        recent = sorted(batches, key=natural_key)[-n_batches:]
+        live = {result.model for result in results if set(recent) & set(result.batches)}
+        lacking = f"for the newest batch, {recent[-1]}"
         if not live:
-            found.append(f"no model has any for the newest batch, {newest}")
+            found["all"] = f"no model has any {lacking}"
         elif manifest.promoted and manifest.promoted.model not in live:
-            found.append(
-                f"the promoted {manifest.promoted.model} has none for the newest batch, {newest}"
-            )
+            found["promoted"] = f"the promoted {manifest.promoted.model} has none {lacking}"
     return found
 
 

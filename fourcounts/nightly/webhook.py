@@ -3,6 +3,7 @@
 import contextlib
 import html
 import json
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from fourcounts.project import Project
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.text import printable
 
-TIMEOUT_SECONDS, RETRIES = 10, 3
+TIMEOUT_SECONDS, ATTEMPTS, FIRST_PAUSE_SECONDS = 10, 4, 0.5
 MOST_ALERTS, MOST_CHARACTERS = 20, 1_000
 
 
@@ -55,31 +56,28 @@ def _message(project: Project, alerts: Sequence[Alert]) -> dict[str, object]:
 
 
 def _post(message: dict[str, object]) -> str | None:
-    """The URL is a secret, so no problem quotes it."""
+    """The URL is a secret, so no problem quotes it. urllib3's own retries would log it."""
     import requests
-    from requests.adapters import HTTPAdapter, Retry
 
-    retry = Retry(
-        total=RETRIES,
-        backoff_factor=0.5,
-        allowed_methods=None,
-        status_forcelist=(408, 429, 500, 502, 503, 504),
-        respect_retry_after_header=False,
-        raise_on_status=False,
-    )
-    try:
-        with requests.Session() as session:
-            for scheme in ("http://", "https://"):
-                session.mount(scheme, HTTPAdapter(max_retries=retry))
-            with session.post(
+    for attempt in range(ATTEMPTS):
+        time.sleep(attempt * FIRST_PAUSE_SECONDS)
+        try:
+            with requests.post(
                 environment.text("WEBHOOK_URL") or "",
                 json=message,
                 timeout=environment.number("WEBHOOK_TIMEOUT") or TIMEOUT_SECONDS,
                 allow_redirects=False,
                 stream=True,
             ) as response:
-                return None if response.status_code < 300 else f"answered {response.status_code}"
-    except ValueError:
-        return "needs an http or https FOURCOUNTS_WEBHOOK_URL, and a number as its time-out"
-    except OSError as error:
-        return f"could not be reached ({type(error).__name__})"
+                status = response.status_code
+        except (ValueError, OverflowError):
+            return "needs an http or https FOURCOUNTS_WEBHOOK_URL, and a number as its time-out"
+        except OSError as error:
+            problem = f"could not be reached ({type(error).__name__})"
+        else:
+            if status < 300:
+                return None
+            problem = f"answered {status}"
+            if status < 500 and status not in (408, 429):
+                break
+    return problem

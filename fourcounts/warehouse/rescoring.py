@@ -7,6 +7,7 @@ from fourcounts.asking import ModelRef, Question
 from fourcounts.database import Connection, connect
 from fourcounts.deciding import standings
 from fourcounts.deciding.question import is_stale, job_of, required_job
+from fourcounts.errors import InputError
 from fourcounts.project import Project
 from fourcounts.scoring import plan, results
 from fourcounts.store.objects import Objects
@@ -45,9 +46,13 @@ def rescored(project: Project, model: ModelRef | None, question: Question) -> Co
                 if r.model in plan.entrants(manifest)
             ]
             settled = {m: job for m in models if (job := job_of(store, m, question)).batches}
+            if not settled:
+                raise InputError(
+                    f"No model has a prediction for an item of {question.reference} in those batches."
+                )
         manifest.results, manifest.history, manifest.standings = [], [], {}
         results.score_unchecked(store, list(settled.values()))
-        if not model and settled:
+        if not model:
             standings.update(store, [question.reference])
         store.con.execute("ATTACH ':memory:' AS warehouse")
         build(store, {m.name for m in settled if not is_stale(manifest, m)})

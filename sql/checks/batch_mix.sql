@@ -1,6 +1,6 @@
 -- Recent batches whose mix of labels, or of a slice, is unlike that of the batches just before.
 -- A shift must be large (total variation) and unlikely by chance (chi-squared at 0.1%, counting
--- units and not items).
+-- units and not items). A slice that only repeats the batch's name is passed over.
 WITH recent AS (
     SELECT * FROM reference_rows
     WHERE position >= {{ n_batches - 2 * limits.DRIFT_WINDOW }} AND is_scored AND reference IS NOT NULL
@@ -33,6 +33,7 @@ counts AS (
             slice_{{ loop.index0 }} AS value,
             count(*) AS n
         FROM recent
+        WHERE slice_{{ loop.index0 }} != batch
         GROUP BY position, slice_{{ loop.index0 }}
     {% endfor %}
 ),
