@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fourcounts.cli import deciding, reading, running
+from fourcounts.cli import deciding, keeping, reading, running
 from fourcounts.cli.terminal import complain
 from fourcounts.errors import InputError
 
@@ -54,6 +54,8 @@ for _command in (
     deciding.compare,
     deciding.gate,
     deciding.promote,
+    keeping.export,
+    keeping.forget,
     running.ui,
 ):
     main.add_command(_command)
