@@ -195,7 +195,8 @@ def _drop_files(project: Project, manifest: Manifest, loss: Loss, kind: Kind, na
     """Forgets what was read from the files, and never touches the files themselves."""
     own = manifest.files_of(kind, name)
     holders = {key: file for key, file in manifest.files.items() if file in own}
-    alone, shared = [], []
+    alone: list[str] = []
+    shared: list[str] = []
     for source in discover(project):
         file = holders.get(source.key)
         is_unread = source.key not in manifest.files and (source.kind, source.name) == (kind, name)
