@@ -25,6 +25,16 @@ def replacing(path: Path) -> Iterator[Path]:
                 leftover.unlink()
 
 
+def sync_folder(folder: Path) -> None:
+    """Makes the renames in a folder outlast a power cut, on systems that can."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def signature(path: Path) -> str | None:
     """Changes whenever the file is written or replaced. None where there is no file."""
     try:

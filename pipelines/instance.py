@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from pathlib import Path
 
 import dagster as dg
@@ -37,5 +38,14 @@ def prepare(project: Project) -> Path:
 
 
 def open_instance(project: Project) -> dg.DagsterInstance:
+    home = project.dagster_home
+    unfinished = home.with_name(f"{home.name}.unfinished")
     with locked(project):  # two processes that create one instance together can crash
-        return dg.DagsterInstance.from_config(str(prepare(project)))
+        if unfinished.exists():  # Dagster cannot complete a database that it half created
+            shutil.rmtree(home, ignore_errors=True)
+        if not home.exists():
+            unfinished.touch()
+        instance = dg.DagsterInstance.from_config(str(prepare(project)))
+        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
+        unfinished.unlink(missing_ok=True)
+    return instance

@@ -1,6 +1,7 @@
 """Materialises the assets in this process: one Dagster run a stage, for many partitions at once."""
 
 import contextlib
+import os
 from collections.abc import Collection, Iterator
 
 import dagster as dg
@@ -9,6 +10,12 @@ from dagster._core.errors import DagsterAssetCheckFailedError
 from fourcounts.assets.evaluation import Evaluation, name_of, partition_key, set_partitions
 from fourcounts.assets.graph import assets_of
 
+_UNFINISHED = [
+    dg.DagsterRunStatus.NOT_STARTED,
+    dg.DagsterRunStatus.STARTING,
+    dg.DagsterRunStatus.STARTED,
+    dg.DagsterRunStatus.CANCELING,
+]
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
@@ -17,6 +24,14 @@ class Launcher:
         self._evaluation = evaluation
         self._instance = instance
         self._assets = assets_of(evaluation)
+        # Relative, so that it holds when a folder moves with its own instance.
+        folder = os.path.relpath(evaluation.project.root, instance.root_directory)
+        self._tags = {"fourcounts/launched_for": folder}
+
+    def close_abandoned_runs(self) -> None:
+        """The caller holds the store's lock, so no run launched for this folder is alive."""
+        for run in self._instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, tags=self._tags)):
+            self._instance.report_run_canceled(run, "Its process ended. A later run took over.")
 
     def inputs(self) -> None:
         self._materialize("rubric", "input_files")
@@ -68,9 +83,9 @@ class Launcher:
             yield span[0], span[-1]
 
     def _materialize(self, *assets: str, span: tuple[str, str] | None = None) -> None:
-        tags = None
+        tags = dict(self._tags)
         if span:
-            tags = {
+            tags |= {
                 "dagster/asset_partition_range_start": str(span[0]),
                 "dagster/asset_partition_range_end": str(span[1]),
             }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from fourcounts.backfill import steps
 from fourcounts.deciding import standings
-from fourcounts.errors import InputError
+from fourcounts.errors import InputError, StoreError
 from fourcounts.ingest import files, predictions, references, terms
 from fourcounts.ingest.discovery import discover
 from fourcounts.nightly import alerts, arrivals, webhook
@@ -16,9 +16,9 @@ from fourcounts.project import Project
 from fourcounts.scoring import plan
 from fourcounts.scoring.results import Workers
 from fourcounts.store.manifest import Manifest
-from fourcounts.store.store import Progress, locked, quiet, read_manifest, writing
+from fourcounts.store.store import Progress, clear_leftovers, locked, quiet, read_manifest, writing
 from fourcounts.text import suggestion
-from fourcounts.warehouse import publish
+from fourcounts.warehouse import healing, publish
 
 if TYPE_CHECKING:
     import dagster as dg
@@ -60,16 +60,39 @@ def _run(project: Project, options: Options, progress: Progress) -> Outcome:
     rubric, lock = terms.read_terms(project)
     with writing(project) as store:
         before = store.manifest
+        clear_leftovers(project)
         sources = discover(project, options.settle_seconds)
         has_news = terms.is_pending(before, rubric, lock) or (
             not before.rubric_verdict.refused and files.is_pending(before, sources)
         )
         store.commit()
-    if has_news or _has_work(before, options) or publish.is_pending(before, project):
-        _launch(project, options, progress, has_news)
+        store.progress = progress
+        repairs = healing.heal(store, project)
+    log = publish.write_ahead_log(project)
+    had_log = log.exists()
+    # It outlasts a launch that is killed, even after its last commit.
+    launched = project.store / "launched"
+    if (
+        has_news
+        or launched.exists()
+        or _has_work(before, options)
+        or publish.is_pending(before, project)
+    ):
+        launched.touch()
+        try:
+            _launch(project, options, progress, has_news)
+        except StoreError as error:
+            raise StoreError("\n".join([str(error), *repairs])) from error
+        launched.unlink()
     else:
         _check_names(before, options)
-    return outcome_of(project, before, read_manifest(project))
+        with writing(project) as store:
+            publish.sweep(store, project)
+    if had_log:
+        repairs.append(f"Removed {log.name}, which a client left by writing to the warehouse.")
+    outcome = outcome_of(project, before, read_manifest(project))
+    outcome.warnings.extend(repairs)
+    return outcome
 
 
 def _has_work(manifest: Manifest, options: Options) -> bool:
@@ -99,6 +122,7 @@ def _launch(project: Project, options: Options, progress: Progress, has_news: bo
     given = options.instance
     with contextlib.nullcontext(given) if given else open_instance(project) as instance:
         launcher = Launcher(evaluation, instance)
+        launcher.close_abandoned_runs()
         if has_news:
             launcher.inputs()
         manifest = read_manifest(project)

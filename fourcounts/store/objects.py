@@ -1,11 +1,13 @@
 """Tables that are written once, under a fingerprint, and read back with SQL."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from fourcounts.database import Connection
+from fourcounts.errors import StoreError
 from fourcounts.files import replacing
 from fourcounts.sql import identifier, literal, path_literal
+from fourcounts.store import checksums
 
 
 def file_name(fingerprint: str, table: str) -> str:
@@ -20,6 +22,7 @@ class Objects:
         self._folder = folder
         self._durable = durable
         self._in_memory: set[str] = set()
+        self._verifier = checksums.Verifier(folder) if folder else None
 
     def write(self, fingerprint: str, table: str, query: str) -> None:
         """Stores a query's rows, each with the fingerprint in the column `object`."""
@@ -27,26 +30,42 @@ class Objects:
         rows = f"SELECT {literal(fingerprint)} AS object, * FROM ({query})"
         if self._folder and self._durable:
             with replacing(self._folder / name) as temporary:
-                self._con.execute(f"COPY ({rows}) TO {literal(str(temporary))} (FORMAT parquet)")
+                options = f"FORMAT parquet, KV_METADATA {{checksum: '{checksums.BLANK}'}}"
+                self._con.execute(f"COPY ({rows}) TO {literal(str(temporary))} ({options})")
+                checksums.stamp(temporary)
         else:
             self._con.execute(f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS {rows}")
             self._in_memory.add(name)
 
     def has(self, fingerprint: str, table: str) -> bool:
-        name = file_name(fingerprint, table)
-        return name in self._in_memory or bool(self._folder and (self._folder / name).exists())
+        return not self.damaged([file_name(fingerprint, table)])
+
+    def damaged(self, names: Iterable[str]) -> set[str]:
+        """Those of the named files that are missing, or not as they were written."""
+        stored = set(names) - self._in_memory
+        return {name for name in stored if not (self._verifier and self._verifier.is_sound(name))}
+
+    def require(self, names: Iterable[str]) -> None:
+        if self._folder and (damaged := self.damaged(names)):
+            others = f", and so are {len(damaged) - 1:,} more" if len(damaged) > 1 else ""
+            raise StoreError(
+                f"{self._folder / min(damaged)} is damaged or missing{others}. "
+                "`fourcounts run` makes again what it can, and says what to do about the rest."
+            )
 
     def scan(self, fingerprints: Iterable[str], table: str) -> str:
         """A subquery over at least one object, with columns matched by name."""
         names = sorted({file_name(fingerprint, table) for fingerprint in fingerprints})
         scans = [identifier(name) for name in names if name in self._in_memory]
         if self._folder and (stored := [name for name in names if name not in self._in_memory]):
+            self.require(stored)
             paths = ", ".join(path_literal(self._folder / name) for name in stored)
             scans.append(f"read_parquet([{paths}], union_by_name=true, hive_partitioning=false)")
         return "(" + " UNION ALL BY NAME ".join(f"SELECT * FROM {scan}" for scan in scans) + ")"
 
-    def keep_only(self, names: Collection[str]) -> None:
-        if self._folder and self._durable:
+    def keep_only(self, names: set[str]) -> None:
+        if self._folder and self._verifier and self._durable:
             for path in self._folder.iterdir():
-                if path.name not in names:
+                if path.name not in names and not path.is_dir():
                     path.unlink()
+            self._verifier.save(names)

@@ -1,23 +1,26 @@
 """Opens the store: a manifest, its objects, and a connection to compute in."""
 
 import contextlib
+import errno
 import functools
 import json
+import os
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import duckdb
 import filelock
 from pydantic import ValidationError
 
 from fourcounts import sql
 from fourcounts.database import Connection, connect
 from fourcounts.errors import StoreError
-from fourcounts.files import replacing
+from fourcounts.files import TEMPORARY, replacing, sync_folder
 from fourcounts.project import Project
 from fourcounts.rubric.model import Rubric
+from fourcounts.store import faults
 from fourcounts.store.manifest import FORMAT, Manifest
 from fourcounts.store.objects import Objects
 
@@ -50,10 +53,11 @@ class Store:
     def commit(self) -> None:
         if not self.path:
             return
-        data = self.manifest.model_dump_json(exclude_defaults=True).encode()
-        if not self.path.exists() or self.path.read_bytes() != data:
-            with replacing(self.path) as temporary:
-                temporary.write_bytes(data)
+        folder = self.path.parent
+        if not os.access(folder, os.W_OK):
+            raise PermissionError(errno.EACCES, "The folder is read-only")
+        sync_folder(folder / "objects")
+        _write(self.path, self.manifest.model_dump_json(exclude_defaults=True).encode())
 
 
 def in_memory() -> Store:
@@ -71,8 +75,14 @@ def writing(project: Project, progress: Progress = quiet) -> Iterator[Store]:
 
 @contextlib.contextmanager
 def locked(project: Project, progress: Progress = quiet) -> Iterator[None]:
-    """Waits for other writers. A thread that holds the lock may take it again."""
-    try:
+    """Waits for other writers. A thread that holds the lock may take it again.
+
+    A read-only store is not locked: it can be computed from, and refuses every commit.
+    """
+    with faults.explained(project):
+        if project.store.is_dir() and not os.access(project.store, os.W_OK):
+            yield
+            return
         (project.store / "objects").mkdir(parents=True, exist_ok=True)
         lock = _lock(project.store / "lock")
         try:
@@ -84,27 +94,28 @@ def locked(project: Project, progress: Progress = quiet) -> Iterator[None]:
             yield
         finally:
             lock.release()
-    except (OSError, duckdb.IOException) as error:
-        raise StoreError(
-            f"Cannot use {project.store.parent}: {error}. Check the disk's free space and the "
-            "folder's permissions, then run again. What was published before is unchanged."
-        ) from error
-    except duckdb.OutOfMemoryException as error:
-        raise StoreError(
-            "There is not enough memory. Close other programs, or score fewer models at once with "
-            "--model, then run again. What was published before is unchanged."
-        ) from error
+
+
+def clear_leftovers(project: Project) -> None:
+    """Deletes what a killed process was writing. The caller holds the lock."""
+    shutil.rmtree(project.store / "spill", ignore_errors=True)
+    folders = (project.store / "objects", project.store, project.store.parent, project.dagster_home)
+    for folder in folders:
+        for leftover in folder.glob(f"{TEMPORARY}*"):
+            with contextlib.suppress(OSError):
+                leftover.unlink()
+
+
+def back_up_manifest(project: Project) -> None:
+    """Comes before objects are deleted, so that the copy never names one that is gone."""
+    _write(_backup_path(project), _manifest_path(project).read_bytes())
 
 
 def read_manifest(project: Project) -> Manifest:
     path = _manifest_path(project)
     if not path.exists():
-        if project.warehouse.exists():
-            raise StoreError(
-                f"{path} is missing, and publishing without it would erase the history in "
-                f"{project.warehouse.name}. Restore warehouse/ from a backup, or move it aside to "
-                "start again from the input files. Nothing was changed."
-            )
+        if project.warehouse.exists() or any(project.store.glob("objects/*.parquet")):
+            raise _unusable(project, "missing")
         return Manifest(format=FORMAT)
     try:
         data = json.loads(path.read_bytes())
@@ -115,10 +126,29 @@ def read_manifest(project: Project) -> Manifest:
             )
         return Manifest.model_validate(data)
     except (json.JSONDecodeError, UnicodeDecodeError, ValidationError, KeyError, TypeError):
-        raise StoreError(
-            f"{path} is damaged. Restore warehouse/ from a backup, or move it aside to start "
-            "again from the input files, without the history. Nothing was changed."
-        ) from None
+        raise _unusable(project, "damaged") from None
+
+
+def _unusable(project: Project, state: str) -> StoreError:
+    backup = _backup_path(project)
+    advice = (
+        f"Copy {backup.name}, which lies beside it and dates from the last publication, over it."
+        if backup.exists()
+        else "Restore warehouse/ from a backup, or move it aside to start again from the input "
+        "files, without the history."
+    )
+    return StoreError(f"{_manifest_path(project)} is {state}. {advice} Nothing was changed.")
+
+
+def _write(path: Path, data: bytes) -> None:
+    if not path.exists() or path.read_bytes() != data:
+        with replacing(path) as temporary:
+            temporary.write_bytes(data)
+        sync_folder(path.parent)
+
+
+def _backup_path(project: Project) -> Path:
+    return project.store / "manifest.backup.json"
 
 
 def _manifest_path(project: Project) -> Path:

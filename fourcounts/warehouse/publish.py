@@ -1,7 +1,12 @@
 """Publishes the store as a new warehouse.duckdb, swapped in whole."""
 
+import contextlib
+from pathlib import Path
+
+import duckdb
+
 from fourcounts.deciding import standings
-from fourcounts.files import TEMPORARY, replacing, signature
+from fourcounts.files import replacing, signature
 from fourcounts.project import Project
 from fourcounts.scoring import plan
 from fourcounts.scoring.results import TABLES
@@ -9,13 +14,18 @@ from fourcounts.sql import literal
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Verdict, now
 from fourcounts.store.objects import file_name
-from fourcounts.store.store import Store
+from fourcounts.store.store import Store, back_up_manifest, clear_leftovers
 from fourcounts.warehouse.build import build
 
 
 def is_pending(manifest: Manifest, project: Project) -> bool:
     was_touched = manifest.published.signature != signature(project.warehouse)
-    return was_touched or is_behind(manifest, project)
+    return was_touched or write_ahead_log(project).exists() or is_behind(manifest, project)
+
+
+def write_ahead_log(project: Project) -> Path:
+    """Only a client that writes to the warehouse leaves one."""
+    return project.warehouse.with_name(f"{project.warehouse.name}.wal")
 
 
 def is_behind(manifest: Manifest, project: Project) -> bool:
@@ -36,10 +46,12 @@ def publish(store: Store, project: Project) -> None:
         )
         try:
             build(store, plan.current_inputs(manifest), str(project.store))
+            store.con.execute("CHECKPOINT warehouse")  # a full disk must fail here, not unheard
         finally:
-            store.con.execute("USE memory; DETACH warehouse")
+            with contextlib.suppress(duckdb.Error):
+                store.con.execute("USE memory; DETACH warehouse")
         # A client that wrote to the old file may have left a log, which the new one must not get.
-        project.warehouse.with_name(f"{project.warehouse.name}.wal").unlink(missing_ok=True)
+        write_ahead_log(project).unlink(missing_ok=True)
     manifest.published = Publication(
         fingerprint=_fingerprint(manifest, project),
         signature=signature(project.warehouse),
@@ -47,7 +59,7 @@ def publish(store: Store, project: Project) -> None:
         previous_objects=manifest.published.objects,
     )
     store.commit()
-    _sweep(store, project)
+    sweep(store, project)
 
 
 def record_history(manifest: Manifest) -> None:
@@ -74,10 +86,17 @@ def _viewed_objects(manifest: Manifest) -> list[str]:
     return sorted(names)
 
 
-def _sweep(store: Store, project: Project) -> None:
+def sweep(store: Store, project: Project) -> None:
     """Deletes what the manifest no longer names, and what an interrupted run left behind."""
-    manifest = store.manifest
-    keep = {*manifest.published.objects, *manifest.published.previous_objects}
+    published = store.manifest.published
+    back_up_manifest(project)
+    viewed = {*published.objects, *published.previous_objects}
+    store.objects.keep_only(needed_objects(store.manifest) | viewed)
+    clear_leftovers(project)
+
+
+def needed_objects(manifest: Manifest) -> set[str]:
+    keep = set(_viewed_objects(manifest))
     keep |= {file_name(p.object, f.kind) for f in manifest.files.values() for p in f.parts.values()}
     keep |= {
         file_name(part.object, "predictions")
@@ -91,10 +110,7 @@ def _sweep(store: Store, project: Project) -> None:
     for step in manifest.steps.values():
         keep.add(file_name(step.changes, "reference_changes"))
         keep |= {file_name(name, "reference_impact") for name in step.impacts.values()}
-    store.objects.keep_only(keep)
-    for folder in (project.store, project.warehouse.parent):
-        for leftover in folder.glob(f"{TEMPORARY}*"):
-            leftover.unlink()
+    return keep
 
 
 def _fingerprint(manifest: Manifest, project: Project) -> str:

@@ -13,6 +13,6 @@ WITH marked AS (
 
 SELECT
     * EXCLUDE (label),
-    if(is_held_back, NULL, label) AS label,
-    if(is_held_back, NULL, is_flagged) AS unanswerable
+    CASE WHEN NOT is_held_back THEN label END AS label,
+    CASE WHEN NOT is_held_back THEN is_flagged END AS unanswerable
 FROM marked

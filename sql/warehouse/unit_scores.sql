@@ -24,5 +24,5 @@ SELECT
     n_counted - n_correct - n_correct_abstention AS n_wrong,
     (n_correct + n_correct_abstention) / nullif(n_counted, 0) AS strict_accuracy,
     (n_correct + n_correct_abstention + n_within_bucket) / nullif(n_counted, 0) AS bucketed_accuracy,
-    if(n_priced = n_counted, total_cost, NULL) AS cost
+    CASE WHEN n_priced = n_counted THEN total_cost END AS cost
 FROM units
