@@ -162,7 +162,9 @@ def assert_tripped(failed, key, source, n_failing, texts):
 
 def test_every_check_has_a_test():
     apart = ("outcomes_add_up", *tuning.CHECKS)  # the latter in deciding/test_tuning.py
-    assert CHECKS.keys() == {*TRIPPED, *TRIPPED_LATER, *(("scores", name) for name in apart)}
+    nightly = {("references", "batch_mix_is_stable"), ("arrivals", "predictions_keep_arriving")}
+    tested = {*TRIPPED, *TRIPPED_LATER, *nightly}  # the last in nightly/test_batches.py
+    assert CHECKS.keys() == tested | {("scores", name) for name in apart}
 
 
 @pytest.mark.parametrize("key", TRIPPED, ids="-".join)

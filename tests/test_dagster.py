@@ -20,7 +20,9 @@ GRAPH = {
     "predictions": {"input_files"},
     "scores": {"reference_items", "predictions"},
     "rankings": {"scores"},
-    "warehouse": {"rankings"},
+    "reference_changes": {"scores"},
+    "gate_results": {"rankings"},
+    "warehouse": {"reference_changes", "gate_results"},
 }
 
 
@@ -49,6 +51,7 @@ def test_the_asset_graph(pets):
     assert partitioned == {"reference_items", "predictions", "scores", "rankings"}
     assert {name for name, node in nodes.items() if not node.check_keys} == {
         "rankings",
+        "reference_changes",
         "warehouse",
     }
 

@@ -48,7 +48,7 @@ def rescored(project: Project, model: ModelRef | None, question: Question) -> Co
             settled = {m: job for m in models if (job := job_of(store, m, question)).batches}
             if not settled:
                 raise InputError(
-                    f"No model has a prediction for an item of {question.reference} in those batches."
+                    f"No model has predictions for {question.reference} in those batches."
                 )
         manifest.results, manifest.history, manifest.standings = [], [], {}
         results.score_unchecked(store, list(settled.values()))

@@ -47,9 +47,9 @@ def postgres(tmp_path):
         serve = [programs / "postgres", "-D", "data", "-k", home, "-h", "", "-p", "5432", "-F"]
         log = tmp_path / "postgres.log"
         with started(serve, log, **options):
-            ask = [programs / "pg_isready", "-q", "-h", home, "-p", "5432"]
+            ask = [programs / "pg_isready", "-q", "-U", "team", "-h", home, "-p", "5432"]
             wait_for(lambda: subprocess.run(ask, check=False).returncode == 0, log.read_text)
-            yield f"postgresql://team@/postgres?host={home}&port=5432"
+            yield f"postgresql+psycopg2://team@/postgres?host={home}&port=5432"
 
 
 def test_two_evaluations_run_side_by_side_on_postgres(postgres, tmp_path, monkeypatch):
