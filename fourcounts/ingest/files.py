@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from fourcounts import readers
 from fourcounts.errors import InputError
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.files import is_settling, signature
@@ -83,7 +84,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         summary.note("file_is_readable", [str(error)])
         summary.skipped = ["required_columns_exist"]
     finally:
-        store.con.execute("DROP TABLE IF EXISTS raw")
+        readers.drop(store.con)
     # A refused file keeps its earlier parts, to say which models it blocks.
     parts = parts or (before.parts if before else {})
     return InputFile(

@@ -1,4 +1,4 @@
-"""Reads a user's file or data frame into the temporary table `raw`, every cell as text.
+"""Reads a user's file or data frame into `raw`, a temporary table or view, every cell as text.
 
 `raw` has `line`, the place where each row starts, and `col_<key>` for each column. To add a format,
 write a module with a `read(con, path, hints)` that ends in `raw.create`, and list it in `_READERS`.
@@ -12,19 +12,34 @@ from fourcounts.database import Connection
 from fourcounts.errors import InputError
 from fourcounts.readers import compressed
 from fourcounts.readers.options import ReaderOptions
-from fourcounts.readers.raw import Hints, Loaded, Role
-from fourcounts.text import listing
+from fourcounts.readers.raw import Hints, Loaded, Role, drop
 
-__all__ = ["SUFFIXES", "Loaded", "load", "name_of"]
+__all__ = ["SUFFIXES", "Loaded", "drop", "load", "name_of"]
 
 # Modules are named, not imported, so that listing a folder does not load Arrow.
 _READERS = {
     ".csv": "delimited",
     ".tsv": "delimited",
-    ".json": "json_lines",
+    ".txt": "text_file",
+    ".xlsx": "workbook",
+    ".xlsm": "workbook",
+    ".json": "json_document",
     ".jsonl": "json_lines",
     ".ndjson": "json_lines",
     ".parquet": "parquet",
+    ".arrow": "arrow",
+    ".arrows": "arrow",
+    ".feather": "arrow",
+    ".ipc": "arrow",
+    ".duckdb": "duckdb_file",
+    ".ddb": "duckdb_file",
+    ".db": "duckdb_file",
+}
+_UNREAD_WORKBOOKS = {
+    ".xls": "an Excel 97-2003 workbook",
+    ".xlsb": "a binary Excel workbook",
+    ".ods": "an OpenDocument spreadsheet",
+    ".numbers": "a Numbers spreadsheet",
 }
 # What another tool may have written, and `tools` is therefore asked about first.
 _TOOL_SUFFIXES = (".json", ".jsonl", ".ndjson", ".eval")
@@ -52,15 +67,18 @@ def load(
     help to find the header, and none is required.
     """
     hints = Hints(shown, frozenset(expected), role, options or ReaderOptions())
+    drop(con)
     if not isinstance(source, Path):
         from fourcounts.readers import frames
 
         return frames.read(con, source, hints)
 
     suffix = _suffix_of(source)
+    if kind := _UNREAD_WORKBOOKS.get(source.suffix.lower()):
+        raise hints.refusal(f"this is {kind}, which cannot be read. Save it as .xlsx or CSV.")
     if suffix is None:
-        raise InputError(
-            f"{shown}: this kind of file cannot be read. Save it as one of: {listing(SUFFIXES)}."
+        raise hints.refusal(
+            f"this kind of file cannot be read. Save it as one of: {', '.join(SUFFIXES)}."
         )
     try:
         with compressed.unpacked(source, hints) as path:

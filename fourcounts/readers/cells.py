@@ -6,6 +6,10 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 
 import pyarrow as pa
+import pyarrow.compute as pc
+
+from fourcounts.readers import limits
+from fourcounts.readers.raw import CountedIn, Hints
 
 
 class Number(str):
@@ -37,17 +41,36 @@ def text_array(texts: Sequence[str | None]) -> pa.Array:
         return pa.array(encoded, pa.large_string())
 
 
+def check_lengths(table: pa.Table, hints: Hints, counted_in: CountedIn) -> None:
+    """Refuses too long a text. The table's first column holds the line numbers."""
+    for column in table.columns:
+        is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
+        if is_text and column.get_total_buffer_size() > limits.CELL_CHARACTERS:
+            lengths = pc.utf8_length(column.cast(pa.large_string()))
+            position = pc.index(pc.greater(lengths, limits.CELL_CHARACTERS), True).as_py()
+            if position >= 0:
+                raise hints.refusal(
+                    f"a cell has over {limits.CELL_CHARACTERS:,} characters, which is the limit. "
+                    "Shorten it, or remove its column.",
+                    table.column(0)[position].as_py(),
+                    counted_in,
+                )
+
+
 def _is_nested(value: object) -> bool:
     return isinstance(value, Mapping | list | tuple) or getattr(value, "ndim", 0) > 0
 
 
-def _as_json(value: object) -> str:
+def _as_json(value: object, depth: int = 1) -> str:
     """`json.dumps` cannot write a number as it was spelt."""
+    if depth > limits.JSON_DEPTH and _is_nested(value):
+        raise RecursionError(f"a value has over {limits.JSON_DEPTH} levels")
     if isinstance(value, Mapping):
-        members = (f"{_as_json(str(key))}:{_as_json(item)}" for key, item in value.items())
+        members = (f"{_as_json(str(k))}:{_as_json(item, depth + 1)}" for k, item in value.items())
         return "{" + ",".join(members) + "}"
     if _is_nested(value):
-        return "[" + ",".join(map(_as_json, value)) + "]"  # type: ignore[call-overload]
+        items = (_as_json(item, depth + 1) for item in value)  # type: ignore[attr-defined]
+        return "[" + ",".join(items) + "]"
     if value is None or isinstance(value, bool | float):
         return json.dumps(value)
     if isinstance(value, Number | Real):

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+import struct
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,20 +13,21 @@ import pyarrow.compute as pc
 
 from fourcounts import sql
 from fourcounts.database import Connection
-from fourcounts.readers import encoding, layout, raw
+from fourcounts.readers import encoding, layout, limits, raw
 from fourcounts.readers.layout import Layout
 from fourcounts.readers.raw import Hints, Loaded
 from fourcounts.text import count
 
 _BLOCK = 1 << 22
-_LONGEST_CELL = 1 << 26
+# Beyond this, the pattern for a tidy row outgrows the fast matcher.
+_WIDEST_TIDY = 64
 
 Record = tuple[int, list[str]]
 
 
 def read(con: Connection, path: Path, hints: Hints) -> Loaded:
     # The limit is shared by the whole process, so it is only ever raised.
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
     codec = encoding.settle(path, hints)
     found = layout.settle(path, codec, hints)
     with path.open(encoding=codec, newline="") as file:
@@ -33,24 +35,42 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
         _, headers = next(records)
         raw.check_headers(headers, hints, found.header_line)
 
-        if codec == encoding.UTF8 and _is_plain(path, found, len(headers)):
-            try:
-                location = sql.path_literal(path.absolute())
-                keys = raw.create(
-                    con, headers, "readers/csv_cells", path=location, delimiter=found.delimiter
-                )
-                return Loaded(keys, "line")
-            except (duckdb.InvalidInputException, duckdb.IOException):
-                pass  # DuckDB has limits of its own, such as on a line's length.
-        table = _to_arrow(records, len(headers), found, hints)
-    return Loaded(raw.create_from_arrow(con, headers, table), "line")
+        keys = _load_directly(con, path, found, headers) if codec == encoding.UTF8 else None
+        if keys is None:
+            table = _to_arrow(records, len(headers), found, hints)
+            keys = raw.create_from_arrow(con, headers, table)
+    return Loaded(keys, "line", has_decimal_commas=found.delimiter == ";")
 
 
-def _is_plain(path: Path, found: Layout, width: int) -> bool:
+def _load_directly(
+    con: Connection, path: Path, found: Layout, headers: list[str]
+) -> list[str] | None:
+    """Has DuckDB write `raw` and returns its keys, or None where the file is not plain enough."""
+    keys, width = [raw.key_of(header) for header in headers], len(headers)
+    is_tidy = all(keys) and width <= _WIDEST_TIDY and _is_plain(path, found, width, True)
+    if not is_tidy and not _is_plain(path, found, width, False):
+        return None
+    location = sql.path_literal(path.absolute())
+    try:
+        con.execute(
+            sql.render("readers/csv_cells", path=location, delimiter=found.delimiter, width=width)
+        )
+    except (duckdb.InvalidInputException, duckdb.IOException):
+        return None  # DuckDB has limits of its own, such as on a line's length.
+    if is_tidy:
+        con.execute(sql.render("readers/raw_view", keys=keys))
+        return keys
+    keys = raw.create(con, headers, "readers/csv_lines")
+    con.execute("DROP TABLE csv_cells")
+    return keys
+
+
+def _is_plain(path: Path, found: Layout, width: int, must_be_tidy: bool) -> bool:
     """Whether every line is one row of `width` cells, with quotes only around whole cells.
 
     DuckDB forgives some damage, such as a surplus empty cell, and skips blank lines without
     counting them. Given only such files, it agrees with Python on every cell and line number.
+    In a tidy file, moreover, no cell needs trimming and no row starts with an empty cell.
     """
     # DuckDB's patterns take a backslash for a folder separator.
     location = path.absolute().as_posix()
@@ -58,9 +78,7 @@ def _is_plain(path: Path, found: Layout, width: int) -> bool:
         return False
     if not found.delimiter.isascii():
         return False
-    delimiter = re.escape(found.delimiter)
-    cell = rf'(?:"(?:[^"\r\n]|"")*"|[^"\r\n{delimiter}]*)'
-    row = delimiter.join([cell] * width)
+    row = _row_pattern(re.escape(found.delimiter), width, must_be_tidy)
     with path.open("rb") as file:
         block = file.readline(_BLOCK).removeprefix(b"\xef\xbb\xbf")
         newline = r"\r\n" if block.endswith(b"\r\n") else r"\n"
@@ -69,12 +87,28 @@ def _is_plain(path: Path, found: Layout, width: int) -> bool:
             ending = "" if following else f"(?:{row}|(?:{newline})*)"
             pattern = rf"\A(?:{row}{newline})*{ending}\z"
             try:
-                if not pc.match_substring_regex(pa.scalar(block), pattern).as_py():
+                if not _matches(block, pattern):
                     return False
             except pa.ArrowInvalid:  # too many columns for one pattern
                 return False
             block = following
     return True
+
+
+def _row_pattern(delimiter: str, width: int, must_be_tidy: bool) -> str:
+    quoted, bare = r'(?:[^"\r\n]|"")', rf'[^"\r\n{delimiter}]'
+    if not must_be_tidy:
+        return delimiter.join([f'(?:"{quoted}*"|{bare}*)'] * width)
+    quoted_end, bare_end = f'(?:[^"{raw.SPACES}]|"")', f'[^"{raw.SPACES}{delimiter}]'
+    filled = f'"{quoted_end}(?:{quoted}*{quoted_end})?"|{bare_end}(?:{bare}*{bare_end})?'
+    return delimiter.join([f"(?:{filled})", *[f'(?:{filled}|""|)'] * (width - 1)])
+
+
+def _matches(block: bytes, pattern: str) -> bool:
+    # Made from buffers, the array is no copy, and Arrow does not import pandas.
+    buffers = [None, pa.py_buffer(struct.pack("qq", 0, len(block))), pa.py_buffer(block)]
+    text = pa.Array.from_buffers(pa.large_string(), 1, buffers)
+    return bool(pc.match_substring_regex(text, pattern).true_count)
 
 
 def _records(lines: Iterator[str], found: Layout, hints: Hints) -> Iterator[Record]:
@@ -94,7 +128,9 @@ def _records(lines: Iterator[str], found: Layout, hints: Hints) -> Iterator[Reco
         if "expected after" in str(error):
             problem = "a quoted cell is not closed, or has text after its closing quote"
         elif "limit" in str(error):
-            problem = f"a quote is not closed, or a cell has over {_LONGEST_CELL:,} characters"
+            problem = (
+                f"a quote is not closed, or a cell has over {limits.CELL_CHARACTERS:,} characters"
+            )
         else:
             problem = "a quote is never closed, so the file may be cut short"
         raise hints.refusal(

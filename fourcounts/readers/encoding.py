@@ -18,9 +18,10 @@ _MARKS = {
 }
 _OTHER_FORMATS = {
     b"PAR1\x15": "a Parquet file. Rename it to end in .parquet",
-    b"PK\x03\x04": "an Excel workbook or a zip archive. Save the table in it as CSV",
+    b"PK\x03\x04": "an Excel workbook or a zip archive. Rename it to end in .xlsx, or unzip it",
     b"\xd0\xcf\x11\xe0": "an old Excel workbook. Save the sheet as CSV",
     b"\x1f\x8b": "compressed with gzip twice. Decompress it",
+    b"ARROW1\0\0": "an Arrow file. Rename it to end in .arrow",
     b"%PDF-": "a PDF document. Export the table as CSV",
     b"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
 }

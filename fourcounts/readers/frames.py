@@ -29,6 +29,7 @@ def read(con: Connection, frame: Any, hints: Hints) -> Loaded:
         raw.check_headers(headers, hints)
         arrays = [_castable(array) for _, array in columns]
         table = pa.table([pa.arange(1, len(arrays[0]) + 1), *arrays], names=["line", *headers])
+        cells.check_lengths(table, hints, "row")
         return Loaded(raw.create_from_arrow(con, headers, table), "row")
     except (
         pa.ArrowException,
@@ -37,6 +38,7 @@ def read(con: Connection, frame: Any, hints: Hints) -> Loaded:
         duckdb.NotImplementedException,
         OverflowError,
         RecursionError,
+        UnicodeError,
     ) as error:
         raise hints.refusal(
             f"a column cannot be read as text ({error}). Remove it, or convert it to text."

@@ -1,89 +1,49 @@
-"""JSON Lines: an object on each line. A key that a line lacks is an empty cell."""
+"""JSON Lines: an object on each line."""
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-
-import pyarrow as pa
 
 from fourcounts.database import Connection
-from fourcounts.readers import cells, encoding, raw
-from fourcounts.readers.raw import Hints, Loaded
+from fourcounts.readers import encoding, json_records
+from fourcounts.readers.json_records import Record
+from fourcounts.readers.raw import SPACES, Hints, Loaded
 
 _ADVICE = "Each line must hold one whole JSON object."
 
 
-class _RepeatedKeyError(Exception):
-    pass
-
-
 def read(con: Connection, path: Path, hints: Hints) -> Loaded:
-    headers: dict[str, None] = {}
-    chunks, lines, objects = [], [], []
-    with path.open(encoding=encoding.settle(path, hints)) as file:
-        for line, fields in _objects(file, hints):
-            if not fields.keys() <= headers.keys():
-                headers.update(dict.fromkeys(fields))
-            lines.append(line)
-            objects.append(fields)
-            if len(objects) * len(headers) >= raw.CHUNK_CELLS:
-                chunks.append(_to_arrow(lines, objects, list(headers)))
-                lines, objects = [], []
-    if not headers:
-        raise hints.refusal(f"the file is empty. {_ADVICE}")
-    raw.check_headers(list(headers), hints)
-    chunks.append(_to_arrow(lines, objects, list(headers)))
-    table = pa.concat_tables(chunks, promote_options="default")
-    return Loaded(raw.create_from_arrow(con, list(headers), table), "line")
+    codec = encoding.settle(path, hints)
+    if opening(path, codec).startswith("[{"):
+        from fourcounts.readers import json_document
+
+        return json_document.read(con, path, hints)
+    with path.open(encoding=codec) as file:
+        return json_records.create(con, _objects(file, hints), hints, "line")
 
 
-def _objects(lines: Iterator[str], hints: Hints) -> Iterator[tuple[int, dict[str, str | None]]]:
-    decoder = json.JSONDecoder(
-        parse_int=cells.Number, parse_float=cells.Number, object_pairs_hook=_without_repeats
-    )
+def opening(path: Path, codec: str) -> str:
+    """The start of a file, without white space."""
+    with path.open(encoding=codec) as file:
+        return "".join(file.read(1024).split())
+
+
+def _objects(lines: Iterator[str], hints: Hints) -> Iterator[Record]:
     for line, text in enumerate(lines, 1):
-        if not (text := text.strip(raw.SPACES)):
+        if not (text := text.strip(SPACES)):
             continue
         if text.startswith("["):
             raise hints.refusal(f"this starts a JSON array. {_ADVICE}", line)
         try:
-            fields = decoder.decode(text)
-            if not isinstance(fields, dict):
-                raise hints.refusal(f"this is JSON, but not an object. {_ADVICE}", line)
-            for key, value in fields.items():
-                if not isinstance(value, str):
-                    fields[key] = cells.as_text(value)
+            fields = json_records.DECODER.decode(text)
         except json.JSONDecodeError as error:
             raise hints.refusal(
-                f"this is not valid JSON ({error.msg.removesuffix(' at')} at character "
-                f"{error.colno}). {_ADVICE} Mend the line or, if the file was cut short, "
-                "export it again.",
+                f"{json_records.invalid(error)} {_ADVICE} Mend the line or, if the file was cut "
+                "short, export it again.",
                 line,
             ) from error
-        except _RepeatedKeyError as error:
-            raise hints.refusal(f"the key `{error}` appears twice. Keep one.", line) from error
-        except RecursionError as error:
-            raise hints.refusal("a value is nested too deeply. Flatten it.", line) from error
+        except json_records.FAULTS as error:
+            raise hints.refusal(json_records.explain(error), line) from error
+        if not isinstance(fields, dict):
+            raise hints.refusal(f"this is JSON, but not an object. {_ADVICE}", line)
         yield line, fields
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        seen = set()
-        for key, _ in pairs:
-            if key in seen:
-                raise _RepeatedKeyError(key)
-            seen.add(key)
-    return fields
-
-
-def _to_arrow(
-    lines: list[int], objects: list[dict[str, str | None]], headers: list[str]
-) -> pa.Table:
-    columns = {
-        f"c{position}": cells.text_array([fields.get(header) for fields in objects])
-        for position, header in enumerate(headers)
-    }
-    return pa.table({"line": pa.array(lines, pa.int64()), **columns})

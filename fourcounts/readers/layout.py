@@ -1,4 +1,4 @@
-"""Finds a delimited file's delimiter and header from its first lines."""
+"""Finds a delimited file's delimiter and header, or a sheet's header, from the first lines."""
 
 import csv
 import itertools
@@ -10,7 +10,7 @@ from pathlib import Path
 from fourcounts.readers.raw import SPACES, Hints, key_of
 
 _DELIMITERS = ",;\t|"
-_SAMPLE_LINES = 200
+SAMPLE_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\s*', re.IGNORECASE)
 
 
@@ -18,6 +18,7 @@ _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\s*', re.IGNORECASE)
 class Layout:
     delimiter: str
     header_line: int
+    is_evident: bool = False  # whether the content alone shows that this is a table
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def settle(path: Path, encoding: str, hints: Hints) -> Layout:
     """The reading that names the most expected columns, and then that which most rows fit."""
     with path.open(encoding=encoding, newline="") as file:
         numbered = itertools.dropwhile(lambda pair: not pair[1].strip(SPACES), enumerate(file, 1))
-        sample = list(itertools.islice(numbered, _SAMPLE_LINES))
+        sample = list(itertools.islice(numbered, SAMPLE_LINES))
 
     usual = "\t" if path.suffix.lower() == ".tsv" else ","
     delimiters = usual + _DELIMITERS.replace(usual, "")
@@ -54,8 +55,19 @@ def settle(path: Path, encoding: str, hints: Hints) -> Layout:
                 # Any text fits one column, so the fit is no evidence.
                 rank = (header.expected, 0, -header.line, 1)
             if rank > best_rank:
-                best, best_rank = Layout(delimiter, header.line), rank
+                all_fit = fitting == sum(row.line >= header.line for row in rows)
+                is_evident = header.width > 1 and (header.expected > 0 or (all_fit and fitting > 2))
+                best, best_rank = Layout(delimiter, header.line, is_evident), rank
     return best
+
+
+def sheet_header(sample: dict[int, list[str]], hints: Hints) -> int:
+    """The header's number, given the filled cells of a sheet's first rows."""
+    rows = [
+        _Row(line, 0, len(texts), len(hints.expected & set(map(key_of, texts))), len(texts) == 1)
+        for line, texts in sample.items()
+    ]
+    return max(_possible_headers(rows), key=lambda row: row.expected, default=rows[0]).line
 
 
 def _rows(sample: list[tuple[int, str]], delimiter: str, hints: Hints) -> Iterator[_Row]:

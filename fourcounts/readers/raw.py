@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+import duckdb
+
 from fourcounts import database, sql
 from fourcounts.database import Connection
 from fourcounts.errors import InputError
+from fourcounts.readers import limits
 from fourcounts.readers.options import ReaderOptions
 from fourcounts.text import column_key, printable
 
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Role = Literal["references", "predictions", "annotations"]
+CountedIn = Literal["line", "row"]
 
 # Unicode's white space, the zero-width space and the byte-order mark.
 SPACES = (
@@ -37,8 +41,10 @@ class Hints:
     role: Role = "predictions"
     options: ReaderOptions = field(default_factory=ReaderOptions)
 
-    def refusal(self, problem: str, line: int | None = None) -> InputError:
-        where = self.shown if line is None else f"{self.shown}, line {line}"
+    def refusal(
+        self, problem: str, line: int | None = None, counted_in: CountedIn = "line"
+    ) -> InputError:
+        where = self.shown if line is None else f"{self.shown}, {counted_in} {line}"
         return InputError(f"{where}: {printable(problem)}")
 
 
@@ -47,7 +53,7 @@ class Loaded:
     """The keys of the columns in `raw`, in the source's order, and what its `line` counts."""
 
     columns: list[str]
-    counted_in: Literal["line", "row"]
+    counted_in: CountedIn
     tool: str | None = None  # whose output this is, where the columns were taken from one
     has_decimal_commas: bool = False  # as the dialect suggests: 1,500 is then one and a half
 
@@ -58,8 +64,26 @@ def key_of(header: str) -> str:
     return "" if _UNNAMED.fullmatch(key) else key
 
 
+def drop(con: Connection) -> None:
+    """Frees `raw`, whether it is a table or a view."""
+    try:
+        con.execute("DROP TABLE IF EXISTS raw")
+    except duckdb.CatalogException:
+        con.execute("DROP VIEW raw")
+    con.execute("DROP TABLE IF EXISTS csv_cells")
+
+
+def check_width(width: int, hints: Hints) -> None:
+    if width > limits.COLUMNS:
+        raise hints.refusal(
+            f"it has more than {limits.COLUMNS:,} columns, which is the limit. "
+            "Keep a row for each item, and only the columns that are needed."
+        )
+
+
 def check_headers(headers: Sequence[str], hints: Hints, line: int | None = None) -> None:
     """Refuses names that SQL cannot hold, and two columns with one key."""
+    check_width(len(headers), hints)
     seen: dict[str, str] = {}
     for header in headers:
         if re.search("[\0\ud800-\udfff]", header):

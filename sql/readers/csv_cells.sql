@@ -1,8 +1,7 @@
 -- The cells of a delimited file in which the header is line 1 and every other line is one row.
--- Grain: line.
-SELECT
-    row_number() OVER () + 1 AS line,
-    *
+-- Grain: line, which is `rowid` + 2. Numbering the rows here would hold the load to one thread.
+CREATE OR REPLACE TEMP TABLE csv_cells AS
+SELECT *
 FROM read_csv(
     {{ path }},
     auto_detect = false,

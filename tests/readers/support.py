@@ -2,13 +2,16 @@ import pytest
 
 from fourcounts import database, readers
 from fourcounts.errors import InputError
+from fourcounts.readers.options import ReaderOptions
 
 _CONNECTION = database.connect()
 
 
-def read(source, expected=("item_id", "label")):
+def read(source, expected=("item_id", "label"), **options):
     """The keys, and the rows of `raw` with the line first."""
-    loaded = readers.load(_CONNECTION, source, shown="the source", expected=expected)
+    loaded = readers.load(
+        _CONNECTION, source, shown="the source", expected=expected, options=ReaderOptions(**options)
+    )
     result = _CONNECTION.execute("FROM raw ORDER BY line")
     assert [(name, str(kind)) for name, kind, *_ in result.description] == [
         ("line", "BIGINT"),
@@ -17,9 +20,9 @@ def read(source, expected=("item_id", "label")):
     return loaded.columns, result.fetchall()
 
 
-def refusal(source):
+def refusal(source, **options):
     with pytest.raises(InputError, match=r"^the source") as caught:
-        read(source)
+        read(source, **options)
     return str(caught.value)
 
 

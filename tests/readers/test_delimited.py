@@ -120,7 +120,7 @@ def test_damage_deep_in_a_large_file_is_found(tmp_path):
         (CLEAN.encode("utf-16")[:-1], "line 4: some bytes are not UTF-16"),
         (b"item_id,label\na,\x81\n", "line 2: the text is not UTF-8, UTF-16 or Windows-1252"),
         (b"PK\x03\x04\x14\0", "an Excel workbook"),
-        (gzip.compress(CLEAN.encode(), mtime=0), "gzip"),
+        (gzip.compress(gzip.compress(CLEAN.encode(), mtime=0), mtime=0), "gzip twice"),
     ],
 )
 def test_damage_is_refused(tmp_path, content, message):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from fourcounts.errors import InputError
 from fourcounts.readers import delimited
 from tests.readers.support import read, write
+from tests.readers.writers import WRITERS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -112,3 +113,13 @@ def test_any_bytes_give_a_table_or_a_refusal(folder, start, rest, name):
         assert result.startswith("the source")
     else:
         assert all(any(row[1:]) for row in result[1])
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+@settings(seeded, max_examples=12)
+@given(table=tables(ONE_LINE + "\r\n住<&").filter(lambda table: len(table) > 1))
+def test_a_table_comes_back_from_any_format(folder, suffix, table):
+    WRITERS[suffix](path := folder / f"any{suffix}", table)
+    columns, rows = read(path)
+    assert columns == table[0]
+    assert [row[1:] for row in rows] == [row[1:] for row in cleaned(enumerate(table[1:]))]

@@ -14,7 +14,15 @@ WRITERS = {".csv": FRAME.write_csv, ".jsonl": FRAME.write_ndjson, ".parquet": FR
 
 @pytest.mark.parametrize(
     ("file", "name"),
-    [("v1.10.csv", "v1.10"), ("M.TSV", "M"), ("a.ndjson", "a"), ("a.md", None), (".csv", None)],
+    [
+        ("v1.10.csv", "v1.10"),
+        ("M.TSV", "M"),
+        ("a.ndjson", "a"),
+        ("a.Csv.GZ", "a"),
+        ("a.gz", None),
+        ("a.md", None),
+        (".csv", None),
+    ],
 )
 def test_name_of(file, name):
     assert readers.name_of(Path(file)) == name
@@ -58,4 +66,7 @@ def test_a_file_that_cannot_be_opened_is_refused(tmp_path, suffix):
 
 def test_an_unknown_source_is_refused(tmp_path):
     assert "Save it as one of: .csv, .tsv" in refusal(write(tmp_path, "x", "m.doc"))
+    assert "OpenDocument spreadsheet" in refusal(write(tmp_path, "x", "m.ods"))
+    assert "Excel 97-2003" in refusal(write(tmp_path, "x", "m.XLS"))
+    assert "Inspect AI log" in refusal(write(tmp_path, "x", "m.eval"))
     assert "type list cannot be read" in refusal([1])
