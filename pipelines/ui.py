@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import signal
 import socket
 import sys
 from typing import NoReturn
@@ -31,4 +32,6 @@ def serve(project: Project, port: int, cron: str | None, timezone: str | None) -
     places |= {name: value for name, value in schedule.items() if value}
     command = ["-m", "dagster", "dev", "--module-name", "fourcounts.pipelines.workspace"]
     address = ["--host", "127.0.0.1", "--port", str(port)]
+    # A script's `&` ignores SIGINT, and Dagster would then ignore SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, *command, *address], os.environ | places)
