@@ -20,7 +20,7 @@ Z = stats.norm.ppf(0.975)
 
 _PAIRED = """
 CREATE TEMP TABLE paired AS
-SELECT
+SELECT 1::DOUBLE AS share,
     * EXCLUDE (outcome_a, outcome_b), 'test' AS split, FALSE AS is_excluded,
     outcome_a::OUTCOME AS outcome_a, outcome_b::OUTCOME AS outcome_b
 FROM drawn;

@@ -11,6 +11,9 @@ MAX_MIX_SHIFT = 0.1  # the share of a batch's items that would have to change gr
 DRIFT_WINDOW = (
     7  # the batches before that a batch is held against, and the batches that are checked
 )
+MAX_SLICE_VALUES = 50_000
+MAX_CLASS_CELLS = 5_000_000  # a slice's values, times classes, times weightings
+MOST_IDS_COMPARED = 200_000  # rows of a reference version that is searched for twin ids
 ROUNDING = 0.001  # how far a probability may stray outside 0 to 1
 
 
@@ -23,6 +26,7 @@ class Check:
     blocking: bool = True
 
 
+_TWO_WAYS = "For one such as 1,500 or 1.500, set `decimal` in sources.yaml."
 _IDS_PRESENT = Check(
     "ids_are_present",
     "Every row has an item id.",
@@ -33,13 +37,26 @@ _IDS_AGREE = Check(
     "ids_never_conflict",
     "Rows that share an id say the same.",
     "{n} id[s] on rows that disagree",
-    "Keep one row for each item.",
+    "Keep one row for each item. Repeated tries of a model need a `trial` column.",
 )
 _NO_DUPLICATES = Check(
     "no_duplicate_rows",
     "No row repeats another.",
     "{n} repeated row[s]",
     "Each item is counted once.",
+    blocking=False,
+)
+_SINGLE_LABELS = Check(
+    "labels_are_single",
+    "Cells hold one label, not a list (for predictions, in nine rows of ten).",
+    "{n} multi-label cell[s]",
+    "fourcounts scores one label an item. Make an evaluation for each label, or choose one.",
+)
+_IDS_ALIKE = Check(
+    "ids_are_spelled_alike",
+    "No two ids differ only by letter case or leading zeros.",
+    "{n} id[s] differing from another only by case or leading zeros",
+    "They are taken as different items. If they are one, spell them the same.",
     blocking=False,
 )
 
@@ -76,6 +93,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "{n} item[s] whose label is not in the rubric",
             "Correct the label, or add it to `labels` or `unanswerable` in rubric.yaml.",
         ),
+        _SINGLE_LABELS,
+        Check(
+            "slices_are_bounded",
+            f"No slice has over {MAX_SLICE_VALUES:,} values, or fewer with many classes.",
+            "{n} slice[s] with too many values",
+            "Take it out of `slices`. If it names the sampling unit, it belongs in `unit`.",
+        ),
         Check(
             "flags_are_known",
             "Every `unanswerable` cell says yes or no.",
@@ -92,7 +116,8 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "weights_are_valid",
             "Weights are finite, not negative, and not all zero.",
             "{n} unusable weight[s]",
-            "A weight is 0, or a number from 1e-15 to 1e15, and each split needs one above 0.",
+            "A weight is 0, or a number from 1e-15 to 1e15, and each split needs one above 0. "
+            + _TWO_WAYS,
         ),
         Check(
             "groups_have_weights",
@@ -104,7 +129,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "multipliers_are_valid",
             "Cost multipliers are finite and not negative.",
             "{n} unusable cost multiplier[s]",
-            "A multiplier is 0, or a number from 1e-15 to 1e15.",
+            "A multiplier is 0, or a number from 1e-15 to 1e15. " + _TWO_WAYS,
         ),
         Check(
             "units_are_present",
@@ -126,6 +151,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "a new reference version.",
         ),
         _NO_DUPLICATES,
+        _IDS_ALIKE,
         Check(
             "items_are_labelled",
             "Every reference row has a label or a flag.",
@@ -196,7 +222,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "scores_are_finite",
             "Scores are finite numbers.",
             "{n} row[s] whose score is not a finite number",
-            "Correct it, or leave the cell empty.",
+            "Correct it, or leave the cell empty. " + _TWO_WAYS,
         ),
         Check(
             "model_matches_references",
@@ -204,7 +230,22 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "none of its {n} id[s] is in any reference version",
             "Use the same item ids in both files.",
         ),
+        _SINGLE_LABELS,
         _NO_DUPLICATES,
+        Check(
+            "answers_name_one_label",
+            "No answer is a list of labels.",
+            "{n} multi-label answer[s]",
+            "They count as invalid.",
+            blocking=False,
+        ),
+        Check(
+            "answers_are_spelled_as_labels",
+            "No invalid answer is nearly a label.",
+            "{n} answer[s] close to a label, and so invalid. These `aliases` would match them",
+            "Add those that are right to sources.yaml.",
+            blocking=False,
+        ),
     ),
     "scores": (
         Check(
@@ -239,6 +280,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "They are left out, and counted in n_unmatched.",
             blocking=False,
         ),
+        _IDS_ALIKE,
         Check(
             "batches_are_covered",
             "The model has rows in every batch.",
@@ -257,7 +299,8 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "no_invalid_predictions",
             "Every prediction is a label or an abstention.",
             "{n} prediction[s] with text that is no label",
-            "They count as wrong. Map other spellings with `aliases` in sources.yaml.",
+            "They count as wrong. In sources.yaml, `aliases` maps other spellings, and `extract` "
+            "takes the label from a longer reply.",
             blocking=False,
         ),
         Check(

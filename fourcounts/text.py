@@ -47,3 +47,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(fold(word), by_key, n=1):
         return f"Did you mean `{by_key[nearest[0]]}`?"
     return f"Choose from: {listing(by_key.values(), 20)}." if by_key else "There are none."
+
+
+def path_steps(path: str) -> list[str]:
+    """`choices[0].text` as choices, 0 and text."""
+    return [step for step in re.split(r"[.\[\]]", path) if step]

@@ -7,9 +7,39 @@ CREATE TEMP MACRO invalid_code() AS -3;
 CREATE TEMP MACRO missing_code() AS -4;
 CREATE TEMP MACRO is_label(code) AS code >= 0;
 
--- A cell as a number: NULL if it is empty, NaN if it is other text.
-CREATE TEMP MACRO number(cell) AS
-if(cell IS NULL, NULL, coalesce(try_cast(cell::VARCHAR AS DOUBLE), 'NaN'::DOUBLE));
+-- A cell as a number: NULL if it is empty, NaN if it is other text or could be read in two ways.
+-- `mark` is the file's decimal mark: '.' or ',' as declared, 'likely ,' by its dialect, or NULL.
+CREATE TEMP MACRO is_grouped(digits, mark) AS
+regexp_full_match(digits, '[-+]?[1-9][0-9]{0,2}([' || mark || '][0-9]{3})+');
+CREATE TEMP MACRO with_point(digits, mark) AS CASE
+    WHEN regexp_full_match(digits, '[-+]?[0-9]{1,3}(,[0-9]{3})+[.][0-9]+') THEN replace(digits, ',', '')
+    WHEN regexp_full_match(digits, '[-+]?[0-9]{1,3}([.][0-9]{3})+,[0-9]+') THEN translate(digits, ',.', '.')
+    WHEN is_grouped(digits, '.') AND mark = ',' THEN replace(digits, '.', '')
+    WHEN is_grouped(digits, '.') AND mark = 'likely ,' THEN NULL
+    WHEN is_grouped(digits, ',') AND (mark = '.' OR digits LIKE '%,%,%') THEN replace(digits, ',', '')
+    WHEN is_grouped(digits, ',') AND mark IS NULL THEN NULL
+    ELSE replace(digits, ',', '.')
+END;
+CREATE TEMP MACRO typed_number(cell, mark) AS try_cast(
+    with_point(translate(rtrim(cell, '%'), chr(8722) || ' ' || chr(160) || chr(8239), '-'), mark)
+    || if(ends_with(cell, '%'), 'e-2', '') AS DOUBLE
+);
+CREATE TEMP MACRO number(cell, mark) AS if(cell IS NULL, NULL, coalesce(
+    if(mark IS NULL, try_cast(cell::VARCHAR AS DOUBLE), NULL), typed_number(cell::VARCHAR, mark), 'NaN'::DOUBLE
+));
+
+CREATE TEMP MACRO has_json_field(cell, pointer) AS
+coalesce(if(json_valid(cell), json_exists(cell, pointer), FALSE), FALSE);
+CREATE TEMP MACRO json_field(cell, pointer) AS
+if(json_valid(cell), nullif(trim(json_extract_string(cell, pointer)), ''), NULL);
+
+-- An id without the .0 that a spreadsheet adds; and one without its case and leading zeros too.
+CREATE TEMP MACRO plain_id(id) AS regexp_replace(id, '^(-?[0-9]+)[.]0$', '\1');
+CREATE TEMP MACRO loose_id(id) AS regexp_replace(lower(plain_id(id)), '(^|[^0-9.])0+([0-9])', '\1\2', 'g');
+
+-- A trial's share of its item, rounded so that sums of shares are exact and can be tested for 0.
+CREATE TEMP MACRO countable(share) AS round(share * 2 ** 26) / 2 ** 26;
+CREATE TEMP MACRO whole(n_items) AS if(n_items > 0, greatest(1, round(n_items)), n_items)::BIGINT;
 
 -- Fit to be a weight or a multiplier: its square neither overflows nor vanishes.
 CREATE TEMP MACRO is_amount(x) AS coalesce(x = 0 OR x BETWEEN 1e-15 AND 1e15, FALSE);

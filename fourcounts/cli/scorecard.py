@@ -114,6 +114,13 @@ class Scorecard:
             page.note(f"{items}; 95% intervals take each item as independent")
         for rule in self._selection.read("rule"):
             page.note(rule_sentence(rule))
+        if card["n_repeated"]:
+            page.note(
+                f"{count(card['n_trials'], 'trial')}, each a share of its item. "
+                "The model disagrees with itself on "
+                f"{card['n_inconsistent']:,} of {count(card['n_repeated'], 'repeated item')} "
+                f"({figures.percent(card['self_disagreement_rate'])})."
+            )
         left_out = {
             "unlabelled item": card["n_unlabelled"],
             "unmatched prediction": card["n_unmatched"],

@@ -8,10 +8,10 @@ from fourcounts import readers
 from fourcounts.errors import InputError
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.files import is_settling, signature
-from fourcounts.ingest import rows
+from fourcounts.ingest import columns, rows
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.parts import shown_file
-from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict
 from fourcounts.store.store import Store
 
@@ -77,7 +77,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         if path and signature(path) != started:
             sha256 = None  # so that the next run reads it, even if its bytes are the same
             raise InputError(f"{source.shown}: it changed while it was read. Run again.")
-        summary.note("required_columns_exist", rows.absent_columns(source, loaded))
+        summary.note("required_columns_exist", columns.absent(store, source, loaded))
         if not summary.count("required_columns_exist"):
             parts = rows.store_rows(store, source, loaded, sha256 or source.key)
     except InputError as error:
@@ -104,7 +104,7 @@ def _settings(source: Source, names: Iterable[str]) -> str:
         source.settings.reading(source.kind, source.name, name)
         for name in (source.name, *sorted(names))
     ]
-    reader = code("readers", "readers/tools", "ingest", "sql/readers", "sql/ingest")
+    reader = rows.reading_code()
     return fingerprint(readings, source.shown, source.holds_references, source.problem, reader)
 
 

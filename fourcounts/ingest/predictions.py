@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from fourcounts.expectations import near_misses
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.ingest import parts, references
@@ -71,10 +72,18 @@ def _summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[
     load_predictions(store, candidates, view="checked_rows")
     collect(store.con, summaries, "ids")
     collect(store.con, summaries, "prediction_cells")
+    sizes = {name: sum(p.n_rows for p in shards.values()) for name, shards in candidates.items()}
+    near_misses.note_predictions(store, summaries, sizes)
     objects = _reference_objects(manifest)
     if objects:
         scan = store.objects.scan(objects, "references")
-        collect(store.con, summaries, "no_match", references=scan)
+        everything = [
+            *_reference_parts(manifest),
+            *(p for c in candidates.values() for p in c.values()),
+        ]
+        has_float_ids = any(part.has_float_ids for part in everything)
+        collect(store.con, summaries, "no_match", references=scan, has_float_ids=has_float_ids)
+        _name_near_ids(store, summaries, scan)
     unread = any(f.verdict.refused for f in manifest.files.values() if f.kind == "references")
     for name, summary in summaries.items():
         if not objects or (unread and summary.count(_MATCHES)):
@@ -88,6 +97,17 @@ def _summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[
             ],
         )
     return summaries
+
+
+def _name_near_ids(store: Store, summaries: Mapping[str, Summary], scan: str) -> None:
+    """Adds the likely cause to the refusal of a model that matches nothing."""
+    if any(summary.count(_MATCHES) for summary in summaries.values()):
+        near = {name: Summary(name) for name in summaries}
+        collect(store.con, near, "near_ids", relation="checked_rows", references=scan)
+        for name, summary in summaries.items():
+            for finding in near[name].findings.values() if summary.count(_MATCHES) else ():
+                cause = f"{finding.examples[0]} differ only by case or leading zeros"
+                summary.findings[_MATCHES].examples.append(cause)
 
 
 def _has_answers(part: Part, rubric: Rubric) -> bool:
@@ -133,9 +153,13 @@ def _fixed_threshold(rubric: Rubric, shards: Mapping[str, Part]) -> float | None
     return own[-1] if own else rubric.threshold.fixed if rubric.threshold else None
 
 
-def _reference_objects(manifest: Manifest) -> list[str]:
+def _reference_parts(manifest: Manifest) -> list[Part]:
     versions = (references.newest_rows(manifest, name) for name in references.names(manifest))
-    return sorted({part.object for batches in versions for part in batches.values()})
+    return [part for batches in versions for part in batches.values()]
+
+
+def _reference_objects(manifest: Manifest) -> list[str]:
+    return sorted({part.object for part in _reference_parts(manifest)})
 
 
 def _record(manifest: Manifest, name: str) -> Model:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
+from fourcounts.expectations import checks, near_misses
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.ingest import parts, seals
 from fourcounts.inputs.rubric_tables import load_rubric
 from fourcounts.inputs.views import BUILT_IN, load_references
+from fourcounts.rubric.model import Rubric
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
 from fourcounts.store.store import Store
@@ -89,6 +91,13 @@ def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
     collect(con, summaries, "reference_cells", weightings=weightings, has_unit=has_unit)
     if has_unit:
         collect(con, summaries, "leakage")
+    if summary.count("labels_are_in_rubric"):
+        near_misses.note_references(store, summary)
+    n_rows, most_values = sum(part.n_rows for part in batches.values()), _most_slice_values(rubric)
+    if n_rows <= checks.MOST_IDS_COMPARED:
+        collect(con, summaries, "twin_ids")
+    if n_rows > most_values and rubric.slices:
+        collect(con, summaries, "slice_sizes", names=rubric.slices, most=most_values)
     if len(batches) > 1:
         collect(con, summaries, "batch_mix", n_batches=len(batches), names=rubric.slices)
     seals.verify(store, name, batches, summary)
@@ -97,6 +106,11 @@ def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
         load_references(store, earlier.batches, view="earlier_rows", dedupe=earlier.has_duplicates)
         collect(con, summaries, "version_drift", weightings=weightings)
     return summary
+
+
+def _most_slice_values(rubric: Rubric) -> int:
+    cells = (len(rubric.labels) + len(rubric.buckets)) * len(rubric.all_weightings)
+    return min(checks.MAX_SLICE_VALUES, checks.MAX_CLASS_CELLS // cells)
 
 
 def _note_absent_columns(manifest: Manifest, batches: Mapping[str, Part], summary: Summary) -> None:

@@ -5,102 +5,92 @@ from collections.abc import Callable
 from fourcounts import readers, sql
 from fourcounts.database import create_table
 from fourcounts.errors import InputError
+from fourcounts.ingest import columns, replies
 from fourcounts.ingest.discovery import Source
-from fourcounts.ingest.settings import ROLES
+from fourcounts.ingest.settings import ROLES, PredictionReading
 from fourcounts.readers import Loaded
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
-from fourcounts.text import column_key, count, fold, listing
+from fourcounts.text import column_key, count, fold
 
 MAX_MODELS_IN_A_FILE = 2_000
 
 _SPLITS = {
     **dict.fromkeys(("dev", "development", "train", "training"), "dev"),
-    **dict.fromkeys(("validation", "val", "valid"), "validation"),
+    **dict.fromkeys(("validation", "validate", "val", "valid"), "validation"),
     **dict.fromkeys(("test", "testing", "holdout", "hold_out", "heldout", "held_out"), "test"),
 }
 _FLAGS = {
-    **dict.fromkeys(("1", "1.0", "true", "t", "yes", "y", "x"), "true"),
-    **dict.fromkeys(("0", "0.0", "false", "f", "no", "n"), "false"),
+    **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "✔"), "true"),
+    **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n", "-"), "false"),
 }
+
+
+def reading_code() -> str:
+    return code("readers", "readers/tools", "ingest", "sql/readers", "sql/ingest", "sql")
 
 
 def load(store: Store, source: Source) -> Loaded:
     """Reads the source into the table `raw`."""
-    renames = _renames(source)
     return readers.load(
         store.con,
         source.origin,
         shown=source.shown,
-        expected=[renames.get(role, role) for role in ROLES[source.kind]],
+        expected=columns.expected(source),
         role=source.kind,
         options=source.settings.reading(source.kind, source.name),
     )
 
 
-def absent_columns(source: Source, loaded: Loaded) -> list[str]:
-    columns = _columns(source, loaded)
-    absent = [old for old in _renames(source).values() if old not in loaded.columns]
-    has_answers = "label" in columns or (
-        source.kind == "predictions" and any(c == "score" or c.startswith("p_") for c in columns)
-    )
-    absent += [] if "item_id" in columns else ["item_id"]
-    absent += [] if has_answers else ["label"]
-    names = [f"`{name}`" for name in absent]
-    return [*names[:-1], f"{names[-1]} (it has {listing(loaded.columns, 12)})"] if names else []
-
-
 def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dict[str, Part]:
     """Writes `raw` as one object, or as one for each model that it holds."""
-    columns = _columns(source, loaded)
-    model_column = columns.pop("model", None) if source.kind == "predictions" else None
+    cells, roles = columns.resolve(source, loaded), ROLES[source.kind]
+    failures = cells.get("call_failed") if loaded.tool else None
+    store.run("ingest/named", cell_map=cells, failures=failures)
+    has_models = source.kind == "predictions" and cells.pop("model", None) is not None
+    ((has_float_ids, has_commas),) = store.run("ingest/traits", keys=list(cells)).fetchall()
     parts = {}
-    for name, n_rows in _owners(store, source, loaded, model_column).items():
+    for name, n_rows in _owners(store, source, loaded, has_models).items():
         reading = source.settings.reading(source.kind, source.name, name)
-        _spell(store, "label_keys", columns.get("label"), _label_key(reading.aliases))
+        _spell(store, "label_keys", "label" in cells and "label", _label_key(reading))
         if source.kind == "references":
-            _spell(store, "splits", columns.get("split"), lambda t: _SPLITS.get(column_key(t)))
-            _spell(store, "flags", columns.get("unanswerable"), lambda t: _FLAGS.get(fold(t)))
+            _spell(
+                store, "splits", "split" in cells and "split", lambda t: _SPLITS.get(column_key(t))
+            )
+            _spell(
+                store,
+                "flags",
+                "unanswerable" in cells and "unanswerable",
+                lambda t: _FLAGS.get(fold(t)),
+            )
         query = sql.render(
             f"ingest/{source.kind}",
-            roles={role: columns.get(role) for role in ROLES[source.kind]},
-            others={key: c for key, c in columns.items() if key not in ROLES[source.kind]},
-            model_column=model_column,
+            roles={role: f"col_{role}" if role in cells else None for role in roles},
+            others={key: f"col_{key}" for key in cells if key not in roles},
+            model_column="col_model" if has_models else None,
             model=name,
             blank_is_missing=reading.blank == "missing",
+            decimal=reading.decimal
+            or ("likely ," if has_commas and loaded.has_decimal_commas else None),
         )
         parts[name] = Part(
-            object=fingerprint(
-                sha256, query, reading, code("readers", "readers/tools", "ingest", "sql/readers")
-            ),
+            object=fingerprint(sha256, query, reading, reading_code()),
             path=source.shown,
             sha256=sha256,
-            columns=list(columns),
+            columns=list(cells),
             n_rows=n_rows,
             counted_in=loaded.counted_in,
+            has_float_ids=bool(has_float_ids),
             threshold=reading.threshold.fixed if reading.threshold else None,
         )
         store.objects.write(parts[name].object, source.kind, query)
     return parts
 
 
-def _renames(source: Source) -> dict[str, str]:
-    columns = source.settings.reading(source.kind, source.name).columns
-    return {column_key(new): column_key(old) for new, old in columns.items()}
-
-
-def _columns(source: Source, loaded: Loaded) -> dict[str, str]:
-    """The column of `raw` behind each name."""
-    renames = _renames(source)
-    # In a sheet that also holds the answers, only the columns named for a model are its own.
-    own = ["item_id"] if source.holds_references else loaded.columns
-    kept = {key: key for key in own if key in loaded.columns and key not in renames.values()}
-    return {name: f"col_{key}" for name, key in (kept | renames).items()}
-
-
-def _owners(store: Store, source: Source, loaded: Loaded, column: str | None) -> dict[str, int]:
+def _owners(store: Store, source: Source, loaded: Loaded, has_models: bool) -> dict[str, int]:
     """How many rows each model or reference version has in the file."""
+    column = "col_model" if has_models else None
     found = store.run("ingest/owners", column=column, name=source.name).fetchall()
     if not found:
         raise InputError(f"{source.shown}: it has a header but no rows. Fill it, or remove it.")
@@ -118,15 +108,25 @@ def _owners(store: Store, source: Source, loaded: Loaded, column: str | None) ->
     return {name: n_rows for name, n_rows, _ in found}
 
 
-def _label_key(aliases: dict[str, str]) -> Callable[[str], str]:
-    folded = {fold(alias): fold(label) for alias, label in aliases.items()}
-    return lambda text: folded.get(fold(text), fold(text))
+def _label_key(reading: PredictionReading) -> Callable[[str], str | None]:
+    aliases = {fold(alias): fold(label) for alias, label in reading.aliases.items()}
+    take = replies.answer_taker(reading.extract)
+
+    def key(text: str) -> str | None:
+        answer = fold(take(text)).encode(errors="replace").decode()
+        return aliases.get(answer, answer) or None
+
+    return key
 
 
 def _spell(
-    store: Store, table: str, column: str | None, meaning: Callable[[str], str | None]
+    store: Store, table: str, role: str | bool, meaning: Callable[[str], str | None]
 ) -> None:
-    """A table of what each distinct text in a column means."""
-    texts = store.run("ingest/distinct", relation="raw", column=column).fetchall() if column else []
-    columns = {"spelling": "VARCHAR", "meaning": "VARCHAR"}
-    create_table(store.con, table, columns, [(text, meaning(text)) for (text,) in texts])
+    """A table of what each distinct text in a column means. Empty where there is no such `role`."""
+    texts = (
+        store.run("ingest/distinct", relation="named", column=f"col_{role}").fetchall()
+        if role
+        else []
+    )
+    kinds = {"spelling": "VARCHAR", "meaning": "VARCHAR"}
+    create_table(store.con, table, kinds, [(text, meaning(text)) for (text,) in texts])

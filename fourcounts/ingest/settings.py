@@ -2,6 +2,7 @@
 
 import difflib
 import fnmatch
+import re
 from collections.abc import Collection, Iterator
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ from fourcounts.text import column_key, fold
 # Columns with a meaning of their own. A slip in one of these names would go unnoticed.
 ROLES = {
     "references": ("item_id", "label", "split", "unanswerable"),
-    "predictions": ("item_id", "label", "score", "confidence", "model"),
+    "predictions": ("item_id", "label", "score", "confidence", "model", "trial"),
 }
 
 
@@ -89,6 +90,8 @@ class SourceSettings(Section):
                 if entry.path and "*" in name:
                     yield (kind, name), "a glob cannot have a `path`. Give the entry one name."
                 yield from _column_problems((kind, name, "columns"), entry, ROLES[kind])
+                if isinstance(entry, PredictionReading) and entry.extract:
+                    yield from _extraction_problems((kind, name, "extract"), entry.extract)
                 targets: dict[str, str] = {}
                 for alias, label in entry.aliases.items():
                     if targets.setdefault(fold(alias), fold(label)) != fold(label):
@@ -96,6 +99,15 @@ class SourceSettings(Section):
                             (kind, name, "aliases", alias),
                             "this alias has two meanings. Keep one.",
                         )
+
+
+def _extraction_problems(at: Location, extraction: Extraction) -> Iterator[Problem]:
+    if not extraction.json_field and not extraction.pattern:
+        yield at, "give `json`, `pattern` or both."
+    try:
+        re.compile(extraction.pattern or "")
+    except re.error as error:
+        yield (*at, "pattern"), f"not a regular expression ({error}). Put it in single quotes."
 
 
 def _column_problems(at: Location, entry: Reading, roles: tuple[str, ...]) -> Iterator[Problem]:

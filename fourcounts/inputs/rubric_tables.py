@@ -1,5 +1,8 @@
 """Hands the rubric to SQL as data."""
 
+import re
+from collections.abc import Iterator
+
 from fourcounts.database import Connection, create_table
 from fourcounts.metrics import METRICS, NON_LABELS, OUTCOMES
 from fourcounts.rubric.costs import bucket_ids, pair_costs, worst_costs
@@ -28,7 +31,8 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
             con,
             table,
             {"label_key": "VARCHAR", "column_key": "VARCHAR", "code": "SMALLINT"},
-            [(word, column_key(word), code) for word, code in words.items()],
+            [(word, column_key(word), code) for word, code in words.items()]
+            + [(spelling, None, code) for spelling, code in _respellings(words)],
         )
     create_table(
         con,
@@ -43,6 +47,15 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
     con.execute("CREATE TEMP TYPE IF NOT EXISTS outcome AS ENUM " + str(tuple(OUTCOMES)))
     con.execute("SET VARIABLE exclude_missing = $1", [rubric.missing == "exclude"])
     con.execute("SET VARIABLE n_labels = $1", [len(rubric.labels)])
+
+
+def _respellings(words: dict[str, int]) -> Iterator[tuple[str, int]]:
+    """A spreadsheet's 4.0 for the label 4, and back, unless two labels are the same number."""
+    for word, code in words.items():
+        if match := re.fullmatch(r"(-?(?:0|[1-9][0-9]*))(?:[.]0)?", word):
+            others = {match[1] + ending for ending in ("", ".0", ".00", ",0")} - {word}
+            if others.isdisjoint(words):
+                yield from ((spelling, code) for spelling in sorted(others))
 
 
 def _load_classes(con: Connection, rubric: Rubric) -> None:

@@ -26,11 +26,19 @@ def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> 
     needed = needed_batches(store.manifest, reference, batches)
     load_rubric(store.con, store.rubric)
     load_references(store, {b: version.batches[b] for b in needed}, dedupe=version.has_duplicates)
+    parts = [
+        *version.batches.values(),
+        *(s for p in pairs.values() for s in p.revision.shards.values()),
+    ]
+    has_float_ids = any(part.has_float_ids for part in parts)
     load_predictions(
         store,
         {owner: pair.revision.shards for owner, pair in pairs.items()},
+        view="given_rows" if has_float_ids else "prediction_rows",
         dedupe=any(pair.revision.has_duplicates for pair in pairs.values()),
     )
+    if has_float_ids:
+        store.run("inputs/respelled_ids")
 
 
 def judge_items(
@@ -61,7 +69,8 @@ def judge_items(
     create_table(store.con, "covered", {"pair": "INTEGER", "batch": "VARCHAR"}, covered)
     store.run("scoring/formulas")
     store.run("inputs/items", weightings=list(rubric.all_weightings.values()))
-    store.run("scoring/answers")
+    shards = (part for job in jobs for part in job.pair.revision.shards.values())
+    store.run("scoring/answers", has_trials=any("trial" in part.columns for part in shards))
     store.run(
         "scoring/scored", n_weightings=len(rubric.all_weightings), n_slices=len(rubric.all_slices)
     )
@@ -101,7 +110,8 @@ def passes(
     """Makes `cells` and `tallies` for the whole set and some slices, a few at a time."""
     rubric = store.rubric
     columns = [(ALL, None), *((name, f"slice_{rubric.all_slices.index(name)}") for name in slices)]
-    ((n_rows,),) = store.con.execute(f"SELECT count(*) FROM {source}").fetchall()
+    size = f"SELECT count(*), min(share) < 1 FROM {source}"
+    ((n_rows, has_trials),) = store.con.execute(size).fetchall()
     step = max(1, ROWS_IN_A_PASS // max(1, n_rows))
     for number, start in enumerate(range(0, len(columns), step)):
         store.run(
@@ -115,7 +125,7 @@ def passes(
             "scoring/tallies",
             features=features,
             n_weightings=len(rubric.all_weightings),
-            has_units=rubric.unit is not None,
+            has_units=rubric.unit is not None or has_trials,
         )
         yield number
 

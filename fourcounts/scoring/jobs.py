@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fourcounts.errors import InputError
+from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, judge
 from fourcounts.scoring import engine, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
@@ -42,6 +43,14 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
             n_unmatched=unmatched[pair.model].n_failing,
         )
         found.append(job)
+    if any(finding.n_failing for finding in unmatched.values()):
+        collect(
+            store.con,
+            summaries,
+            "near_ids",
+            relation="prediction_rows",
+            references="reference_rows",
+        )
     return found, summaries
 
 

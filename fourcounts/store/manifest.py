@@ -62,6 +62,7 @@ class Part(BaseModel):
     columns: list[str]
     n_rows: int
     counted_in: str
+    has_float_ids: bool = False  # such as 4.0
     threshold: float | None = None
 
 

@@ -4,7 +4,7 @@ WITH units AS (
     SELECT
         cell,
         bin,
-        share_sums(1, w, hit) AS sums
+        share_sums(countable(share), w / countable(share), hit) AS sums
     FROM forecasts
     GROUP BY cell, bin, unit
 )

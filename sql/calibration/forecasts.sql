@@ -33,6 +33,7 @@ WITH placed AS (
     SELECT
         cuts.cut,
         hash(sliced.unit) AS unit,
+        sliced.share,
         {% for _, s in sides %}
             CASE
                 WHEN judged_pairs.basis = 'score' THEN sliced.score{{ s }}
@@ -74,6 +75,7 @@ CREATE OR REPLACE TEMP VIEW forecasts AS
         cell,
         {{ side }} AS side,
         unit,
+        share,
         w,
         stated{{ s }} AS stated,
         clamp(stated{{ s }}, 0, 1) AS probability,

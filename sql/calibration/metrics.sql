@@ -3,8 +3,8 @@
 WITH counts AS (
     SELECT
         cell,
-        count(*) FILTER (is_stated) AS n_items,
-        count(*) FILTER (NOT is_stated) AS n_left_out
+        whole(fsum(if(is_stated, share, 0))) AS n_items,
+        whole(fsum(if(is_stated, 0, share))) AS n_left_out
     FROM statements
     GROUP BY cell
 ),

@@ -6,6 +6,7 @@ WITH priced AS (
     SELECT
         scored.pair,
         scored.split,
+        scored.share,
         if(bases.has_confidence, 'confidence', 'score') AS basis,
         is_label(scored.answer) AS is_answered,
         scored.answer != scored.reference AS is_wrong,
@@ -43,7 +44,7 @@ levels AS (
         weighting,
         basis,
         threshold,
-        count(*) FILTER (is_answered) AS n,
+        sum(if(is_answered, countable(share), 0)) AS n,
         fsum(w) AS weight,
         fsum(if(is_answered, w, 0)) AS answered,
         fsum(if(is_answered AND is_wrong, w, 0)) AS wrong,

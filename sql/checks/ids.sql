@@ -1,11 +1,11 @@
--- Rows with no id, and ids on several rows, in `checked_rows`.
+-- Rows with no id, and ids on several rows, in `checked_rows`. A failed call conflicts with nothing.
 WITH repeated AS (
     SELECT
         owner,
         item_id
     FROM checked_rows
     WHERE item_id IS NOT NULL
-    GROUP BY owner, item_id
+    GROUP BY owner, item_id, trial
     HAVING count(*) > 1
 ),
 
@@ -14,12 +14,13 @@ repeats AS (
         owner,
         item_id,
         count(*) AS n_rows,
-        min(content) != max(content) AS conflicts,
+        count(DISTINCT content) FILTER (NOT is_failed) > 1 AS conflicts,
         min(line) AS first_line,
         min_by(place || ' ' || line, (position, line), 3) AS places
     FROM checked_rows
     SEMI JOIN repeated USING (owner, item_id)
-    GROUP BY owner, item_id
+    GROUP BY owner, item_id, trial
+    HAVING count(*) > 1
 )
 
 SELECT

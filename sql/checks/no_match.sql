@@ -2,7 +2,12 @@
 WITH matched AS (
     SELECT DISTINCT owner
     FROM checked_rows
-    SEMI JOIN {{ references }} USING (item_id)
+    SEMI JOIN {{ references }} AS refs
+        {% if has_float_ids %}
+            ON plain_id(checked_rows.item_id) = plain_id(refs.item_id)
+        {% else %}
+            ON checked_rows.item_id = refs.item_id
+        {% endif %}
 )
 
 SELECT

@@ -7,6 +7,8 @@ SELECT
     place,
     line,
     item_id,
+    NULL::VARCHAR AS trial,
+    FALSE AS is_failed,
     hash(
         {% for i in range(n_weightings) %}amount_{{ i }}, group_{{ i }}, {% endfor %}
         {% for i in range(n_declared_slices) %}slice_{{ i }}, {% endfor %}

@@ -6,7 +6,7 @@ SELECT DISTINCT
     [
         {% for column, kind in columns %}
             {% if kind == 'number' %}
-                coalesce(printf('%.12g', number({{ column | identifier }})), ''),
+                coalesce(printf('%.12g', number({{ column | identifier }}, decimal_mark)), ''),
             {% else %}
                 coalesce({{ column | identifier }}::VARCHAR, ''),
             {% endif %}

@@ -1,6 +1,6 @@
 -- The items that were fixed, that broke, or that went from one mistake to another; costliest first.
 -- Grain: item_id.
-SELECT
+SELECT DISTINCT
     compared.item_id,
     CASE
         WHEN is_right(compared.outcome_b) THEN 'fixed'

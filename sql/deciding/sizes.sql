@@ -1,7 +1,7 @@
 -- How much a comparison rests on.
 -- Grain: one row.
 SELECT
-    count(*) FILTER (NOT is_excluded) AS n_items,
+    whole(fsum(if(is_excluded, 0, share))) AS n_items,
     count(DISTINCT unit) FILTER (NOT is_excluded) AS n_units,
-    count(*) FILTER (is_excluded) AS n_excluded
+    whole(fsum(if(is_excluded, share, 0))) AS n_excluded
 FROM compared

@@ -3,7 +3,7 @@
 SELECT
     outcome_a::VARCHAR AS from_outcome,
     outcome_b::VARCHAR AS to_outcome,
-    count(*) AS n_items
+    whole(fsum(share)) AS n_items
 FROM compared
 WHERE NOT is_excluded
 GROUP BY outcome_a, outcome_b

@@ -4,6 +4,6 @@ SELECT
     {% if column %}{{ column | identifier }}{% else %}{{ name | literal }}{% endif %} AS owner,
     count(*) AS n_rows,
     min(line) AS first_line
-FROM raw
+FROM named
 GROUP BY owner
 ORDER BY first_line

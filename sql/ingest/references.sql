@@ -1,6 +1,6 @@
 -- A references file as it is stored. Nothing here depends on the rubric.
 -- Grain: line.
-WITH named AS (
+WITH picked AS (
     SELECT
         line,
         {% for role, column in roles.items() %}
@@ -10,17 +10,18 @@ WITH named AS (
             {{ column | identifier }} AS {{ ('ref_' ~ key) | identifier }},
         {% endfor %}
         {{ (roles.split is not none) | literal }} AS has_split
-    FROM raw
+    FROM named
 )
 
 SELECT
-    named.* EXCLUDE (split, unanswerable, has_split),
+    picked.* EXCLUDE (split, unanswerable, has_split),
     label_keys.meaning AS label_key,
-    named.split AS split_text,
-    named.unanswerable AS flag_text,
-    if(named.has_split, splits.meaning, 'dev') AS split,
-    if(named.unanswerable IS NULL, FALSE, flags.meaning::BOOLEAN) AS is_flagged
-FROM named
-LEFT JOIN label_keys ON named.label = label_keys.spelling
-LEFT JOIN splits ON named.split = splits.spelling
-LEFT JOIN flags ON named.unanswerable = flags.spelling
+    {{ decimal | literal }}::VARCHAR AS decimal_mark,
+    picked.split AS split_text,
+    picked.unanswerable AS flag_text,
+    if(picked.has_split, splits.meaning, 'dev') AS split,
+    if(picked.unanswerable IS NULL, FALSE, flags.meaning::BOOLEAN) AS is_flagged
+FROM picked
+LEFT JOIN label_keys ON picked.label = label_keys.spelling
+LEFT JOIN splits ON picked.split = splits.spelling
+LEFT JOIN flags ON picked.unanswerable = flags.spelling

@@ -1,5 +1,5 @@
 -- The rows of some models. `content` is a hash of all that a row says about its item.
--- Grain: owner, position, line; or owner, item_id, with `dedupe`.
+-- Grain: owner, position, line; or owner, item_id, trial with `dedupe`, which prefers a call that worked.
 CREATE OR REPLACE TEMP VIEW {{ view }} AS
 SELECT
     parts.owner,
@@ -9,6 +9,8 @@ SELECT
     parts.has_score,
     stored.line,
     stored.item_id,
+    stored.trial,
+    stored.is_failed,
     stored.raw_prediction,
     stored.label_key,
     stored.blank_is_missing,
@@ -16,6 +18,7 @@ SELECT
     stored.confidence,
     stored.probabilities,
     hash(
+        stored.trial,
         stored.label_key,
         stored.blank_is_missing AND stored.label_key IS NULL,
         stored.score,
@@ -26,5 +29,8 @@ FROM {{ rows }} AS stored
 INNER JOIN {{ view }}_parts AS parts ON stored.object = parts.object
 {% if dedupe %}
     QUALIFY
-        row_number() OVER (PARTITION BY parts.owner, stored.item_id ORDER BY parts.position, stored.line) = 1
+        row_number() OVER (
+            PARTITION BY parts.owner, stored.item_id, stored.trial
+            ORDER BY stored.is_failed, parts.position, stored.line
+        ) = 1
 {% endif %}

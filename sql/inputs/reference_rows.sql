@@ -36,6 +36,7 @@ picked AS (
         item_id,
         label,
         label_key,
+        decimal_mark,
         flag_text,
         is_flagged,
         split_text,
@@ -64,10 +65,10 @@ SELECT
             groups_{{ i }}.amount AS amount_{{ i }},
         {% else %}
             NULL::VARCHAR AS group_{{ i }},
-            {% if column %}number(picked.weight_text_{{ i }}){% else %}1::DOUBLE{% endif %} AS amount_{{ i }},
+            {% if column %}number(picked.weight_text_{{ i }}, picked.decimal_mark){% else %}1::DOUBLE{% endif %} AS amount_{{ i }},
         {% endif %}
     {% endfor %}
-    {% if multiplier %}number(picked.multiplier_text){% else %}1::DOUBLE{% endif %} AS multiplier
+    {% if multiplier %}number(picked.multiplier_text, picked.decimal_mark){% else %}1::DOUBLE{% endif %} AS multiplier
 FROM picked
 {% for column, by in weighting_columns %}
     {% if by %}

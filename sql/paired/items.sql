@@ -1,6 +1,6 @@
 -- The items that two models share, with what each made of them: `_a` the baseline, `_b` the candidate.
 -- An item that is excluded for either model is excluded for both. `pair` numbers the duel.
--- Grain: pair, item_id.
+-- Grain: pair, item_id, and each trial of one model with each of the other.
 CREATE OR REPLACE TEMP TABLE paired AS
 SELECT
     duels.duel AS pair,
@@ -9,7 +9,8 @@ SELECT
     a.unit,
     a.reference,
     a.multiplier,
-    {% for i in range(n_weightings) %}a.weight_{{ i }}, a.group_{{ i }}, {% endfor %}
+    a.share * b.share AS share,
+    {% for i in range(n_weightings) %}a.weight_{{ i }} * b.share AS weight_{{ i }}, a.group_{{ i }}, {% endfor %}
     {% for i in range(n_slices) %}a.slice_{{ i }}, {% endfor %}
     {% for column in ['answer', 'predicted', 'outcome', 'cost', 'score', 'confidence'] %}
         a.{{ column }} AS {{ column }}_a,

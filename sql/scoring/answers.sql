@@ -1,6 +1,7 @@
 -- Each prediction as a code. `answer` is what the model said, and `predicted` is what counts once
 -- an answer with too little confidence is withdrawn.
--- Grain: pair, item_id.
+-- An item's trials each have an equal `share` of it.
+-- Grain: pair, item_id, trial.
 CREATE OR REPLACE TEMP VIEW answers AS
 WITH sides AS (
     SELECT
@@ -66,6 +67,8 @@ confident AS (
 SELECT
     pair,
     item_id,
+    trial,
+    {% if has_trials %}1 / count(*) OVER (PARTITION BY pair, item_id){% else %}1::DOUBLE{% endif %} AS share,
     raw_prediction,
     score,
     confidence,

@@ -44,7 +44,7 @@ sizes AS (
         weight,
         sum(copies)::BIGINT AS n_units,
         fsum(copies * weight2) AS total_ww,
-        sum(copies * n_items)::BIGINT AS total_n
+        sum(copies * n_items) AS total_n
     FROM unit_totals
     GROUP BY cell, weight
 )

@@ -6,7 +6,7 @@ WITH summed AS (
         reference,
         predicted,
         outcome,
-        sum(copies * n)::BIGINT AS n_items,
+        sum(copies * n) AS n_items,
         fsum(copies * n * w) AS weight,
         fsum(copies * n * w * cost) AS cost
     FROM tallies

@@ -31,7 +31,7 @@ CREATE OR REPLACE TEMP MACRO mean_sums(n, w, a, is_high, is_low) AS {
     'y': fsum(n * w * a),
     'yy': fsum(n * w * a * a),
     'ww': fsum(n * w * w),
-    'n': sum(if(w > 0, n, 0))::BIGINT,
+    'n': sum(if(w > 0, n, 0)),
     'has_high': bool_or(w > 0 AND is_high),
     'has_low': bool_or(w > 0 AND is_low)
 };
@@ -42,13 +42,13 @@ CREATE OR REPLACE TEMP MACRO share_sums(n, w, hit) AS {
     'y': fsum(if(hit, n * w, 0)),
     'yy': fsum(if(hit, n * w, 0)),
     'ww': fsum(n * w * w),
-    'n': sum(if(w > 0, n, 0))::BIGINT,
+    'n': sum(if(w > 0, n, 0)),
     'has_high': bool_or(w > 0 AND hit),
     'has_low': bool_or(w > 0 AND NOT hit)
 };
 
 CREATE OR REPLACE TEMP MACRO class_share(formula, copies, x, y, ww, n, n_hits) AS {
-    'formula': formula, 'copies': copies, 'x': x, 'y': y::DOUBLE, 'ww': ww, 'n': n, 'n_hits': n_hits::BIGINT
+    'formula': formula, 'copies': copies, 'x': x, 'y': y::DOUBLE, 'ww': ww, 'n': n, 'n_hits': n_hits::DOUBLE
 };
 
 -- The type OUTCOME runs from the worst to the best.

@@ -14,7 +14,7 @@ WITH units AS MATERIALIZED (
         sum(copies)::BIGINT AS n_units,
         fsum(total_yy) AS total_yy,
         fsum(total_ww) AS total_ww,
-        sum(total_n)::BIGINT AS total_n
+        sum(total_n) AS total_n
     FROM ({{ shares }})
     GROUP BY cell, formula, class, x, y, has_high, has_low
     HAVING sum(copies) > 0
@@ -31,7 +31,7 @@ totals AS (
         fsum(n_units * x) ** 2 / fsum(total_ww) AS kish_n,
         fsum(n_units * x) ** 2 / fsum(n_units * x ** 2) AS effective_units,
         least(sum(if(has_high, n_units, 0)), sum(if(has_low, n_units, 0))) AS n_events,
-        sum(total_n)::BIGINT AS n_items,
+        whole(sum(total_n)) AS n_items,
         sum(n_units)::BIGINT AS n_units
     FROM units
     GROUP BY cell, formula, class

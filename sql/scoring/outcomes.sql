@@ -1,10 +1,12 @@
 -- The scored items, with their codes spelled out and the way back to their reference rows.
--- Grain: pair, item_id.
+-- Grain: pair, item_id, trial.
 SELECT
     scored.pair,
     scored.split,
     scored.batch,
     scored.item_id,
+    coalesce(scored.trial, '(all)') AS trial,
+    scored.share,
     truth.name AS reference,
     guess.name AS predicted,
     scored.outcome::VARCHAR AS outcome,

@@ -5,7 +5,9 @@ WITH counts AS (
         pair,
         split,
         {% for outcome in outcomes %}
-            sum(if(outcome = {{ outcome | literal }}, n_items, 0))::BIGINT AS n_{{ outcome }},
+            -- Trials make fractions of items. Running totals are rounded, so that the counts add up.
+            sum(if(outcome::OUTCOME <= {{ outcome | literal }}::OUTCOME, n_items, 0))::BIGINT
+            - sum(if(outcome::OUTCOME < {{ outcome | literal }}::OUTCOME, n_items, 0))::BIGINT AS n_{{ outcome }},
         {% endfor %}
         sum(n_items)::BIGINT AS n_items
     FROM pair_confusion
@@ -50,6 +52,28 @@ four_counts AS (
     GROUP BY counts.pair, counts.split
 ),
 
+repeats AS (
+    SELECT
+        pair,
+        split,
+        sum(n_trials)::BIGINT AS n_trials,
+        count(*) FILTER (n_answers > 1) AS n_repeated,
+        count(*) FILTER (disagrees) AS n_inconsistent,
+        ratio(n_inconsistent, n_repeated) AS self_disagreement_rate
+    FROM (
+        SELECT
+            pair,
+            split,
+            count(*) AS n_trials,
+            count(*) FILTER (predicted != missing_code()) AS n_answers,
+            count(DISTINCT predicted) FILTER (predicted != missing_code()) > 1 AS disagrees
+        FROM scored
+        WHERE trial IS NOT NULL
+        GROUP BY pair, split, item_id
+    )
+    GROUP BY pair, split
+),
+
 -- An unlabelled row with no split is missed by every split alike.
 unlabelled AS (
     SELECT
@@ -69,4 +93,5 @@ SELECT
 FROM counts
 INNER JOIN figures USING (pair, split)
 LEFT JOIN four_counts USING (pair, split)
+LEFT JOIN repeats USING (pair, split)
 LEFT JOIN unlabelled USING (pair, split)

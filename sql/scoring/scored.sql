@@ -1,5 +1,5 @@
 -- Every labelled item of a model's batches, with its one outcome and what that costs.
--- Grain: pair, item_id.
+-- Grain: pair, item_id, trial.
 CREATE OR REPLACE TEMP TABLE scored AS
 WITH answered AS (
     SELECT
@@ -12,7 +12,12 @@ WITH answered AS (
         items.unit,
         items.reference,
         items.multiplier,
-        {% for i in range(n_weightings) %}items.weight_{{ i }}, items.group_{{ i }}, {% endfor %}
+        answers.trial,
+        coalesce(answers.share, 1) AS share,
+        {% for i in range(n_weightings) %}
+            items.weight_{{ i }} * coalesce(answers.share, 1) AS weight_{{ i }},
+            items.group_{{ i }},
+        {% endfor %}
         {% for i in range(n_slices) %}items.slice_{{ i }}, {% endfor %}
         answers.raw_prediction,
         answers.score,

@@ -1,7 +1,8 @@
 -- The items of each cell, as compactly as the sampling units allow. A row stands for `n` items of
 -- one unit that are alike and each weigh `w`. A unit stands for `copies` units with the same items.
+-- A trial is a fraction of an item.
 -- Grain: cell, unit, the features, w.
-{% set weights %}{% for i in range(n_weightings) %}weight_{{ i }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
+{% set weights %}{% for i in range(n_weightings) %}weight_{{ i }}, {% endfor %}share{% endset %}
 CREATE OR REPLACE TEMP TABLE tallies AS
 WITH placed AS NOT MATERIALIZED (
     SELECT
@@ -63,8 +64,8 @@ WITH placed AS NOT MATERIALIZED (
 SELECT
     unit,
     copies,
-    n,
+    n * countable(share) AS n,
     {{ features | join(', ') }},
     cut * {{ n_weightings }} + unnest(range({{ n_weightings }}))::INTEGER AS cell,
-    unnest([{{ weights }}]::DOUBLE[]) AS w
+    unnest([{% for i in range(n_weightings) %}weight_{{ i }}, {% endfor %}]::DOUBLE[]) / countable(share) AS w
 FROM patterns

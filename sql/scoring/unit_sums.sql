@@ -13,7 +13,7 @@ SELECT
     copies,
     fsum(n * w) AS weight,
     fsum(n * w * w) AS weight2,
-    sum(n)::BIGINT AS n_items
+    sum(n) AS n_items
 FROM counted
 GROUP BY cell, unit, copies;
 
@@ -23,7 +23,7 @@ SELECT
     cell,
     fsum(copies * weight) AS weight,
     fsum(copies * weight2) AS weight2,
-    sum(copies * n_items)::BIGINT AS n_items,
+    sum(copies * n_items) AS n_items,
     sum(copies)::BIGINT AS n_units,
     fsum(copies * weight) ** 2 / fsum(copies * weight ** 2) AS effective_units
 FROM unit_totals
@@ -91,9 +91,9 @@ SELECT
     fsum(if(is_found, n * w * w, 0)) AS tp2,
     fsum(if(is_reference, 0, n * w * w)) AS fp2,
     fsum(if(is_reference AND NOT is_found, n * w * w, 0)) AS fn2,
-    sum(if(is_found, n, 0))::BIGINT AS n_tp,
-    sum(if(is_reference, 0, n))::BIGINT AS n_fp,
-    sum(if(is_reference AND NOT is_found, n, 0))::BIGINT AS n_fn
+    sum(if(is_found, n, 0)) AS n_tp,
+    sum(if(is_reference, 0, n)) AS n_fp,
+    sum(if(is_reference AND NOT is_found, n, 0)) AS n_fn
 FROM sides
 GROUP BY cell, unit, copies, class;
 
@@ -108,9 +108,9 @@ WITH summed AS (
         fsum(copies * fp) AS fp,
         fsum(copies * fn) AS fn,
         fsum(copies * (tp2 + fn2)) AS support2,
-        sum(copies * n_tp)::BIGINT AS n_tp,
-        sum(copies * n_fp)::BIGINT AS n_fp,
-        sum(copies * n_fn)::BIGINT AS n_fn
+        sum(copies * n_tp) AS n_tp,
+        sum(copies * n_fp) AS n_fp,
+        sum(copies * n_fn) AS n_fn
     FROM unit_classes
     GROUP BY cell, class
 )

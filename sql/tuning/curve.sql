@@ -21,6 +21,7 @@ changes AS (
     SELECT
         list_extract({{ places }}, below.pair // 2 + 1) AS pair,
         below.weight_{{ headline_position }} AS w,
+        below.share,
         below.is_positive,
         unnest([
             {
@@ -40,13 +41,14 @@ changes AS (
         ], recursive := TRUE)
     FROM judged AS below
     INNER JOIN judged AS above ON below.pair + 1 = above.pair AND below.item_id = above.item_id
+        AND below.trial IS NOT DISTINCT FROM above.trial
     WHERE below.pair % 2 = 0
 ),
 
 {% set merits = {'min_cost': '-priced_cost', 'max_f1': 'if(recall IS NULL, NULL, f1)', 'max_recall': 'recall'} %}
 {% set sums = {
-    'n_items': 'items', 'n_positives': 'items * is_positive::INTEGER',
-    'n_unpriced': 'unpriced', 'n_alerts': 'alerts', 'n_found': 'alerts * is_positive::INTEGER',
+    'n_items': 'share * items', 'n_positives': 'share * items * is_positive::INTEGER',
+    'n_unpriced': 'unpriced', 'n_alerts': 'share * alerts', 'n_found': 'share * alerts * is_positive::INTEGER',
     'weight': 'w * items', 'positives': 'w * items * is_positive::INTEGER',
     'flagged': 'w * alerts', 'found': 'w * alerts * is_positive::INTEGER', 'total_cost': 'w * cost'
 } %}

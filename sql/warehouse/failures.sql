@@ -7,7 +7,8 @@ SELECT
         ORDER BY
             coalesce(cost, 0) DESC,
             list_position([{{ outcomes | map('literal') | join(', ') }}], outcome) ASC,
-            item_id ASC
+            item_id ASC,
+            trial ASC
     ) AS rank
 FROM outcomes
 WHERE outcome NOT IN ('correct', 'correct_abstention'{% if exclude_missing %}, 'missing'{% endif %})

@@ -18,6 +18,7 @@ columns:
   frozen: BOOLEAN Whether the rubric was frozen.
   status: VARCHAR current, or stale where a newer input was refused or is not yet scored.
   item_id: VARCHAR The item's id.
+  trial: VARCHAR Which of the model's tries at the item, or (all) where it has no `trial` column.
   batch: VARCHAR The reference file that holds the item.
   unit: VARCHAR The sampling unit; the item's id where the rubric declares none.
   reference: VARCHAR The reference label, or (unanswerable).
@@ -59,15 +60,20 @@ groups:
     - HEADLINE_FIGURES
     - baseline_accuracy: DOUBLE Strict accuracy of the best constant label.
       baseline_cost: DOUBLE Expected cost of the cheapest constant label.
+      n_trials: BIGINT Tries at these items, for a model with a `trial` column. Its other counts are then rounded shares of items.
+      n_repeated: BIGINT Items that it answered more than once.
+      n_inconsistent: BIGINT Those whose answers were not all the same.
+      self_disagreement_rate: DOUBLE n_inconsistent / n_repeated.
   ITEM:
     - K
     - item_id
+    - trial
     - reference
     - predicted
     - outcome
     - cost: DOUBLE What this outcome costs, multiplier included; NULL where no cost applies.
     - unit
-    - weight: DOUBLE The item's weight under the headline weighting.
+    - weight: DOUBLE The item's weight under the headline weighting, shared among its trials.
     - raw_prediction
     - score
     - confidence
@@ -199,12 +205,12 @@ tables:
   outcomes:
     about: Every scored item. The reference file's other columns follow as `ref_<name>`.
     view: true
-    grain: [K, item_id]
+    grain: [K, item_id, trial]
     columns: [ITEM]
   failures:
     about: The wrong items, costliest first. The reference file's other columns follow as `ref_<name>`.
     view: true
-    grain: [K, item_id]
+    grain: [K, item_id, trial]
     columns:
       - rank: BIGINT 1 is the costliest. Equal costs go by kind of mistake, then by id.
       - ITEM
@@ -229,6 +235,7 @@ tables:
       - model_version
       - revision
       - item_id
+      - trial: VARCHAR The try, where the file has several.
       - label: VARCHAR The answer as the file has it.
       - score
       - confidence

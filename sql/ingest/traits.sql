@@ -1,0 +1,12 @@
+-- Signs that a spreadsheet wrote the file: ids such as 4.0, and numbers such as 0,5.
+-- Grain: one row.
+SELECT
+    (
+        SELECT bool_or(plain_id(col_item_id) != col_item_id) FROM named
+        WHERE ends_with(col_item_id, '.0')
+    ) AS has_float_ids,
+    bool_or(
+        {% for key in keys %}regexp_full_match({{ ('col_' ~ key) | identifier }}, '-?[0-9.]+,[0-9]+.?%?') OR {% endfor %}
+        FALSE
+    ) AS has_commas
+FROM (SELECT * FROM named LIMIT 10000)
