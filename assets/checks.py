@@ -5,11 +5,13 @@ from collections.abc import Callable
 import dagster as dg
 
 from fourcounts.expectations.checks import SUITES, Suite
-from fourcounts.store.manifest import Manifest
+from fourcounts.expectations.custom import PREFIX
+from fourcounts.store.manifest import CheckResult, Manifest, Verdict
 from fourcounts.text import printable
 from fourcounts.verdicts import Standing, standing
 
 _MOST_MESSAGES = 20
+_OWN_SUITES = "own_suites_pass"
 
 
 def check_specs(asset: dg.AssetKey, suite: Suite) -> list[dg.AssetCheckSpec]:
@@ -24,27 +26,52 @@ def check_results(
 ) -> list[dg.AssetCheckResult]:
     """Each check's verdict over all partitions. Only a failure in this run's own blocks it."""
     entries = [entry for entry in standing(manifest) if entry.suite == suite]
-    results = []
-    for spec in SUITES[suite]:
-        failures = [
-            (entry, check)
-            for entry in entries
-            for check in entry.verdict.checks
-            if check.name == spec.name and not check.passed
-        ]
-        blocks = spec.blocking and any(in_run(entry) for entry, _ in failures)
-        messages = [printable(check.message or "") for _, check in failures[:_MOST_MESSAGES]]
-        results.append(
-            dg.AssetCheckResult(
-                check_name=spec.name,
-                passed=not failures,
-                severity=dg.AssetCheckSeverity.ERROR if blocks else dg.AssetCheckSeverity.WARN,
-                metadata={
-                    "inputs_checked": len(entries),
-                    "inputs_failing": len(failures),
-                    "n_failing": sum(check.n_failing for _, check in failures),
-                    **({"messages": "\n".join(messages)} if messages else {}),
-                },
-            )
+    return [
+        _result(
+            spec.name,
+            entries,
+            [(e, c) for e in entries for c in e.verdict.checks if c.name == spec.name],
+            in_run,
         )
-    return results
+        for spec in SUITES[suite]
+    ]
+
+
+def own_suites_spec(asset: dg.AssetKey) -> dg.AssetCheckSpec:
+    """One check for them all, so that a new suite needs no reload of the definitions."""
+    about = "Each file meets the suites in expectations/ that apply to it."
+    return dg.AssetCheckSpec(_OWN_SUITES, asset=asset, description=about, blocking=True)
+
+
+def own_suites_result(manifest: Manifest, just_read: list[Verdict]) -> dg.AssetCheckResult:
+    entries = [e for e in standing(manifest) if any(map(_is_own, e.verdict.checks))]
+    checks = [
+        (entry, check) for entry in entries for check in entry.verdict.checks if _is_own(check)
+    ]
+    return _result(_OWN_SUITES, entries, checks, lambda entry: entry.verdict in just_read)
+
+
+def _is_own(check: CheckResult) -> bool:
+    return check.name.startswith(PREFIX)
+
+
+def _result(
+    name: str,
+    entries: list[Standing],
+    checks: list[tuple[Standing, CheckResult]],
+    in_run: Callable[[Standing], bool],
+) -> dg.AssetCheckResult:
+    failures = [(entry, check) for entry, check in checks if not check.passed]
+    blocks = any(check.blocking and in_run(entry) for entry, check in failures)
+    messages = [printable(check.message or "") for _, check in failures[:_MOST_MESSAGES]]
+    return dg.AssetCheckResult(
+        check_name=name,
+        passed=not failures,
+        severity=dg.AssetCheckSeverity.ERROR if blocks else dg.AssetCheckSeverity.WARN,
+        metadata={
+            "inputs_checked": len(entries),
+            "inputs_failing": len({id(entry) for entry, _ in failures}),
+            "n_failing": sum(check.n_failing for _, check in failures),
+            **({"messages": "\n".join(messages)} if messages else {}),
+        },
+    )

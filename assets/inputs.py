@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from fourcounts.assets.checks import check_results, check_specs
+from fourcounts.assets.checks import check_results, check_specs, own_suites_result, own_suites_spec
 from fourcounts.assets.evaluation import Evaluation, Materialized, set_partitions
 from fourcounts.ingest import files, predictions, references, terms
 from fourcounts.ingest.discovery import discover
@@ -37,7 +37,7 @@ def files_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         deps=[evaluation.key("rubric")],
         group_name=evaluation.name,
         kinds={"duckdb", "parquet"},
-        check_specs=check_specs(key, "files"),
+        check_specs=[*check_specs(key, "files"), own_suites_spec(key)],
     )
     def input_files(context: dg.AssetExecutionContext) -> Materialized:
         """Each new or changed file, stored as text. Adds a partition for each name found."""
@@ -52,7 +52,10 @@ def files_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         just_read = [file.verdict for file in read]
         return dg.MaterializeResult(
             metadata={"dagster/row_count": rows, "files": len(manifest.files), "read": len(read)},
-            check_results=check_results(manifest, "files", lambda e: e.verdict in just_read),
+            check_results=[
+                *check_results(manifest, "files", lambda e: e.verdict in just_read),
+                own_suites_result(manifest, just_read),
+            ],
         )
 
     return input_files

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fourcounts import readers, settings_file
+from fourcounts.expectations.custom import OwnSuite, read_suites
 from fourcounts.files import is_settling
 from fourcounts.ingest.settings import SourceSettings
 from fourcounts.project import Project
@@ -32,6 +33,7 @@ class Source:
     holds_references: bool = False  # predictions that share a sheet with the answers
     problem: str | None = None
     is_settling: bool = False  # perhaps half written, and so left as it was last read
+    suites: tuple[OwnSuite, ...] = ()  # all of the folder's, since a file may hold any model
 
     @property
     def path(self) -> Path | None:
@@ -57,8 +59,13 @@ def discover(project: Project, settle_seconds: float = 0) -> list[Source]:
     for source in _sources(project, "predictions", settings):
         holds_references = _identity(source.origin) in answer_files
         by_key[source.key].append(replace(source, holds_references=holds_references))
+    suites = read_suites(project.suites)
     return [
-        replace(source, is_settling=bool(source.path and is_settling(source.path, settle_seconds)))
+        replace(
+            source,
+            suites=suites,
+            is_settling=bool(source.path and is_settling(source.path, settle_seconds)),
+        )
         for source in map(_only, by_key.values())
     ]
 

@@ -1,17 +1,19 @@
 """Reads new and changed files into the store."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from fourcounts import readers
 from fourcounts.errors import InputError
+from fourcounts.expectations.custom import refuse_idle
+from fourcounts.expectations.custom_runner import validate_file
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.files import is_settling, signature
 from fourcounts.ingest import columns, rows
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.parts import shown_file
-from fourcounts.store.fingerprints import fingerprint
+from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict
 from fourcounts.store.store import Store
 
@@ -20,7 +22,10 @@ _SETTLED_AFTER_SECONDS = 2
 
 
 def is_pending(manifest: Manifest, sources: Sequence[Source]) -> bool:
-    return bool(manifest.files.keys() - {s.key for s in sources} or changed(manifest, sources))
+    if manifest.files.keys() - {s.key for s in sources} or changed(manifest, sources):
+        return True
+    _refuse_idle_suites(manifest, sources)
+    return False
 
 
 def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
@@ -42,9 +47,19 @@ def read_changed(store: Store, sources: Sequence[Source]) -> list[InputFile]:
             store.manifest.note_arrival()
     for key, checks in judge("files", summaries).items():
         files[key].verdict.checks = checks
+    for source in sources:
+        if source.suites and source.key in summaries and not files[source.key].verdict.refused:
+            file = files[source.key]
+            file.verdict.checks += validate_file(store, source.suites, file)
     store.manifest.files = files
     store.commit()
+    _refuse_idle_suites(store.manifest, sources)
     return [files[key] for key in summaries]
+
+
+def _refuse_idle_suites(manifest: Manifest, sources: Sequence[Source]) -> None:
+    if sources and not any(source.is_settling for source in sources):
+        refuse_idle(sources[0].suites, manifest.files.values())
 
 
 def _is_unchanged(source: Source, file: InputFile) -> bool:
@@ -98,14 +113,18 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
     )
 
 
-def _settings(source: Source, names: Iterable[str]) -> str:
-    """All that decides a file's rows, apart from its bytes."""
+def _settings(source: Source, names: Collection[str]) -> str:
+    """All that decides a file's rows and its verdict, apart from its bytes."""
     readings = [
         source.settings.reading(source.kind, source.name, name)
         for name in (source.name, *sorted(names))
     ]
     reader = rows.reading_code()
-    return fingerprint(readings, source.shown, source.holds_references, source.problem, reader)
+    suites = [suite for suite in source.suites if suite.covers(source.kind, source.name, *names)]
+    judged = [suites, code("expectations")] if suites else []
+    return fingerprint(
+        readings, source.shown, source.holds_references, source.problem, reader, *judged
+    )
 
 
 def _settled_signature(path: Path) -> str | None:
