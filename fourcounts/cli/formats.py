@@ -14,7 +14,7 @@ from typing import Any
 from fourcounts.database import Row
 from fourcounts.text import printable
 
-_FORMULA = re.compile(r"[=+\-@\t\r](?![0-9.]*$)")
+_FORMULA = re.compile(r"[=@\t\r]|[+\-](?![0-9.]*$)")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])")
 
 

@@ -26,7 +26,7 @@ def changed_files(project: Project) -> list[str]:
     except StoreError:
         return ["its store, which is now unreadable"]
     except InputError:
-        return ["rubric.yaml, rubric.lock or sources.yaml, which is now unreadable"]
+        return ["rubric.yaml, rubric.lock, sources.yaml or a suite, which is now unreadable"]
     # `freeze`, an interrupted run and a single asset all change the store without publishing.
     return changed or ["what was last read or scored"] * is_behind(manifest, project)
 

@@ -9,7 +9,7 @@ SELECT
         {% elif as_csv and column.type == 'VARCHAR' %}
             if(
                 regexp_matches({{ column.name | identifier }}, '^[=+\-@\t\r]')
-                AND NOT regexp_full_match({{ column.name | identifier }}, '.[0-9.]*\n?'),
+                AND NOT regexp_full_match({{ column.name | identifier }}, '[+-][0-9.]*\n?'),
                 chr(39) || {{ column.name | identifier }},
                 {{ column.name | identifier }}
             )
