@@ -10,7 +10,7 @@ WITH units AS (
         side,
         bin,
         fsum(w * (hit::INTEGER - probability)) AS unit_gap,
-        fsum(w * w * probability * (1 - probability)) AS variance_if_calibrated,
+        fsum(w * w / share * probability * (1 - probability)) AS variance_if_calibrated,
         fsum(w * (hit::INTEGER - probability) ** 2) AS unit_squares,
         fsum(if(hit, w, 0)) AS unit_hits,
         fsum(if(hit, 0, w)) AS unit_duds
@@ -74,8 +74,8 @@ SELECT
     items.unit,
     fsum(if(hit, w, 0)) AS hits,
     fsum(if(hit, 0, w)) AS duds,
-    fsum(if(hit, w * w, 0)) AS hits2,
-    fsum(if(hit, 0, w * w)) AS duds2,
+    fsum(if(hit, w * w / share, 0)) AS hits2,
+    fsum(if(hit, 0, w * w / share)) AS duds2,
     fsum(w * if(
         hit,
         ratio(1 - ratio(duds_above, all_duds) - figures.roc_auc, all_hits),
