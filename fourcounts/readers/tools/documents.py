@@ -15,6 +15,8 @@ from fourcounts.readers.tools.records import Record
 DECODER = json.JSONDecoder(parse_int=cells.Number, parse_float=cells.Number)
 
 _SPACE = re.compile(r"\s*")
+_NOT_JSON = "this is not valid JSON, so the file is cut short or damaged. Export it again."
+_TOO_DEEP = "a value is nested too deeply. Export the file again."
 
 
 class DamagedError(InputError):
@@ -40,6 +42,8 @@ def _lines(file: Iterable[str], hints: Hints) -> Iterator[Record]:
                 yield Record(line, f"line {line}", DECODER.decode(text))
             except json.JSONDecodeError as error:
                 raise _damaged(line, hints) from error
+            except RecursionError as error:
+                raise _damaged(line, hints, _TOO_DEEP) from error
 
 
 def _whole(text: str, hints: Hints) -> Iterator[Record]:
@@ -57,6 +61,8 @@ def _whole(text: str, hints: Hints) -> Iterator[Record]:
             raise _damaged(text.count("\n", 0, at) + 1, hints)
     except json.JSONDecodeError as error:
         raise _damaged(error.lineno, hints) from error
+    except RecursionError as error:
+        raise _damaged(None, hints, _TOO_DEEP) from error
 
 
 def _skip(text: str, at: int) -> int:
@@ -64,6 +70,5 @@ def _skip(text: str, at: int) -> int:
     return space.end() if space else at
 
 
-def _damaged(line: int, hints: Hints) -> DamagedError:
-    problem = "this is not valid JSON, so the file is cut short or damaged. Export it again."
+def _damaged(line: int | None, hints: Hints, problem: str = _NOT_JSON) -> DamagedError:
     return DamagedError(str(hints.refusal(problem, line)))

@@ -53,8 +53,7 @@ def records(path: Path, hints: Hints) -> Iterator[Record]:
                     yield Record(place, member.filename, _parse(archive, file, member))
         except _DAMAGE as error:
             raise hints.refusal(
-                "this is not a whole Inspect log: the archive is cut short or damaged. "
-                "Copy it again."
+                "this is not an Inspect AI log, or it is cut short or damaged. Copy it again."
             ) from error
 
 
