@@ -3,7 +3,7 @@
 CREATE TEMP VIEW raw AS
 SELECT
     rowid + 2 AS line,
-    {% for key in keys %}
-        c{{ loop.index0 }} AS {{ ("col_" ~ key) | identifier }}{{ "," if not loop.last }}
-    {% endfor %}
+{% for key in keys %}
+    c{{ loop.index0 }} AS {{ ("col_" ~ key) | identifier }}{{ "," if not loop.last }}
+{% endfor %}
 FROM csv_cells
