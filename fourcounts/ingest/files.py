@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from fourcounts import readers
 from fourcounts.errors import InputError
 from fourcounts.expectations.custom import refuse_idle
 from fourcounts.expectations.custom_runner import validate_file
@@ -99,7 +98,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         summary.note("file_is_readable", [str(error)])
         summary.skipped = ["required_columns_exist"]
     finally:
-        readers.drop(store.con)
+        store.con.execute("DROP TABLE IF EXISTS raw")
     # A refused file keeps its earlier parts, to say which models it blocks.
     parts = parts or (before.parts if before else {})
     return InputFile(

@@ -1,4 +1,4 @@
-"""Reads a user's file or data frame into `raw`, a temporary table or view, every cell as text.
+"""Reads a user's file or data frame into the temporary table `raw`, every cell as text.
 
 `raw` has `line`, the place where each row starts, and `col_<key>` for each column. To add a format,
 write a module with a `read(con, path, hints)` that ends in `raw.create`, and list it in `_READERS`.
@@ -12,9 +12,9 @@ from fourcounts.database import Connection
 from fourcounts.errors import InputError
 from fourcounts.readers import compressed
 from fourcounts.readers.options import ReaderOptions
-from fourcounts.readers.raw import Hints, Loaded, Role, drop
+from fourcounts.readers.raw import Hints, Loaded, Role
 
-__all__ = ["SUFFIXES", "Loaded", "drop", "load", "name_of"]
+__all__ = ["SUFFIXES", "Loaded", "load", "name_of"]
 
 # Modules are named, not imported, so that listing a folder does not load Arrow.
 _READERS = {
@@ -67,7 +67,6 @@ def load(
     help to find the header, and none is required.
     """
     hints = Hints(shown, frozenset(expected), role, options or ReaderOptions())
-    drop(con)
     if not isinstance(source, Path):
         from fourcounts.readers import frames
 

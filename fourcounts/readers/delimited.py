@@ -58,9 +58,9 @@ def _load_directly(
     except (duckdb.InvalidInputException, duckdb.IOException):
         return None  # DuckDB has limits of its own, such as on a line's length.
     if is_tidy:
-        con.execute(sql.render("readers/raw_view", keys=keys))
-        return keys
-    keys = raw.create(con, headers, "readers/csv_lines")
+        con.execute(sql.render("readers/tidy_raw", keys=keys))
+    else:
+        keys = raw.create(con, headers, "readers/csv_lines")
     con.execute("DROP TABLE csv_cells")
     return keys
 

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-import duckdb
-
 from fourcounts import database, sql
 from fourcounts.database import Connection
 from fourcounts.errors import InputError
@@ -62,15 +60,6 @@ def key_of(header: str) -> str:
     """A header's key, which is empty for a column with no name."""
     key = column_key(header.strip(SPACES))
     return "" if _UNNAMED.fullmatch(key) else key
-
-
-def drop(con: Connection) -> None:
-    """Frees `raw`, whether it is a table or a view."""
-    try:
-        con.execute("DROP TABLE IF EXISTS raw")
-    except duckdb.CatalogException:
-        con.execute("DROP VIEW raw")
-    con.execute("DROP TABLE IF EXISTS csv_cells")
 
 
 def check_width(width: int, hints: Hints) -> None:

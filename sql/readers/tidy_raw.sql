@@ -1,6 +1,6 @@
--- `raw` for a delimited file that has nothing to trim and no empty row, and so needs no copy.
+-- `raw` for a delimited file that has nothing to trim and no empty row.
 -- Grain: line.
-CREATE TEMP VIEW raw AS
+CREATE OR REPLACE TEMP TABLE raw AS
 SELECT
     rowid + 2 AS line,
 {% for key in keys %}
