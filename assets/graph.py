@@ -10,7 +10,9 @@ from fourcounts.assets.follow_ups import changes_asset, gates_asset
 from fourcounts.assets.inputs import files_asset, rubric_asset
 from fourcounts.assets.rankings import rankings_asset
 from fourcounts.assets.scores import scores_asset
+from fourcounts.assets.studies import study_asset
 from fourcounts.assets.warehouse import warehouse_asset
+from fourcounts.studies.registry import STUDIES
 
 
 def assets_of(evaluation: Evaluation) -> list[dg.AssetsDefinition]:
@@ -27,4 +29,5 @@ def assets_of(evaluation: Evaluation) -> list[dg.AssetsDefinition]:
     )
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*backfill_policy.*beta")
-        return [stage(evaluation) for stage in stages]
+        studies = [study_asset(evaluation, study) for study in STUDIES]
+        return [*(stage(evaluation) for stage in stages), *studies]

@@ -3,13 +3,17 @@
 import dagster as dg
 
 from fourcounts.assets.evaluation import Evaluation, Materialized
+from fourcounts.studies.registry import STUDIES
 from fourcounts.warehouse.publish import publish
 
 
 def warehouse_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
     @dg.asset(
         key=evaluation.key("warehouse"),
-        deps=[evaluation.key("reference_changes"), evaluation.key("gate_results")],
+        deps=[
+            evaluation.key(name)
+            for name in ("reference_changes", "gate_results", *(s.name for s in STUDIES))
+        ],
         group_name=evaluation.name,
         kinds={"duckdb"},
     )

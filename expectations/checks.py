@@ -77,6 +77,12 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "{n} required column[s] not found",
             "Rename the file's column, or name it under `columns` in sources.yaml.",
         ),
+        Check(
+            "annotations_are_sound",
+            "Each annotation names its item and annotator, and no annotator says two things.",
+            "{n} judgment[s] with no item, no annotator, or rows that disagree",
+            "Keep one row for each item and annotator.",
+        ),
     ),
     "references": (
         Check(

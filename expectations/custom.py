@@ -58,7 +58,9 @@ class OwnSuite:
     rules: list[Rule]
 
     def covers(self, kind: str, *names: str) -> bool:
-        return not self.targets or any(_hits(t, kind, names) for t in self.targets)
+        return kind in _KINDS and (
+            not self.targets or any(_hits(t, kind, names) for t in self.targets)
+        )
 
     def rules_for(self, kind: str, columns: Collection[str]) -> list[Rule]:
         has = available(kind, columns)

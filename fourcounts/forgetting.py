@@ -15,6 +15,7 @@ from fourcounts.project import Project
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import GateRun, Kind, Manifest, Publication, Result, Verdict
 from fourcounts.store.store import Progress, quiet, read_manifest, writing
+from fourcounts.studies import registry
 from fourcounts.text import count, listing, suggestion
 from fourcounts.warehouse.publish import publish
 
@@ -56,6 +57,8 @@ def forget(project: Project, target: Target, agreed: Loss, progress: Progress = 
         references.check(store, usable)  # a version may now follow another one
         steps.update(store)
         standings.update(store, standings.pending(manifest))
+        for study in registry.pending(manifest):
+            registry.update(store, study)
         publish(store, project)
 
 
@@ -76,6 +79,9 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     _drop_gates(manifest, loss, lambda run: run.reference == name)
     manifest.failures = [failure for failure in manifest.failures if failure.reference != name]
     manifest.standings.pop(name, None)
+    manifest.annotations.pop(name, None)
+    for requests in manifest.study_requests.values():
+        requests.pop(name, None)
     kept = {new: step for new, step in manifest.steps.items() if name not in (new, step.older)}
     loss.note(
         len(manifest.steps) - len(kept),

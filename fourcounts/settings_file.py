@@ -25,6 +25,17 @@ Problem = tuple[Location, str]
 Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1)]
 
 
+def _one_or_many(words: Any) -> Any:
+    if not isinstance(words, str):
+        return words
+    if "," in words or ";" in words:
+        raise ValueError("write several as [a, b], and one that holds , or ; as ['a, b'].")
+    return [words]
+
+
+Words = Annotated[list[Text], pydantic.BeforeValidator(_one_or_many)]
+
+
 class Section(pydantic.BaseModel):
     """A mapping in a settings file. A key with no value counts as absent."""
 
@@ -39,9 +50,15 @@ class Section(pydantic.BaseModel):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _drop_empty(cls, data: Any) -> Any:
+        data = cls.shorthand(data)
         if isinstance(data, dict):
             return {k: v for k, v in data.items() if v is not None or k not in _fields(cls)}
         return {} if data is None else data
+
+    @classmethod
+    def shorthand(cls, data: Any) -> Any:
+        """The mapping that a shorter form stands for."""
+        return data
 
     def problems(self) -> Iterator[Problem]:
         """What is wrong between keys that are each well formed."""

@@ -9,6 +9,11 @@ _SEPARATORS = re.compile(r"[\s_\-]+")
 _DIGITS = re.compile(r"([0-9]+)")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+_FLAGS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "✔"), True),
+    **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n", "-"), False),
+}
+
 
 def fold(text: str) -> str:
     """The form in which labels match: without regard to case, outer spaces or Unicode form."""
@@ -52,3 +57,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 def path_steps(path: str) -> list[str]:
     """`choices[0].text` as choices, 0 and text."""
     return [step for step in re.split(r"[.\[\]]", path) if step]
+
+
+def flag_of(text: str) -> bool | None:
+    """Yes or no, as people type them. None for anything else."""
+    return _FLAGS.get(fold(text))

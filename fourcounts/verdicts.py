@@ -22,7 +22,7 @@ def standing(manifest: Manifest) -> Iterator[Standing]:
     yield Standing("rubric", manifest.rubric_verdict)
     yield Standing("arrivals", manifest.arrivals_verdict)
     for file in manifest.files.values():
-        if file.kind == "references":
+        if file.kind != "predictions":
             yield Standing("files", file.verdict, reference=file.name)
         else:
             names = list(file.parts) or [file.name]

@@ -62,8 +62,8 @@ class Launcher:
         for span in self._spans(self._evaluation.references, names, ()):
             self._materialize("rankings", span=span)
 
-    def warehouse(self) -> None:
-        self._materialize("reference_changes", "gate_results", "warehouse")
+    def warehouse(self, studies: Collection[str]) -> None:
+        self._materialize("reference_changes", "gate_results", *studies, "warehouse")
 
     def _spans(
         self,

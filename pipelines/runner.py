@@ -17,6 +17,7 @@ from fourcounts.scoring import plan
 from fourcounts.scoring.results import Workers
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Progress, clear_leftovers, locked, quiet, read_manifest, writing
+from fourcounts.studies import registry
 from fourcounts.text import suggestion
 from fourcounts.warehouse import healing, publish
 
@@ -102,6 +103,7 @@ def _has_work(manifest: Manifest, options: Options) -> bool:
         or any(map(options.has_model, predictions.pending(manifest)))
         or any(options.has_model(p.source) and options.has_reference(p.reference) for p in pairs)
         or steps.is_pending(manifest)
+        or bool(registry.pending(manifest))
         or arrivals.is_pending(manifest)
     )
 
@@ -140,7 +142,7 @@ def _launch(project: Project, options: Options, progress: Progress, has_news: bo
             due = {pair.source for pair in pairs if pair.reference == version}
             launcher.scores(version, due - unasked, unasked)
         launcher.rankings(standings.pending(read_manifest(project)))
-        launcher.warehouse()
+        launcher.warehouse([study.name for study in registry.pending(read_manifest(project))])
 
 
 def _check_names(manifest: Manifest, options: Options) -> None:

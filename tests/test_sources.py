@@ -104,7 +104,7 @@ def test_near_misses_are_named_and_not_merged(messy):
     assert "`7` and `07`" in said
     assert "`01` and `1` differ only by case or leading zeros" in said
     assert "lists.csv: 2 multi-label cells" in said
-    assert "`nobody` under predictions matches nothing" in said
+    assert "`nobody` under predictions matches nothing" in folder.cli("run", status=2).stderr
 
 
 def test_multi_label_references_and_oversized_slices_are_refused_by_name():

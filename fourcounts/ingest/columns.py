@@ -42,7 +42,9 @@ def absent(store: Store, source: Source, loaded: Loaded) -> list[str]:
         source.kind == "predictions" and any(c == "score" or c.startswith("p_") for c in cells)
     )
     names += [] if "item_id" in cells.keys() | renames else ["`item_id`"]
-    names += [] if has_answers or "label" in renames else ["`label`"]
+    needed = "annotator" if source.kind == "annotations" else "label"
+    if needed not in cells.keys() | renames and not (has_answers and needed == "label"):
+        names.append(f"`{needed}`")
     if (
         source.kind == "predictions"
         and renames.get("item_id") == ROW_NUMBER

@@ -54,7 +54,7 @@ def discover(project: Project, settle_seconds: float = 0) -> list[Source]:
     references = list(_sources(project, "references", settings))
     answer_files = {_identity(source.origin) for source in references}
     by_key = defaultdict(list)
-    for source in references:
+    for source in (*references, *_sources(project, "annotations", settings)):
         by_key[source.key].append(source)
     for source in _sources(project, "predictions", settings):
         holds_references = _identity(source.origin) in answer_files

@@ -7,6 +7,8 @@ from pathlib import Path
 from fourcounts.errors import InputError
 from fourcounts.expectations.custom import refuse_idle
 from fourcounts.expectations.custom_runner import validate_file
+from fourcounts.expectations.findings import collect
+from fourcounts.ingest.settings import ROLES
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.files import is_settling, signature
 from fourcounts.ingest import columns, rows
@@ -50,6 +52,9 @@ def read_changed(store: Store, sources: Sequence[Source]) -> list[InputFile]:
         if source.suites and source.key in summaries and not files[source.key].verdict.refused:
             file = files[source.key]
             file.verdict.checks += validate_file(store, source.suites, file)
+    for file in files.values():
+        if file.kind == "annotations" and not file.verdict.refused:
+            store.manifest.annotations.setdefault(file.name, {})[file.part] = file.parts[file.name]
     store.manifest.files = files
     store.commit()
     _refuse_idle_suites(store.manifest, sources)
@@ -94,9 +99,13 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         summary.note("required_columns_exist", columns.absent(store, source, loaded))
         if not summary.count("required_columns_exist"):
             parts = rows.store_rows(store, source, loaded, sha256 or source.key)
+        if source.kind != "annotations":
+            summary.skipped = ["annotations_are_sound"]
+        elif parts:
+            _check_annotations(store, parts[source.name], summary)
     except InputError as error:
         summary.note("file_is_readable", [str(error)])
-        summary.skipped = ["required_columns_exist"]
+        summary.skipped = ["required_columns_exist", "annotations_are_sound"]
     finally:
         store.con.execute("DROP TABLE IF EXISTS raw")
     # A refused file keeps its earlier parts, to say which models it blocks.
@@ -110,6 +119,12 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         parts=parts,
         verdict=Verdict(input=summary.input, fingerprint=_settings(source, parts)),
     )
+
+
+def _check_annotations(store: Store, part: Part, summary: Summary) -> None:
+    scan = store.objects.scan([part.object], "annotations")
+    keys = [key for key in part.columns if key not in ROLES["annotations"]]
+    collect(store.con, {"": summary}, "annotations", rows=scan, keys=keys, name=part.counted_in)
 
 
 def _settings(source: Source, names: Collection[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from fourcounts.ingest import features
 from fourcounts.store.manifest import Kind, Manifest, Part
 from fourcounts.store.store import Store
 
@@ -17,7 +18,10 @@ def present(manifest: Manifest, kind: Kind, name: str) -> dict[str, Part]:
 
 
 def is_unreadable(manifest: Manifest, kind: Kind, name: str) -> bool:
-    return any(file.verdict.refused for file in manifest.files_of(kind, name))
+    files = manifest.files_of(kind, name)
+    if kind == "references" and features.needs_annotations(manifest):
+        files += manifest.files_of("annotations", features.annotated_version(manifest, name) or "")
+    return any(file.verdict.refused for file in files)
 
 
 def candidate(store: Store, kind: Kind, name: str, accepted: Mapping[str, Part]) -> dict[str, Part]:

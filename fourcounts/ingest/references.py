@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from fourcounts.expectations import checks, near_misses
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
-from fourcounts.ingest import parts, seals
+from fourcounts.ingest import features, parts, seals
 from fourcounts.inputs.rubric_tables import load_rubric
-from fourcounts.inputs.views import BUILT_IN, load_references
+from fourcounts.inputs.views import BUILT_IN, load_items, load_references
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
@@ -43,7 +43,7 @@ def is_usable(manifest: Manifest, name: str) -> bool:
 
 def newest_rows(manifest: Manifest, name: str) -> dict[str, Part]:
     """A version's batches as last read, whether or not they passed."""
-    return _record(manifest, name).batches | parts.present(manifest, "references", name)
+    return _record(manifest, name).as_read | parts.present(manifest, "references", name)
 
 
 def check(store: Store, versions: Iterable[str]) -> None:
@@ -54,13 +54,14 @@ def check(store: Store, versions: Iterable[str]) -> None:
             continue
         store.progress(f"Checking references {name}")
         version = manifest.references.setdefault(name, ReferenceVersion(first_seen_at=now()))
-        batches = parts.candidate(store, "references", name, version.batches)
+        as_read = parts.candidate(store, "references", name, version.as_read)
+        batches = features.with_groups(store, name, as_read)
         summary = _summarise(store, name, batches)
         version.verdict = Verdict(
             input=summary.input, checks=judge("references", {"": summary})[""]
         )
         if not version.verdict.refused:
-            version.batches = batches
+            version.batches, version.ungrouped = batches, {} if batches == as_read else as_read
             version.has_duplicates = version.verdict.failed("no_duplicate_rows")
             tested = store.run("checks/test_items", has_duplicates=version.has_duplicates)
             ((version.n_test_items,),) = tested.fetchall()
@@ -76,7 +77,7 @@ def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
     _note_absent_columns(store.manifest, batches, summary)
 
     load_references(store, batches)
-    store.run("inputs/items", weightings=weightings)
+    load_items(store)
     store.run(
         "checks/reference_content",
         n_weightings=len(weightings),
@@ -140,7 +141,9 @@ def _columns(batches: Mapping[str, Part]) -> set[str]:
 
 
 def _columns_anywhere(manifest: Manifest) -> set[str]:
-    return {key for name in names(manifest) for key in _columns(newest_rows(manifest, name))}
+    difficulty = manifest.in_force.rubric.difficulty
+    read = {key for name in names(manifest) for key in _columns(newest_rows(manifest, name))}
+    return read | set(difficulty.derived_columns if difficulty else ())
 
 
 def _earlier(manifest: Manifest, name: str) -> ReferenceVersion:
@@ -158,6 +161,8 @@ def _fingerprint(manifest: Manifest, name: str) -> str:
     return fingerprint(
         newest_rows(manifest, name),
         _earlier(manifest, name).batches,
+        features.needs_annotations(manifest) and features.annotations_of(manifest, name),
+        terms.rubric.difficulty,
         (terms.sha256, terms.scores_test, terms.rubric.labels),
         [(column, column_key(column) in anywhere) for column in terms.rubric.slices],
         [seal for seal in terms.seals if seal.reference == name],

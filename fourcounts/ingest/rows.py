@@ -12,7 +12,7 @@ from fourcounts.readers import Loaded
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
-from fourcounts.text import column_key, count, fold
+from fourcounts.text import column_key, count, flag_of, fold
 
 MAX_MODELS_IN_A_FILE = 2_000
 
@@ -20,10 +20,6 @@ _SPLITS = {
     **dict.fromkeys(("dev", "development", "train", "training"), "dev"),
     **dict.fromkeys(("validation", "validate", "val", "valid"), "validation"),
     **dict.fromkeys(("test", "testing", "holdout", "hold_out", "heldout", "held_out"), "test"),
-}
-_FLAGS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "✔"), "true"),
-    **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n", "-"), "false"),
 }
 
 
@@ -54,7 +50,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
     for name, n_rows in _owners(store, source, loaded, has_models).items():
         reading = source.settings.reading(source.kind, source.name, name)
         _spell(store, "label_keys", "label" in cells and "label", _label_key(reading))
-        if source.kind == "references":
+        if source.kind != "predictions":
             _spell(
                 store, "splits", "split" in cells and "split", lambda t: _SPLITS.get(column_key(t))
             )
@@ -62,10 +58,10 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
                 store,
                 "flags",
                 "unanswerable" in cells and "unanswerable",
-                lambda t: _FLAGS.get(fold(t)),
+                lambda t: {True: "true", False: "false", None: None}[flag_of(t)],
             )
         query = sql.render(
-            f"ingest/{source.kind}",
+            "ingest/predictions" if source.kind == "predictions" else "ingest/references",
             roles={role: f"col_{role}" if role in cells else None for role in roles},
             others={key: f"col_{key}" for key in cells if key not in roles},
             model_column="col_model" if has_models else None,

@@ -10,12 +10,13 @@ from pydantic import Field
 
 from fourcounts.readers.options import ReaderOptions
 from fourcounts.settings_file import Location, Problem, Section, Text
-from fourcounts.store.manifest import Kind
+from fourcounts.store.manifest import KINDS, Kind
 from fourcounts.text import column_key, fold
 
 # Columns with a meaning of their own. A slip in one of these names would go unnoticed.
 ROLES = {
     "references": ("item_id", "label", "split", "unanswerable"),
+    "annotations": ("item_id", "label", "split", "unanswerable"),
     "predictions": ("item_id", "label", "score", "confidence", "model", "trial"),
 }
 
@@ -64,8 +65,11 @@ class SourceSettings(Section):
     predictions: dict[Text, PredictionReading] = Field(default={})
     """By model name, or a glob over names."""
 
+    annotations: dict[Text, Reading] = Field(default={})
+    """By version name, or a glob over names."""
+
     def entries(self, kind: Kind) -> dict[str, Reading]:
-        return dict(self.references if kind == "references" else self.predictions)
+        return dict(getattr(self, kind))
 
     def reading(self, kind: Kind, *names: str) -> PredictionReading:
         """All that applies to the names: globs in file order, then exact keys. Later ones win."""
@@ -85,7 +89,7 @@ class SourceSettings(Section):
         return [key for key in self.entries(kind) if not any(matches(key, name) for name in names)]
 
     def problems(self) -> Iterator[Problem]:
-        for kind in ("references", "predictions"):
+        for kind in KINDS:
             for name, entry in self.entries(kind).items():
                 if entry.path and "*" in name:
                     yield (kind, name), "a glob cannot have a `path`. Give the entry one name."

@@ -53,6 +53,18 @@ def load_references(
     _load_groups(store, view, _groups(store, view))
 
 
+def load_items(store: Store) -> None:
+    """Makes the view `items` over `reference_rows`."""
+    rubric = store.rubric
+    weightings = list(rubric.all_weightings.values())
+    floored = [
+        (i, w.open_groups)
+        for i, w in enumerate(weightings)
+        if w.shares and w.open_groups and rubric.groups_by_difficulty(w)
+    ]
+    store.run("inputs/items", weightings=weightings, floored=floored)
+
+
 def load_predictions(
     store: Store,
     shards: Mapping[str, Mapping[str, Part]],
@@ -111,6 +123,9 @@ def _groups(store: Store, view: str) -> list[tuple[int, str, str, float]]:
     for i, weighting in enumerate(store.rubric.all_weightings.values()):
         if weighting.by:
             declared = {fold(group): (group, amount) for group, amount in weighting.groups.items()}
+            if store.rubric.groups_by_difficulty(weighting):
+                least = 0 if weighting.shares else min(weighting.groups.values())  # see items.sql
+                declared |= {name: (name, least) for name in weighting.open_groups}
             texts = store.run("ingest/distinct", relation=view, column=f"group_text_{i}").fetchall()
             spellings = {BLANK, *(text for (text,) in texts)}
             found += [(i, s, *declared[fold(s)]) for s in spellings if fold(s) in declared]

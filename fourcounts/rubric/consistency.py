@@ -13,6 +13,8 @@ def problems(rubric: Rubric) -> Iterator[Problem]:
     for rule in (_labels, _buckets, _weightings, _costs, _threshold, _gates):
         yield from rule(rubric)
     yield from _repeats(("slices",), rubric.slices, column_key)
+    if rubric.difficulty:
+        yield from rubric.difficulty.problems()
     if rubric.positive:
         yield from _class(rubric, ("positive",), rubric.positive)
     if rubric.rank_by:

@@ -24,6 +24,7 @@ def meaning_of(rubric: Rubric) -> Meaning:
         unanswerable=_words(rubric.unanswerable),
         unit=rubric.unit and column_key(rubric.unit),
         weightings={name: _weighting(w) for name, w in rubric.weightings.items()},
+        difficulty=rubric.difficulty and rubric.difficulty.meaning(),
         costs=rubric.costs and _costs(rubric.costs),
         missing=None if rubric.missing == "wrong" else rubric.missing,
         rank_by=None if rubric.rank_by == rubric.default_rank_by else rubric.rank_by,

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, WrapValidator
 
 from fourcounts.metrics import ALL, HEADLINE, METRICS
-from fourcounts.settings_file import Problem, Section, Text
+from fourcounts.rubric.difficulty import OPEN_GROUPS, Difficulty
+from fourcounts.settings_file import Problem, Section, Text, Words
 from fourcounts.text import column_key, fold
 
 MAX_LABELS = 20_000
@@ -26,17 +27,8 @@ def _not_vanishing(amount: float) -> float:
     return abs(amount)  # -0 would hash apart from 0
 
 
-def _one_or_many(words: Any) -> Any:
-    if not isinstance(words, str):
-        return words
-    if "," in words or ";" in words:
-        raise ValueError("write several as [a, b], and one that holds , or ; as ['a, b'].")
-    return [words]
-
-
 Amount = Annotated[float, Field(ge=0, le=1e15), AfterValidator(_not_vanishing)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Words = Annotated[list[Text], BeforeValidator(_one_or_many)]
 
 
 class Weighting(Section):
@@ -54,6 +46,11 @@ class Weighting(Section):
     @property
     def groups(self) -> dict[str, float]:
         return self.shares or self.weights or {}
+
+    @property
+    def open_groups(self) -> list[str]:
+        """The groups of doubtful difficulty that it does not weigh, and that so get the least."""
+        return [name for name in OPEN_GROUPS if name not in map(fold, self.groups)]
 
 
 class CostPair(Section):
@@ -129,6 +126,8 @@ class Rubric(Section):
     """Reference columns to break every figure down by."""
     weightings: dict[Text, Weighting] = Field(default={})
     """Ways to weight the items. `traffic`, where declared, is the headline."""
+    difficulty: Difficulty | None = None
+    """Features of an item, and the rules that turn them into groups."""
     costs: Costs | None = None
     missing: Literal["wrong", "exclude"] = "wrong"
     """What an item with no prediction counts as."""
@@ -179,6 +178,10 @@ class Rubric(Section):
             return f"bucket_{plain}", bucket
         return plain, label
 
+    def groups_by_difficulty(self, weighting: Weighting) -> bool:
+        column = self.difficulty.column if self.difficulty else None
+        return bool(weighting.by and column and column_key(weighting.by) == column_key(column))
+
     @property
     def is_binary(self) -> bool:
         """Two labels, one of them positive: what a threshold on a score can choose between."""
@@ -224,4 +227,8 @@ class Rubric(Section):
         columns: dict[str, Literal["text", "number"]] = {}
         columns.update({column_key(name): "text" for name in texts if name})
         columns.update({column_key(name): "number" for name in numbers if name})
+        if self.difficulty:  # the features are sealed, so that a later rubric may regroup them
+            columns.pop(column_key(self.difficulty.column), None)
+            for key, feature in self.difficulty.by_key.items():
+                columns[key] = "number" if feature.type == "number" else "text"
         return dict(sorted(columns.items()))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fourcounts import sql
 from fourcounts.database import create_table
 from fourcounts.inputs.rubric_tables import load_rubric
-from fourcounts.inputs.views import load_predictions, load_references
+from fourcounts.inputs.views import load_items, load_predictions, load_references
 from fourcounts.metrics import ALL, HEADLINE, OUTCOMES
 from fourcounts.scoring import calibration
 from fourcounts.scoring.plan import Job, Pair, needed_batches
@@ -68,7 +68,7 @@ def judge_items(
     covered = [(i, batch) for i, job in enumerate(jobs) for batch in job.batches]
     create_table(store.con, "covered", {"pair": "INTEGER", "batch": "VARCHAR"}, covered)
     store.run("scoring/formulas")
-    store.run("inputs/items", weightings=list(rubric.all_weightings.values()))
+    load_items(store)
     shards = (part for job in jobs for part in job.pair.revision.shards.values())
     store.run("scoring/answers", has_trials=any("trial" in part.columns for part in shards))
     store.run(

@@ -11,7 +11,8 @@ from fourcounts.rubric.model import Rubric
 
 FORMAT = 1
 
-Kind = Literal["references", "predictions"]
+Kind = Literal["references", "predictions", "annotations"]
+KINDS: tuple[Kind, ...] = ("references", "predictions", "annotations")
 
 
 def now() -> str:
@@ -81,10 +82,15 @@ class InputFile(BaseModel):
 class ReferenceVersion(BaseModel):
     first_seen_at: str
     batches: dict[str, Part] = {}  # those that last passed the checks
+    ungrouped: dict[str, Part] = {}  # the same as they were read, where the rubric adds columns
     has_duplicates: bool = False
     n_test_items: int = 0
     verified: dict[str, str] = {}  # by a seal's digest, the object last found to match it
     verdict: Verdict = Verdict()
+
+    @property
+    def as_read(self) -> dict[str, Part]:
+        return self.ungrouped or self.batches
 
 
 class Revision(BaseModel):
@@ -196,12 +202,15 @@ class Manifest(BaseModel):
     seals: list[Seal] = []  # those of the lock, and those made by scoring
     files: dict[str, InputFile] = {}
     references: dict[str, ReferenceVersion] = {}
+    annotations: dict[str, dict[str, Part]] = {}  # by version, then by file
     models: dict[str, Model] = {}
     looks: list[Look] = []
     results: list[Result] = []
     failures: list[Failure] = []
     standings: dict[str, str] = {}  # by reference version, the object of its rankings
     steps: dict[str, VersionStep] = {}  # by the newer version
+    studies: dict[str, dict[str, str]] = {}  # by study, then by reference version: its object
+    study_requests: dict[str, dict[str, dict[str, Any]]] = {}  # the same way: what a user asked for
     arrivals: list[str] = []  # the last time that predictions came, on each of the recent days
     arrivals_verdict: Verdict = Verdict()
     promoted: Promotion | None = None

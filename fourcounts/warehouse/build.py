@@ -9,6 +9,7 @@ from fourcounts.deciding import standings
 from fourcounts.metrics import OUTCOMES
 from fourcounts.scoring.results import TABLES
 from fourcounts.store.store import Store
+from fourcounts.studies import registry
 from fourcounts.warehouse import catalog, records
 from fourcounts.warehouse.catalog import Column, Table
 
@@ -48,8 +49,8 @@ def build(store: Store, current: set[str], location: str = "") -> None:
         _create(store, name, "SELECT * FROM record_rows")
     for name in (table for table in TABLES if table != "outcomes"):
         _create(store, name, _query(store, "results", results, name, versions="result_rows"))
-    for name in standings.TABLES:
-        objects = manifest.standings.values()
+    ranked = dict.fromkeys(standings.TABLES, list(manifest.standings.values()))
+    for name, objects in (ranked | registry.stored_tables(manifest)).items():
         _create(store, name, f"FROM {store.objects.scan(objects, name)}" if objects else None)
     _create(store, "thresholds", sql.render("warehouse/thresholds"))
     history = records.history(manifest)

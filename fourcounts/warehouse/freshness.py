@@ -1,7 +1,7 @@
 """What has changed in the folder since the warehouse was published."""
 
 from fourcounts.errors import InputError, StoreError
-from fourcounts.ingest import files, references, terms
+from fourcounts.ingest import features, files, references, terms
 from fourcounts.ingest.discovery import discover
 from fourcounts.project import Project
 from fourcounts.rubric.meaning import meaning_of, sha256_of
@@ -46,7 +46,9 @@ def gates_and_doubts(
     sources = {plan.entrants(manifest).get(name) for name in models}
     for source in files.changed(manifest, discover(project)):
         known = manifest.files.get(source.key)
-        if source.kind == "references":
+        if source.kind == "annotations":
+            matters = features.needs_annotations(manifest)
+        elif source.kind == "references":
             matters = source.name == reference or (
                 wants_latest and _is_after(source.name, reference)
             )

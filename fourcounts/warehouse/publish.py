@@ -15,6 +15,7 @@ from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Verdict, now
 from fourcounts.store.objects import file_name
 from fourcounts.store.store import Store, back_up_manifest, clear_leftovers
+from fourcounts.studies import registry
 from fourcounts.warehouse.build import build
 
 
@@ -107,6 +108,21 @@ def needed_objects(manifest: Manifest) -> set[str]:
     keep |= {file_name(r.object, table) for r in manifest.results if r.object for table in TABLES}
     keep |= {file_name(e.result.object, "scorecard") for e in manifest.history if e.result.object}
     keep |= {file_name(o, table) for o in manifest.standings.values() for table in standings.TABLES}
+    keep |= {
+        file_name(p.object, "references")
+        for v in manifest.references.values()
+        for p in v.as_read.values()
+    }
+    keep |= {
+        file_name(p.object, "annotations")
+        for parts in manifest.annotations.values()
+        for p in parts.values()
+    }
+    keep |= {
+        file_name(o, table)
+        for table, objects in registry.stored_tables(manifest).items()
+        for o in objects
+    }
     for step in manifest.steps.values():
         keep.add(file_name(step.changes, "reference_changes"))
         keep |= {file_name(name, "reference_impact") for name in step.impacts.values()}

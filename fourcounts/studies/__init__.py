@@ -1,0 +1,1 @@
+"""Item analysis: optional studies of a reference version, each quiet where it has no data."""

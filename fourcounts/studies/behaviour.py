@@ -1,0 +1,5 @@
+"""Behavioural tests."""
+
+from fourcounts.studies.study import Study
+
+STUDIES: tuple[Study, ...] = ()

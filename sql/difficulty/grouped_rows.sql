@@ -1,0 +1,11 @@
+-- A batch's rows with their difficulty group, and the features that annotators settled.
+-- Grain: line.
+SELECT
+    stored.* EXCLUDE ({% for key in replaced %}{{ ('ref_' ~ key) | identifier }}, {% endfor %}object),
+    {% for place, key in judged %}
+        profiles.profile[{{ place }}] AS {{ ('ref_' ~ key) | identifier }},
+    {% endfor %}
+    profile_groups.name AS {{ ('ref_' ~ column) | identifier }}
+FROM {{ rows }} AS stored
+INNER JOIN profiles ON stored.line = profiles.line
+INNER JOIN profile_groups ON profiles.profile IS NOT DISTINCT FROM profile_groups.profile
