@@ -96,7 +96,8 @@ def estimate(items, units):
     store.con.register("items", items.with_columns(duel=pl.col("unit") // units).to_arrow())
     store.con.execute("""
         CREATE TABLE paired AS
-        SELECT 1::DOUBLE AS share, duel AS pair, 'dev' AS split, unit, hit::INTEGER AS reference, w AS weight_0,
+        SELECT 1::DOUBLE AS share,
+            duel AS pair, 'dev' AS split, unit, hit::INTEGER AS reference, w AS weight_0,
             1 AS multiplier, FALSE AS is_excluded, a AS score_a, b AS score_b, 0 AS answer_a,
             0 AS answer_b, NULL::DOUBLE AS confidence_a, NULL::DOUBLE AS confidence_b
         FROM items;

@@ -9,7 +9,9 @@ from fourcounts.expectations import checks
 from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary
 
 
-def collect(con: Connection, summaries: Mapping[str, Summary], name: str, **context: Any) -> None:
+def collect(
+    con: Connection, summaries: Mapping[str, Summary], name: str, /, **context: Any
+) -> None:
     """Adds the findings of `sql/checks/<name>.sql` to the summaries of their owners."""
     findings = sql.render(f"checks/{name}", limits=checks, **context)
     query = sql.render("checks/summary", findings=findings, most=MAX_EXAMPLES)

@@ -1,6 +1,7 @@
 """Writing files so that no reader, and no crash, ever sees half of one."""
 
 import contextlib
+import hashlib
 import os
 import time
 import uuid
@@ -38,10 +39,28 @@ def sync_folder(folder: Path) -> None:
 def signature(path: Path) -> str | None:
     """Changes whenever the file is written or replaced. None where there is no file."""
     try:
-        stat = path.stat()
+        stats = [file.stat() for file in _with_log(path)]
     except OSError:
         return None
-    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}:{stat.st_ino}"
+    return " ".join(f"{s.st_size}:{s.st_mtime_ns}:{s.st_ctime_ns}:{s.st_ino}" for s in stats)
+
+
+def sha256_of(path: Path) -> str | None:
+    """None where the file cannot be read."""
+    digest = hashlib.sha256()
+    try:
+        for name in _with_log(path):
+            with name.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+    except OSError:
+        return None
+    return digest.hexdigest()
+
+
+def _with_log(path: Path) -> list[Path]:
+    """A DuckDB file's newest rows may lie only in its log."""
+    log = path.with_name(f"{path.name}.wal")
+    return [path, log] if log.exists() else [path]
 
 
 def is_settling(path: Path, seconds: float) -> bool:

@@ -16,7 +16,7 @@ from fourcounts.text import listing, printable
 
 # Editors' and downloads' leftovers, and notes. Any other file is read or refused, never skipped.
 _IGNORED_STARTS = (".", "~$")
-_IGNORED_ENDS = ("~", ".bak", ".crdownload", ".md", ".part", ".partial", ".swp", ".tmp")
+_IGNORED_ENDS = ("~", ".bak", ".crdownload", ".md", ".part", ".partial", ".swp", ".tmp", ".wal")
 _IGNORED_NAMES = ("__macosx", "__pycache__", "_success", "desktop.ini", "readme.txt", "thumbs.db")
 
 

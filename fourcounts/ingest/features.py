@@ -27,7 +27,9 @@ def needs_annotations(manifest: Manifest) -> bool:
     return bool(difficulty and len(difficulty.derived_columns) > 1)
 
 
-def with_groups(store: Store, version: str, batches: Mapping[str, Part]) -> dict[str, Part]:
+def with_groups(
+    store: Store, version: str, batches: Mapping[str, Part], *, again: bool = False
+) -> dict[str, Part]:
     """The batches as new objects, with the group and each feature that annotators judged."""
     difficulty = store.rubric.difficulty
     if difficulty is None:
@@ -44,7 +46,7 @@ def with_groups(store: Store, version: str, batches: Mapping[str, Part]) -> dict
         target = fingerprint(
             part.object, sources, difficulty, code("ingest", "rubric", "sql/difficulty")
         )
-        if not store.objects.has(target, "references"):
+        if again or not store.objects.has(target, "references"):
             store.objects.write(target, "references", _query(store, difficulty, part, annotations))
         kept = [key for key in part.columns if key not in difficulty.derived_columns]
         grouped[name] = part.model_copy(update={"object": target, "columns": [*kept, *derived]})

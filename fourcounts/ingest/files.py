@@ -1,6 +1,5 @@
 """Reads new and changed files into the store."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -8,12 +7,12 @@ from fourcounts.errors import InputError
 from fourcounts.expectations.custom import refuse_idle
 from fourcounts.expectations.custom_runner import validate_file
 from fourcounts.expectations.findings import collect
-from fourcounts.ingest.settings import ROLES
 from fourcounts.expectations.runner import Summary, judge
-from fourcounts.files import is_settling, signature
+from fourcounts.files import is_settling, sha256_of, signature
 from fourcounts.ingest import columns, rows
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.parts import shown_file
+from fourcounts.ingest.settings import ROLES
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict
 from fourcounts.store.store import Store
@@ -77,7 +76,7 @@ def _is_unchanged(source: Source, file: InputFile) -> bool:
     if file.signature and file.signature == signature(source.origin):
         return True
     settled = _settled_signature(source.origin)
-    if file.sha256 is None or file.sha256 != _sha256(source.origin):
+    if file.sha256 is None or file.sha256 != sha256_of(source.origin):
         return False
     file.signature = settled
     return True
@@ -87,7 +86,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
     path = None if source.problem else source.path
     started = settled = sha256 = None
     if path:
-        started, settled, sha256 = signature(path), _settled_signature(path), _sha256(path)
+        started, settled, sha256 = signature(path), _settled_signature(path), sha256_of(path)
     parts: dict[str, Part] = {}
     try:
         if source.problem:
@@ -144,11 +143,3 @@ def _settings(source: Source, names: Collection[str]) -> str:
 def _settled_signature(path: Path) -> str | None:
     found = signature(path)
     return None if is_settling(path, _SETTLED_AFTER_SECONDS) else found
-
-
-def _sha256(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None  # the reader says why

@@ -1,4 +1,4 @@
-"""The rubric's `difficulty`: separate features of an item, and the rules that group items by them."""
+"""The rubric's `difficulty`: separate features of an item, and the rules that make groups."""
 
 import math
 from collections.abc import Iterator, Mapping

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, WrapValidator
+from pydantic import AfterValidator, Field, ValidationError, WrapValidator
 
 from fourcounts.metrics import ALL, HEADLINE, METRICS
 from fourcounts.rubric.difficulty import OPEN_GROUPS, Difficulty

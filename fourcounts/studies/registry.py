@@ -23,7 +23,8 @@ def update(store: Store, study: Study) -> None:
     for reference, target in list(_due(manifest, study)):
         if target:
             store.progress(f"Studying {study.name.replace('_', ' ')} on {reference}")
-            keys = f"{literal(reference)} AS reference_version, {literal(store.rubric.version)} AS rubric_version"
+            keys = f"{literal(reference)} AS reference_version, "
+            keys += f"{literal(store.rubric.version)} AS rubric_version"
             for table, query in study.compute(store, reference).items():
                 store.objects.write(target, table, f"SELECT {keys}, * FROM ({query})")
             manifest.studies.setdefault(study.name, {})[reference] = target

@@ -49,7 +49,7 @@ def build(store: Store, current: set[str], location: str = "") -> None:
         _create(store, name, "SELECT * FROM record_rows")
     for name in (table for table in TABLES if table != "outcomes"):
         _create(store, name, _query(store, "results", results, name, versions="result_rows"))
-    ranked = dict.fromkeys(standings.TABLES, list(manifest.standings.values()))
+    ranked = {name: list(manifest.standings.values()) for name in standings.TABLES}
     for name, objects in (ranked | registry.stored_tables(manifest)).items():
         _create(store, name, f"FROM {store.objects.scan(objects, name)}" if objects else None)
     _create(store, "thresholds", sql.render("warehouse/thresholds"))

@@ -1,7 +1,6 @@
 """Makes damaged or missing objects again, from the input files, other objects or the warehouse."""
 
 import contextlib
-import hashlib
 from collections.abc import Iterator
 
 import duckdb
@@ -9,7 +8,8 @@ import duckdb
 from fourcounts.backfill import steps
 from fourcounts.deciding import standings
 from fourcounts.errors import InputError
-from fourcounts.ingest import rows
+from fourcounts.files import sha256_of
+from fourcounts.ingest import columns, features, rows
 from fourcounts.ingest.discovery import discover
 from fourcounts.project import Project
 from fourcounts.scoring import plan, results
@@ -17,6 +17,7 @@ from fourcounts.sql import literal, render
 from fourcounts.store.manifest import Kind, Manifest, Part
 from fourcounts.store.objects import file_name
 from fourcounts.store.store import Store
+from fourcounts.studies import registry
 from fourcounts.text import count, listing
 from fourcounts.warehouse.publish import needed_objects
 
@@ -45,7 +46,7 @@ def heal(store: Store, project: Project) -> list[str]:
 def _parts(manifest: Manifest) -> Iterator[tuple[Kind, str, Part]]:
     """Each stored input, with the version or revision that it belongs to."""
     for name, version in manifest.references.items():
-        yield from (("references", name, part) for part in version.batches.values())
+        yield from (("references", name, part) for part in version.as_read.values())
     for name, model in manifest.models.items():
         for revision in model.revisions:
             owner = f"{name}@{revision.number}"
@@ -65,11 +66,10 @@ def _read_again(store: Store, project: Project, damaged: set[str]) -> None:
     for source in discover(project) if wanted else []:
         if source.problem or not source.path or source.shown not in paths:
             continue
-        with source.path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        if (source.shown, sha256) in wanted:
+        sha256 = sha256_of(source.path)
+        if sha256 and (source.shown, sha256) in wanted:
             loaded = rows.load(store, source)
-            if not rows.absent_columns(source, loaded):
+            if not columns.absent(store, source, loaded):
                 rows.store_rows(store, source, loaded, sha256)
             store.con.execute("DROP TABLE IF EXISTS raw")
 
@@ -81,6 +81,16 @@ def _derive_again(store: Store, damaged: set[str]) -> list[str]:
     pairs = {(r.model, r.reference) for r in manifest.results if r.object in broken}
     ranked = {name for name, target in manifest.standings.items() if target in broken}
     compared = {n for n, s in manifest.steps.items() if broken & {s.changes, *s.impacts.values()}}
+    for objects in manifest.studies.values():
+        for name in [name for name, target in objects.items() if target in broken]:
+            del objects[name]
+    regrouped = [
+        n
+        for n, v in manifest.references.items()
+        if v.ungrouped and broken & {p.object for p in v.batches.values()}
+    ]
+    for name in regrouped:
+        features.with_groups(store, name, manifest.references[name].ungrouped, again=True)
     manifest.results = [r for r in manifest.results if r.object not in broken]
     manifest.standings = {n: o for n, o in manifest.standings.items() if n not in ranked}
     manifest.steps = {n: step for n, step in manifest.steps.items() if n not in compared}
@@ -88,6 +98,8 @@ def _derive_again(store: Store, damaged: set[str]) -> list[str]:
     results.score(store, due)
     if ranked:
         standings.update(store, [name for name in standings.pending(manifest) if name in ranked])
+    for study in registry.pending(manifest):
+        registry.update(store, study)
     if compared:
         steps.update(store)
     store.commit()
