@@ -22,7 +22,9 @@ def explained(project: Project) -> Iterator[None]:
         raise
     except Exception as error:
         cause: BaseException | None = error
-        while cause:
+        seen = set()  # Dagster raises an error again from its own wrapper, which closes a circle
+        while cause and id(cause) not in seen:
+            seen.add(id(cause))
             if advice := _advice(project, cause):
                 raise StoreError(f"{advice} Nothing that was published is lost.") from error
             cause = cause.__cause__ or cause.__context__

@@ -3,10 +3,12 @@ import random
 import signal
 
 import dagster as dg
+import pytest
 
 from benchmarks.kills import run_statuses
 from fourcounts.pipelines.instance import open_instance
 from fourcounts.project import Project
+from fourcounts.store.store import locked
 from tests.operations.processes import Command, die_at, stored_files, tables, tiny
 
 
@@ -51,3 +53,12 @@ def test_a_half_created_instance_is_made_again_and_others_runs_are_left_alone(ba
     Command(folder, "run").wait()
     assert tables(folder) == backfill.old
     assert run_statuses(folder).count("STARTED") == 1
+
+
+def test_an_error_in_an_asset_that_is_no_storage_fault_passes_through(tmp_path):
+    @dg.asset
+    def broken():
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError), locked(Project(tmp_path)):
+        dg.materialize([broken])
