@@ -21,8 +21,8 @@ def prepare(project: Project) -> Path:
         "nux": {"enabled": False},
         # One database for all runs: creating one for each run is slow.
         "event_log_storage": {
-            "module": "dagster._core.storage.event_log",
-            "class": "ConsolidatedSqliteEventLogStorage",
+            "module": "fourcounts.pipelines.event_log",
+            "class": "EventLog",
             "config": {"base_dir": str(home / "events")},
         },
         # Capturing logs would take over the terminal that shows progress.
