@@ -4,6 +4,7 @@ from typing import cast
 
 import dagster as dg
 
+from fourcounts.assets import headline
 from fourcounts.assets.checks import check_results, check_specs
 from fourcounts.assets.evaluation import Evaluation, Materialized, name_of
 from fourcounts.scoring import plan, results
@@ -28,9 +29,8 @@ def scores_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
             due = [p for p in plan.pending(store.manifest) if (p.source, p.reference) in pairs]
             results.score(store, due, evaluation.workers)
             headlines = results.headlines(store, pairs)
-        for pair, figures in headlines.items():
-            metadata = {"dagster/partition_row_count": figures.pop("n_items"), **figures}
-            context.add_asset_metadata(metadata, partition_key=pairs[pair])
+        for pair, card in headlines.items():
+            context.add_asset_metadata(headline.of_pair(card), partition_key=pairs[pair])
         checks = check_results(
             store.manifest,
             "scores",

@@ -2,7 +2,9 @@
 
 import dagster as dg
 
+from fourcounts.assets import headline
 from fourcounts.assets.evaluation import Evaluation, Materialized
+from fourcounts.scoring import results
 from fourcounts.studies.registry import STUDIES
 from fourcounts.warehouse.publish import publish
 
@@ -21,9 +23,13 @@ def warehouse_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
         """warehouse.duckdb, built anew from the store and swapped in whole."""
         with evaluation.store() as store:
             publish(store, evaluation.project)
+            cards = results.headlines(
+                store, {(r.model, r.reference) for r in store.manifest.results}
+            )
         return dg.MaterializeResult(
             metadata={
                 "dagster/row_count": sum(len(result.splits) for result in store.manifest.results),
+                "headline": headline.of_all(cards),
                 "path": dg.MetadataValue.path(evaluation.project.warehouse),
             },
         )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fourcounts import readers, settings_file, verdicts
+from fourcounts import notebook, readers, settings_file, verdicts
 from fourcounts.database import Connection
 from fourcounts.deciding import standings
 from fourcounts.errors import InputError
@@ -43,6 +43,10 @@ class Scores:
 
     def __dir__(self) -> list[str]:
         return list(catalog.tables())
+
+    def _repr_html_(self) -> str:
+        warnings = self.checks.filter(passed=False)["message"].to_list()
+        return notebook.html(self.scorecard.rows(named=True), warnings)
 
     def __repr__(self) -> str:
         shown = ("model_version", "split", "n_items", "strict_accuracy", "macro_f1")

@@ -20,3 +20,13 @@ class Question:
     split: str | None = None  # None is the most held-out one
     since: str | None = None
     until: str | None = None
+
+    @property
+    def window(self) -> str | None:
+        """The batches, in words, where they are not all."""
+        ends = [f"from {self.since}"] * bool(self.since) + [f"up to {self.until}"] * bool(
+            self.until
+        )
+        return (
+            f"Only the batches {' '.join(ends)}, in natural order of their names." if ends else None
+        )

@@ -102,6 +102,7 @@ def _has_work(manifest: Manifest, options: Options) -> bool:
         bool(references.pending(manifest) or standings.pending(manifest))
         or any(map(options.has_model, predictions.pending(manifest)))
         or any(options.has_model(p.source) and options.has_reference(p.reference) for p in pairs)
+        or any(result.awaits_gate for result in manifest.results)
         or steps.is_pending(manifest)
         or bool(registry.pending(manifest))
         or arrivals.is_pending(manifest)

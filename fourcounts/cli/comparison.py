@@ -28,6 +28,8 @@ def print_comparison(
     units = f" in {count(found.n_units, 'unit')}" if rubric.unit else ""
     page.note(f"{count(found.n_items, 'shared item')}{units}{group}; paired 95% intervals")
     page.note(weighting_sentence(question.weighting))
+    if question.window:
+        page.note(question.window)
     for warning in found.warnings:
         page.gap()
         if warning["code"] == "costly_trade":

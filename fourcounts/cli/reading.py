@@ -171,7 +171,10 @@ def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
     if (model and not model.is_newest) or choice.since or choice.until:
         from fourcounts.warehouse.rescoring import rescored
 
-        con = rescored(project, model, selection.question_of(con, choice))
+        question = selection.question_of(con, choice)
+        con = rescored(project, model, question)
+        if question.window:
+            say(question.window)
     chosen = selection.select(con, model.name if model else None, choice)
     if chosen.read("earlier_rubric"):
         raise InputError(

@@ -5,12 +5,21 @@ from fourcounts.deciding import gates
 from fourcounts.errors import InputError
 from fourcounts.ingest import references
 from fourcounts.scoring import plan
-from fourcounts.store.manifest import GateRun
+from fourcounts.store.manifest import GateRun, Result
 from fourcounts.store.store import Store
 
 
 def gate_new_results(store: Store) -> list[GateRun]:
-    """New means not yet published, so a run that is interrupted here gates them next time."""
+    """A result awaits its gate from when it is scored, so an interrupted run skips none."""
+    waiting = [result for result in store.manifest.results if result.awaits_gate]
+    runs = _gate(store, waiting)
+    for result in waiting:
+        result.awaits_gate = False
+    store.commit()
+    return runs
+
+
+def _gate(store: Store, results: list[Result]) -> list[GateRun]:
     manifest, rubric = store.manifest, store.rubric
     baseline, versions = gates.promoted(manifest), references.names(manifest)
     if not baseline or not rubric.gates or not versions:
@@ -20,7 +29,7 @@ def gate_new_results(store: Store) -> list[GateRun]:
         plan.current_inputs(manifest),
     )
     runs = []
-    for result in manifest.unpublished():
+    for result in results:
         candidate = ModelRef(result.model, result.revision, is_newest=True)
         if (
             result.reference == question.reference
@@ -34,5 +43,4 @@ def gate_new_results(store: Store) -> list[GateRun]:
                 run = gates.judge(store, candidate, None, question, rubric.gates, [str(error)])
             gates.record(manifest, run)
             runs.append(run)
-    store.commit()
     return runs

@@ -9,7 +9,7 @@ from fourcounts.database import Row, rows
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Finding, Summary, judge
 from fourcounts.ingest import seals
-from fourcounts.metrics import HEADLINE, OUTCOMES, SPLITS
+from fourcounts.metrics import OUTCOMES, SPLITS
 from fourcounts.scoring import engine, jobs, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Failure, Look, Part, Result, Verdict
@@ -166,8 +166,10 @@ def _record(store: Store, job: Job, verdict: Verdict, splits: list[str]) -> None
         reference_objects=[part.object for part in batches.values()],
         verdict=verdict,
     )
+    was_waiting = any(r.awaits_gate for r in manifest.results if (r.model, r.reference) == pair.key)
     manifest.results = [r for r in manifest.results if (r.model, r.reference) != pair.key]
     manifest.results.append(result)
+    result.awaits_gate = was_waiting or result in manifest.unpublished()
 
 
 def _batches(store: Store, job: Job) -> dict[str, Part]:
@@ -181,7 +183,7 @@ def _sha256(parts: Mapping[str, Part]) -> str:
 
 
 def headlines(store: Store, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], Row]:
-    """The defined headline figures of some pairs, on the most held-out split of each."""
+    """The scorecard rows of some pairs, on the most held-out split of each."""
     objects = {
         (result.model, result.reference): result.object
         for result in store.manifest.results
@@ -191,8 +193,4 @@ def headlines(store: Store, pairs: Collection[tuple[str, str]]) -> dict[tuple[st
         return {}
     found = rows(store.con, f"FROM {store.objects.scan(objects.values(), 'scorecard')}")
     cards = {row["object"]: row for row in sorted(found, key=lambda r: SPLITS.index(r["split"]))}
-    shown = ("split", "weighting", "n_items", "n_units", *HEADLINE, "tp", "fp", "fn", "tn")
-    return {
-        pair: {column: cards[name][column] for column in shown if cards[name][column] is not None}
-        for pair, name in objects.items()
-    }
+    return {pair: cards[name] for pair, name in objects.items()}

@@ -140,6 +140,7 @@ class Result(BaseModel):
     earlier_freezes: int
     references_sha256: str
     predictions_sha256: str
+    awaits_gate: bool = False
     verdict: Verdict
 
 

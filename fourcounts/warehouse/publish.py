@@ -66,7 +66,7 @@ def publish(store: Store, project: Project) -> None:
 def record_history(manifest: Manifest) -> None:
     number = max((entry.publication for entry in manifest.history), default=0) + 1
     scored_at = now()
-    trimmed = {"verdict": Verdict(), "batches": [], "reference_objects": []}
+    trimmed = {"verdict": Verdict(), "awaits_gate": False, "batches": [], "reference_objects": []}
     manifest.history += [
         HistoryEntry(
             publication=number,
