@@ -64,7 +64,7 @@ def main():
         for night in range(1, NIGHTS):
             write_night(folder, night, options.items)
             if night % options.stride == 0 or night + 1 in TIMED:
-                fourcounts("run", "-p", folder)
+                print(f"night {night}: {fourcounts('run', '-p', folder).seconds:.0f} s", flush=True)
             if night + 1 in TIMED:
                 fourcounts("promote", f"m{live_models(night)[0]:02}", "-p", folder)
                 eves[night + 1] = shutil.copytree(folder, Path(scratch, f"eve-{night + 1}"))
@@ -75,10 +75,11 @@ def main():
                 shutil.copytree(eves[night], folder)
                 fourcounts("run", "-p", folder)  # takes note of the copied files
                 write_night(folder, night, options.items)
-                times[night].append(fourcounts("run", "-p", folder).seconds)
-    early, late = (statistics.median(times[night]) for night in TIMED)
-    print(f"night {TIMED[0]}: {early:.1f} s, night {TIMED[1]}: {late:.1f} s")
-    print(f"ratio {late / early:.2f} (target: at most 3)")
+                times[night].append(fourcounts("run", "-p", folder))
+    for clock in ("seconds", "cpu_seconds"):
+        early, late = (statistics.median(getattr(t, clock) for t in times[n]) for n in TIMED)
+        print(f"{clock}: night 10 {early:.1f}, night 365 {late:.1f}, ratio {late / early:.2f}")
+    print("target: a ratio of at most 3")
 
 
 if __name__ == "__main__":
