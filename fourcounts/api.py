@@ -41,6 +41,12 @@ class Scores:
         setattr(self, name, frame)
         return frame
 
+    def _warehouse(self) -> Connection:
+        """A connection on which the tables go by their bare names, as the printers expect."""
+        con = self._con.cursor()
+        con.execute("USE warehouse")
+        return con
+
     def __dir__(self) -> list[str]:
         return list(catalog.tables())
 

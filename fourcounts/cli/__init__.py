@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fourcounts.cli import deciding, keeping, reading, running
+from fourcounts.cli import deciding, keeping, reading, running, starting
 from fourcounts.cli.terminal import complain
 from fourcounts.errors import InputError
 
@@ -45,6 +45,8 @@ def main() -> None:
 
 for _command in (
     running.demo,
+    starting.score,
+    starting.init,
     running.freeze,
     running.run,
     reading.show,
