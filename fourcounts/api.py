@@ -43,9 +43,10 @@ class Scores:
 
     def _warehouse(self) -> Connection:
         """A connection on which the tables go by their bare names, as the printers expect."""
-        con = self._con.cursor()
-        con.execute("USE warehouse")
-        return con
+        for name in catalog.tables():  # a working table of the same name would be found first
+            self._con.execute(f"DROP TABLE IF EXISTS temp.main.{name}")
+        self._con.execute("USE warehouse")
+        return self._con
 
     def __dir__(self) -> list[str]:
         return list(catalog.tables())

@@ -148,7 +148,7 @@ def test_a_score_is_told_from_a_confidence():
     sheet("r.csv", {"id": IDS, "y_true": BITS})
     rising = [0.1 + 0.6 * bit + i / 1000 for i, bit in enumerate(BITS)]
     sheet("rising.csv", {"id": IDS, "y_pred": BITS, "y_prob": rising})
-    sheet("sure.csv", {"id": IDS, "label": BITS, "score": [0.6 + i / 200 for i in range(N)]})
+    sheet("sure.csv", {"id": IDS, "label": wrong(2, BITS), "score": [0.6 + i / 200 for i in range(N)]})
     sheet("alone.csv", {"id": IDS, "proba": rising})
     _, rubric, sources = drafted("--references r.csv --predictions rising.csv sure.csv alone.csv")
     assert rubric.positive == "1"

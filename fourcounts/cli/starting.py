@@ -142,8 +142,7 @@ def score(file: Path, rubric: Path | None, split: str | None, form: str, **given
     _say_columns(draft)
     if not rubric:
         _say_rubric(draft)
-    scores = api.score_sources(plan.sources_of(draft), terms)
-    con = scores._warehouse()
+    con = api.score_sources(plan.sources_of(draft), terms)._warehouse()
     failed = rows(con, "SELECT DISTINCT message FROM checks WHERE NOT passed ORDER BY 1")
     for message in (*draft.warnings, *(row["message"] for row in failed)):
         warn(message)

@@ -43,10 +43,10 @@ def _within_a_sheet(table: Table, named: Column | None, unique: list[Column]) ->
     if named is None:
         short = [c for c in unique if c.longest <= _LONGEST_ID and not c.is_categorical]
         likely = [c for c in unique if words.names_id(c.key)] or short
-        if table.get("model") and not likely:
-            repeated = [c for c in table.columns.values() if words.names_id(c.key)]
-            if question := [c for c in repeated if c not in unique]:
-                raise Doubt(table, "which column is the item's id?", "id", [*question, ROW])
+        if (model := table.get("model")) and model.n_distinct > 1 and _is_long(table, model):
+            # A row for each item and model repeats the id.
+            possible = [c for c in table.columns.values() if c.n_filled == table.n_rows]
+            raise Doubt(table, "which column is the item's id?", "id", [*possible, ROW])
         return likely[0] if likely else ROW
     repeats_by_design = table.get("model") or table.get("trial")
     is_sound = named.n_distinct == table.n_different_rows or repeats_by_design
@@ -54,6 +54,12 @@ def _within_a_sheet(table: Table, named: Column | None, unique: list[Column]) ->
         return named
     question = f"`{named.name}` is empty or repeated in some rows. Which column is the item's id?"
     raise Doubt(table, question, "id", [named, *unique, ROW])
+
+
+def _is_long(table: Table, model: Column) -> bool:
+    """Whether the `model` column names who answered, where it could also hold the answers."""
+    keys = {words.plain(text) for text, _ in model.commonest}
+    return all(c is model or c.share_in(keys) < 0.5 for c in table.columns.values())
 
 
 def prediction_id(references: Table, key: Column, table: Table, flags: Flags) -> Column:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from fourcounts import readers
 from fourcounts.drafting import ids, words
-from fourcounts.drafting.choices import Doubt, Draft, Entry, Flags
+from fourcounts.drafting.choices import ROW, Doubt, Draft, Entry, Flags
 from fourcounts.drafting.survey import Column, Table
 from fourcounts.errors import InputError
 from fourcounts.text import column_key, listing
@@ -43,6 +43,8 @@ def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> list[En
         entries = [_without_labels(draft, Entry(stem, table, {"item_id": key}), free, flags)]
     for entry in entries:
         _other_roles(draft, entry, free)
+    if in_sheet and key is ROW and table.get("trial"):
+        draft.warnings.append("Each row counts as an item. If `trial` repeats items, give --id.")
     return entries
 
 
@@ -158,15 +160,18 @@ def _without_labels(draft: Draft, entry: Entry, free: list[Column], flags: Flags
         entry.columns |= {role: column for role, column in shares.items() if column}
         return entry
     scores = [c for c in free if c.key in words.SCORES and c.is_numeric]
+    holding = [c for c in free if c not in scores and _holds_labels(draft, c)]
+    question = f"which column holds a model's answers ({listing(draft.labels, 4)})?"
     if flags.score and (given := table.get(flags.score)):
         scores = [given]
-    elif any(_holds_labels(draft, column) for column in free if column not in scores):
+    elif holding:
+        question += f" {listing(c.name for c in holding)} may be right answers or flags instead."
+        question += " If the model gave only a score, name it with --score." * bool(scores)
         scores = []
     if len(scores) != 1 or len(draft.labels) != 2:
-        question = f"which column holds a model's answers ({listing(draft.labels, 4)})?"
         if not free:
             raise InputError(f"{table.path}: it has no model's answers. Give --predictions FILE.")
-        choices = sorted(free, key=lambda column: not _holds_labels(draft, column))
+        choices = sorted(free, key=lambda column: column not in holding)
         raise Doubt(table, question, "predicted", choices)
     if not draft.positive:
         question = f"which label does a high `{scores[0].name}` mean?"
@@ -192,7 +197,8 @@ def _other_roles(draft: Draft, entry: Entry, free: list[Column]) -> None:
     for column in free:
         if column in entry.columns.values() or column.key in entry.columns:
             continue
-        if column.key in ("model", "trial") and ids_repeat:
+        is_answer = column.key == "model" and _holds_labels(draft, column)
+        if column.key in ("model", "trial") and ids_repeat and not is_answer:
             entry.columns[column.key] = column
         elif not in_sheet and (
             column.key in ("model", "label", "score", "confidence")

@@ -43,7 +43,8 @@ def positive(draft: Draft, word: str) -> str:
 def _label_column(table: Table, key: Column, others: list[Table], flags: Flags) -> Column:
     if flags.reference:
         return table.named(flags.reference, "--reference")
-    taken = [key, *([] if others else map(table.get, flags.predicted))]
+    given = [] if others else list(map(table.get, flags.predicted))
+    taken = [key, *(c for c in given if c and words.truth_rank(c.key) < 2)]
     possible = [c for c in table.columns.values() if c not in taken and c.is_categorical]
     best = max((words.truth_rank(c.key) for c in possible), default=0)
     if best:

@@ -94,7 +94,12 @@ def survey(
     sheet = sheet if path.suffix.lower().startswith(".xls") else None
     expected = words.HEADERS | set(map(column_key, names))
     options = ReaderOptions(sheet=sheet)
-    loaded = readers.load(con, path, shown=str(path), expected=expected, role=role, options=options)
+    try:
+        loaded = readers.load(
+            con, path, shown=str(path), expected=expected, role=role, options=options
+        )
+    except InputError as error:  # there is no sources.yaml yet
+        raise InputError(str(error).replace("`sheet` in sources.yaml", "--sheet")) from None
     con.execute(f"ALTER TABLE raw RENAME TO {relation}")
     (sizes,) = rows(con, sql.render("drafting/sizes", relation=relation))
     if not sizes["n_rows"]:

@@ -1,8 +1,13 @@
 -- How many of the references' ids occur in a column of another file.
 -- Grain: one row.
-SELECT count(*) AS n_shared
-FROM (
-    SELECT regexp_replace({{ key | identifier }}, '\.0$', '') FROM {{ references }}
-    INTERSECT
-    SELECT regexp_replace({{ column | identifier }}, '\.0$', '') FROM {{ relation }}
+WITH known AS (
+    SELECT regexp_replace({{ key | identifier }}, '\.0$', '') AS item_id FROM {{ references }}
+),
+
+given AS (
+    SELECT regexp_replace({{ column | identifier }}, '\.0$', '') AS item_id FROM {{ relation }}
 )
+
+SELECT count(DISTINCT item_id) AS n_shared
+FROM given
+SEMI JOIN known USING (item_id)
