@@ -148,7 +148,9 @@ def test_a_score_is_told_from_a_confidence():
     sheet("r.csv", {"id": IDS, "y_true": BITS})
     rising = [0.1 + 0.6 * bit + i / 1000 for i, bit in enumerate(BITS)]
     sheet("rising.csv", {"id": IDS, "y_pred": BITS, "y_prob": rising})
-    sheet("sure.csv", {"id": IDS, "label": wrong(2, BITS), "score": [0.6 + i / 200 for i in range(N)]})
+    sheet(
+        "sure.csv", {"id": IDS, "label": wrong(2, BITS), "score": [0.6 + i / 200 for i in range(N)]}
+    )
     sheet("alone.csv", {"id": IDS, "proba": rising})
     _, rubric, sources = drafted("--references r.csv --predictions rising.csv sure.csv alone.csv")
     assert rubric.positive == "1"
@@ -216,3 +218,16 @@ def test_the_tutorial_ends_in_a_release():
                 fourcounts(command.removeprefix("fourcounts "))
     promoted = Folder(Path("tickets")).query("SELECT model_version FROM models WHERE is_promoted")
     assert promoted == [{"model_version": "new"}]
+
+
+def test_a_batch_file_needs_no_columns():
+    sheet("r.csv", {"Ticket": IDS, "gold": TRUTH, "unanswerable": ["no"] * N})
+    with Path("batch.jsonl").open("w") as file:
+        for key, label in zip(IDS, wrong(4), strict=True):
+            choice = {"message": {"role": "assistant", "content": label}, "finish_reason": "stop"}
+            body = {"object": "chat.completion", "choices": [choice]}
+            response = {"status_code": 200, "body": body}
+            print(json.dumps({"custom_id": key, "response": response, "error": None}), file=file)
+    _, _, sources = drafted("--references r.csv --predictions batch.jsonl")
+    assert sources.references["v1"].columns == {"item_id": "Ticket", "label": "gold"}
+    assert sources.predictions["batch"].columns == {}

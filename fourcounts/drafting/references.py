@@ -7,9 +7,9 @@ from fourcounts.drafting import ids, words
 from fourcounts.drafting.choices import Doubt, Draft, Entry, Flags
 from fourcounts.drafting.survey import Column, Table
 from fourcounts.errors import InputError
-from fourcounts.ingest.rows import _FLAGS, _SPLITS
+from fourcounts.ingest.rows import _SPLITS
 from fourcounts.rubric.model import MAX_LABELS
-from fourcounts.text import column_key, fold, listing, natural_key, suggestion
+from fourcounts.text import column_key, flag_of, fold, listing, natural_key, suggestion
 
 
 def start(table: Table, others: list[Table], flags: Flags) -> Draft:
@@ -26,10 +26,10 @@ def start(table: Table, others: list[Table], flags: Flags) -> Draft:
     draft = Draft(Entry(name, table, {"item_id": key, "label": label}), *_labels(label))
     draft.positive = words.evident_positive(draft.labels)
     _split(draft, flags)
-    flag = table.get("unanswerable")
-    if flag and flag != label and not all(fold(text) in _FLAGS for text, _ in flag.commonest):
+    marks = table.get("unanswerable")
+    if marks and marks != label and any(flag_of(text) is None for text, _ in marks.commonest):
         draft.references.set_aside("unanswerable")
-        draft.warnings.append(f"`{flag.name}` is not used: it holds more than yes and no.")
+        draft.warnings.append(f"`{marks.name}` is not used: it holds more than yes and no.")
     return draft
 
 
