@@ -150,6 +150,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Move all of a unit's items into one split.",
         ),
         Check(
+            "test_cases_are_sound",
+            "Every row with a `test_type` belongs to a behavioural test that can be judged.",
+            "{n} row[s] of a behavioural test that cannot be judged",
+            "An MFT needs a label. An INV or DIR variant gives its original's item_id as its "
+            "case_id, and shares its split. If `test_type` means something else, rename it.",
+        ),
+        Check(
             "sealed_rows_are_unchanged",
             "Test rows are as they were when they were sealed.",
             "{n} change[s] to sealed test rows",

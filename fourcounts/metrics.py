@@ -7,6 +7,7 @@ ALL = "(all)"
 BLANK = "(blank)"
 NON_LABELS = ("(unanswerable)", "(abstained)", "(invalid)", "(missing)")
 SPLITS = ("dev", "validation", "test")  # from the least held out to the most
+TEST_TYPES = ("MFT", "INV", "DIR")
 
 # From the worst to the best: the order of failures that cost the same.
 OUTCOMES = {
@@ -27,7 +28,7 @@ class Metric:
     better: Literal["higher", "lower"] | None
     meaning: str
     undefined: str = "no items count here"
-    level: Literal["all", "label", "bucket"] = "all"
+    level: Literal["all", "label", "bucket", "case"] = "all"
     needs: Literal["costs", "positive"] | None = None
     uses_scores: bool = False  # only a model with scores or confidences has it
     is_share: bool = True  # shown as a percentage
@@ -137,6 +138,13 @@ METRICS = {
         *(replace(m, uses_scores=True, is_share=False) for m in _OF_SCORES),
         *(replace(m, level="label") for m in _PER_CLASS),
         *(replace(m, name=f"bucket_{m.name}", level="bucket") for m in _PER_CLASS),
+        Metric(
+            "failure_rate",
+            "lower",
+            "Share of a behavioural test's cases that fail. It is in `capability_results`.",
+            "the references have no such test case in that split and those batches",
+            level="case",
+        ),
     )
 }
 

@@ -66,6 +66,9 @@ FILES = {
     "references/v2.csv": items([*range(20), 0, 1, 2], without="area", **DRIFT),
     "references/v3.csv": items(**CELLS),
     "references/v4.csv": items(without="size", **{f"i{i}": {"w": 0} for i in range(20)}),
+    "references/v0.csv": items(
+        **{f"i{i}": {"test_type": "INV" * (i == 1), "capability": "typos"} for i in range(20)}
+    ),
     "predictions/broken.parquet": "PAR1 cut short",
     "predictions/nameless.csv": "key,label\ni0,a\n",
     "predictions/scores.csv": "item_id,score\ni0,3\n",
@@ -98,6 +101,7 @@ TRIPPED = {
     ("references", "multipliers_are_valid"): ("v3", 1, ["i10", "big"]),
     ("references", "units_are_present"): ("v3", 1, ["i11"]),
     ("references", "no_unit_leaks_into_test"): ("v3", 1, ["`s13` (also in dev)"]),
+    ("references", "test_cases_are_sound"): ("v0", 1, ["i1 (line 3: no case_id)"]),
     ("references", "no_duplicate_rows"): ("v2", 3, ["i0", "i1", "i2"]),
     ("references", "items_are_labelled"): ("v2", 1, ["i0"]),
     ("references", "slice_columns_exist"): ("v2", 1, ["area"]),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from fourcounts import figures
+from fourcounts.cli.capabilities import print_capabilities
 from fourcounts.cli.layout import LOUD, QUIET, Cell, Page, Styled
 from fourcounts.database import Row, rows
 from fourcounts.metrics import ALL, OUTCOMES
@@ -59,6 +60,7 @@ class Scorecard:
         self._classes()
         self._page.heading("2. Capability by group")
         self._groups()
+        print_capabilities(self._selection, self._page, self._card["revision"])
         self._page.heading("3. Cost of mistakes")
         self._costs()
         self._units()

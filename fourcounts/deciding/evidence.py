@@ -8,9 +8,10 @@ from fourcounts.asking import ModelRef, Question
 from fourcounts.database import Row, create_table, rows
 from fourcounts.deciding import duels
 from fourcounts.deciding.question import job_of, splits_of
-from fourcounts.metrics import ALL
+from fourcounts.inputs.views import has_tests
+from fourcounts.metrics import ALL, SPLITS
 from fourcounts.rubric.model import Gate
-from fourcounts.scoring import engine, jobs, plan, results
+from fourcounts.scoring import cases, engine, jobs, plan, results
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store
 from fourcounts.text import column_key, listing, natural_key
@@ -24,6 +25,7 @@ class Evidence:
     own: dict[Key, Row] = field(default_factory=dict)
     against: dict[Key, Row] = field(default_factory=dict)  # differences from the baseline
     unpaired: dict[Key, Row] = field(default_factory=dict)  # what those differences leave out
+    cases: list[Row] = field(default_factory=list)  # as in `capability_results`
     caveats: list[str] = field(default_factory=list)  # which a reader should know, even of a pass
 
 
@@ -40,11 +42,15 @@ def gather(
     offered = jobs.within(replace(job, batches=every), question.since, question.until).batches
     # The references set the split, so that a candidate cannot pass on dev by skipping test.
     found = Evidence(question.split or next(reversed(splits_of(store, reference, offered)), None))
+    behavioural = [gate for gate in gates if gate.is_behavioural]
+    if behavioural and has_tests(store.manifest.references[reference].batches):
+        _add_cases(store, found, job, offered, behavioural)
+    gates = [gate for gate in gates if not gate.is_behavioural]
     asked = {gate.split or found.split for gate in gates}
     splits = [split for split in splits_of(store, reference, job.batches) if split in asked]
     if skipped := [batch for batch in offered if batch not in job.batches]:
         found.caveats.append(f"`{candidate}` has no rows in these batches: {listing(skipped)}")
-    if job.pair.is_tuned and "validation" in splits:
+    if job.pair.is_tuned and "validation" in {*splits, *(row["split"] for row in found.cases)}:
         found.caveats.append(f"`{candidate}` was tuned on validation, which flatters it there")
     if splits:
         found.own = _metrics(store, job, splits, gates)
@@ -57,6 +63,19 @@ def gather(
 def slice_of(store: Store, gate: Gate) -> str:
     names = {column_key(name): name for name in store.rubric.all_slices}
     return names[column_key(gate.slice)] if gate.slice else ALL
+
+
+def _add_cases(
+    store: Store, found: Evidence, job: Job, offered: list[str], gates: Sequence[Gate]
+) -> None:
+    cases.judge(store, [job], offered)
+    cells = rows(store.con, "SELECT *, failure_rate AS value FROM case_results")
+    # Batches that hold only variants have no labelled item to set the split.
+    found.split = found.split or max((c["split"] for c in cells), key=SPLITS.index, default=None)
+    asked = {gate.split or found.split for gate in gates}
+    found.cases = [cell for cell in cells if cell["split"] in asked]
+    if "test" in asked:
+        cases.note_looks(store, [job])
 
 
 def _metrics(store: Store, job: Job, splits: list[str], gates: Sequence[Gate]) -> dict[Key, Row]:

@@ -15,7 +15,7 @@ from fourcounts.rubric.model import Gate
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import GateRun, Manifest, now
 from fourcounts.store.store import Store
-from fourcounts.text import natural_key
+from fourcounts.text import fold, natural_key
 
 MOST_EXCLUDED = 0.05
 _ROUNDING = 1e-12
@@ -41,7 +41,11 @@ def judge(
     lines: list[Row] = [
         line | {"rule": number}
         for number, gate in enumerate(gates, start=1)
-        for line in _apply(store, gate, question.weighting, evidence, candidate, baseline)
+        for line in (
+            _apply_to_cases(gate, evidence)
+            if gate.is_behavioural
+            else _apply(store, gate, question.weighting, evidence, candidate, baseline)
+        )
     ] or [_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}]
     for line in lines:
         if blockers and line["verdict"] == "pass":
@@ -140,6 +144,28 @@ def _apply(
                 if is_relative and line["verdict"] == "pass":
                     line |= _too_many_excluded(key, evidence.unpaired, "one model or the other")
             yield line
+
+
+def _apply_to_cases(gate: Gate, evidence: Evidence) -> Iterator[Row]:
+    """A line for each capability and test type that the rule covers, as slice value and class."""
+    split, test_type = gate.split or evidence.split or ALL, (gate.test_type or ALL).upper()
+    cells = {
+        (cell["capability"], cell["test_type"]): cell
+        for cell in evidence.cases
+        if cell["split"] == split
+        and (not gate.capability or fold(cell["capability"]) == fold(gate.capability))
+        and (not gate.test_type or cell["test_type"] == test_type)
+    }
+    asked = gate.capability or ALL, test_type if gate.test_type else ALL
+    for capability, kind in sorted(cells) or [asked]:
+        cell = cells.get((capability, kind))
+        key = (split, "none", "capability", capability, gate.metric, kind)
+        line = _line(key, cell, gate, None) | {"kind": "max", "bound": gate.max}
+        if cell and cell["value"] is not None:
+            yield line | _decide(gate, "max", line["bound"], cell)
+        else:
+            why = cell["note"] if cell else METRICS[gate.metric].undefined
+            yield line | {"reason": f"undefined: {why}"}
 
 
 def _no_figure(

@@ -7,7 +7,7 @@ from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.ingest import features, parts, seals
 from fourcounts.inputs.rubric_tables import load_rubric
-from fourcounts.inputs.views import BUILT_IN, load_items, load_references
+from fourcounts.inputs.views import BUILT_IN, has_tests, load_items, load_references, load_tests
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
@@ -82,6 +82,7 @@ def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
         "checks/reference_content",
         n_weightings=len(weightings),
         n_declared_slices=len(rubric.slices),
+        has_tests=has_tests(batches),
     )
     collect(con, summaries, "ids")
     ids_are_sound = not summary.count("ids_are_present") + summary.count("ids_never_conflict")
@@ -92,6 +93,9 @@ def _summarise(store: Store, name: str, batches: dict[str, Part]) -> Summary:
     collect(con, summaries, "reference_cells", weightings=weightings, has_unit=has_unit)
     if has_unit:
         collect(con, summaries, "leakage")
+    if has_tests(batches):
+        load_tests(store)
+        collect(con, summaries, "test_cases", has_unit=has_unit)
     if summary.count("labels_are_in_rubric"):
         near_misses.note_references(store, summary)
     n_rows, most_values = sum(part.n_rows for part in batches.values()), _most_slice_values(rubric)

@@ -1,11 +1,12 @@
 """Seals a batch's test rows, and finds changes to sealed ones."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from fourcounts import sql
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary
-from fourcounts.inputs.views import BUILT_IN
+from fourcounts.inputs.views import BUILT_IN, TEST_COLUMNS
 from fourcounts.rubric.lock import Seal
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
@@ -20,7 +21,7 @@ def new_seals(
     """Seals for the batches that have test rows, unless `held` covers the rubric's columns."""
     seals = []
     for batch, part in batches.items():
-        columns = {
+        columns = _test_columns(part) | {
             key: kind
             for key, kind in store.rubric.scoring_columns.items()
             if key in part.columns and key not in BUILT_IN
@@ -57,13 +58,14 @@ def verify(store: Store, version: str, batches: Mapping[str, Part], summary: Sum
             continue
         name = next((n for n, old in record.batches.items() if _holds(store, seal, old)), None)
         if name is not None and name in batches:
+            columns = _test_columns(batches[name]) | seal.columns
             collect(
                 store.con,
                 {"": summary},
                 "seal_changes",
-                sealed=_rows(store, record.batches[name], seal.columns),
-                found=_rows(store, batches[name], seal.columns),
-                names=[*sorted(seal.columns), "label", "unanswerable"],
+                sealed=_rows(store, record.batches[name], columns),
+                found=_rows(store, batches[name], columns),
+                names=[*sorted(columns), "label", "unanswerable"],
             )
         else:
             state = "are not as they were" if part else "are gone"
@@ -71,7 +73,17 @@ def verify(store: Store, version: str, batches: Mapping[str, Part], summary: Sum
         return
 
 
+def _test_columns(part: Part) -> dict[str, Literal["text", "number"]]:
+    """Those that the file lacks are sealed as empty, so that none can be added later."""
+    return TEST_COLUMNS if "test_type" in part.columns else {}
+
+
 def _holds(store: Store, seal: Seal, part: Part) -> bool:
+    if "test_type" in part.columns and "test_type" not in seal.columns:
+        # Calling a sealed row a variant would take it out of the exam.
+        rows = store.objects.scan([part.object], "references")
+        if store.run("checks/sealed_cases", rows=rows).fetchall() != [(0,)]:
+            return False
     return _digest(store, part, seal.columns) == (seal.n_items, seal.digest)
 
 

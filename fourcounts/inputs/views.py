@@ -18,6 +18,20 @@ BUILT_IN = {
     "unanswerable": "is_unanswerable",
 }
 
+# The columns that define a behavioural test, and how each is sealed.
+TEST_COLUMNS: dict[str, Literal["text", "number"]] = {
+    "test_type": "text",
+    "capability": "text",
+    "case_id": "text",
+    "expected_direction": "text",
+    "watched_label": "text",
+    "tolerance": "number",
+}
+
+
+def has_tests(batches: Mapping[str, Part]) -> bool:
+    return any("test_type" in part.columns for part in batches.values())
+
 
 def load_references(
     store: Store, batches: Mapping[str, Part], *, view: str = "reference_rows", dedupe: bool = False
@@ -38,6 +52,7 @@ def load_references(
             view=view,
             rows=store.objects.scan((part.object for part in batches.values()), "references"),
             dedupe=dedupe,
+            tests=has_tests(batches) and {key: column(key) for key in TEST_COLUMNS},
             unit=column(rubric.unit) if rubric.unit else "item_id",
             multiplier=column(rubric.costs.multiplier) if rubric.costs else None,
             weighting_columns=[
@@ -63,6 +78,17 @@ def load_items(store: Store) -> None:
         if w.shares and w.open_groups and rubric.groups_by_difficulty(w)
     ]
     store.run("inputs/items", weightings=weightings, floored=floored)
+
+
+def load_tests(store: Store) -> None:
+    """Makes the view `test_rows` over `reference_rows`, for batches that `has_tests`."""
+    rubric = store.rubric
+    texts = store.run("ingest/distinct", relation="reference_rows", column="watched_label")
+    watched = {text: rubric.label(text) for (text,) in texts.fetchall()}
+    watched[None] = rubric.label(rubric.positive or "")
+    codes = [(text, rubric.labels.index(label)) for text, label in watched.items() if label]
+    create_table(store.con, "watched_words", {"spelling": "VARCHAR", "code": "SMALLINT"}, codes)
+    store.run("inputs/test_rows")
 
 
 def load_predictions(

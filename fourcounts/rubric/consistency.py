@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from fourcounts.metrics import ALL, METRICS, NON_LABELS
+from fourcounts.metrics import ALL, METRICS, NON_LABELS, TEST_TYPES
 from fourcounts.rubric.costs import winning_rules
-from fourcounts.rubric.model import Rubric
+from fourcounts.rubric.model import Gate, Rubric
 from fourcounts.settings_file import Location, Problem
 from fourcounts.text import column_key, fold, suggestion
 
@@ -144,6 +144,8 @@ def _metric(rubric: Rubric, at: Location, name: str, class_: str | None) -> Iter
         yield at, f"`{name}` is not a metric. {suggestion(name, METRICS)}"
     elif metric.better is None:
         yield at, f"`{name}` describes the references, not a model. Choose another metric."
+    elif metric.level == "case":
+        yield at, f"`{name}` is for `gates` only. Choose another metric."
     elif metric.needs and not getattr(rubric, metric.needs):
         yield at, f"`{name}` needs `{metric.needs}` in the rubric. Add it."
     elif metric.level == "all" and class_:
@@ -156,10 +158,29 @@ def _metric(rubric: Rubric, at: Location, name: str, class_: str | None) -> Iter
         yield at, f"`{name}` needs a declared bucket. For a label, drop the prefix `bucket_`."
 
 
+def _behavioural_gate(at: Location, gate: Gate) -> Iterator[Problem]:
+    others = {
+        "class": gate.class_,
+        "slice": gate.slice,
+        "weighting": gate.weighting,
+        "min": gate.min,
+        "worse_by_at_most": gate.worse_by_at_most,
+    }
+    for key in (key for key, value in others.items() if value is not None):
+        yield at, f"`failure_rate` takes `capability`, `test_type` and `max`. Remove `{key}`."
+    if gate.test_type and gate.test_type.upper() not in TEST_TYPES:
+        yield at, f"`{gate.test_type}` is not a test type. {suggestion(gate.test_type, TEST_TYPES)}"
+
+
 def _gates(rubric: Rubric) -> Iterator[Problem]:
     for i, gate in enumerate(rubric.gates):
         at = ("gates", i)
-        yield from _metric(rubric, at, gate.metric, gate.class_)
+        if gate.is_behavioural:
+            yield from _behavioural_gate(at, gate)
+        elif gate.capability or gate.test_type:
+            yield at, "`capability` and `test_type` go with the metric `failure_rate`."
+        else:
+            yield from _metric(rubric, at, gate.metric, gate.class_)
         limits = [
             limit for limit in (gate.min, gate.max, gate.worse_by_at_most) if limit is not None
         ]

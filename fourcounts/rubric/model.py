@@ -93,6 +93,9 @@ class Gate(Section):
     class_: Text | None = Field(default=None, alias="class")
     slice: Text | None = None
     slice_value: Text | None = None
+    capability: Text | None = None
+    """With `test_type`, narrows a rule on `failure_rate` to some behavioural tests."""
+    test_type: Text | None = None
     weighting: Text | None = None
     split: Literal["dev", "validation", "test"] | None = None
     min: Amount | None = None
@@ -100,6 +103,10 @@ class Gate(Section):
     worse_by_at_most: Amount | None = None
     """How far the candidate may fall behind the baseline."""
     judge_by: Literal["interval", "estimate"] = "interval"
+
+    @property
+    def is_behavioural(self) -> bool:
+        return self.metric == "failure_rate"
 
 
 class Rubric(Section):
@@ -170,7 +177,7 @@ class Rubric(Section):
     def figure(self, metric: str, class_: str | None = None) -> tuple[str, str | None]:
         """A metric and class as `metrics` spells them. The class defaults to `positive`."""
         word = class_ or self.positive
-        if METRICS[metric].level == "all" or word is None:
+        if METRICS[metric].level in ("all", "case") or word is None:
             return metric, None
         plain = metric.removeprefix("bucket_")
         label, bucket = self.label(word), self.bucket(word)

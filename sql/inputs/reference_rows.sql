@@ -1,5 +1,7 @@
 -- A reference version's rows, with the label coded and the rubric's columns picked out.
 -- `reference` is NULL for a row that is unlabelled, or whose label the rubric lacks.
+-- A row that is there only for an INV or DIR test is neither labelled nor unlabelled: `reference` and
+-- `is_labelled` are both NULL, which keeps it out of every ordinary count and weight.
 -- Grain: batch, line; or item_id, with `dedupe`.
 CREATE OR REPLACE TEMP VIEW {{ view }} AS
 WITH coded AS (
@@ -8,7 +10,19 @@ WITH coded AS (
         parts.name AS batch,
         parts.position,
         parts.place,
-        if(stored.is_flagged, unanswerable_code(), words.code)::SMALLINT AS reference
+        {% if tests %}
+            coalesce(upper(stored.ref_test_type) IN ('INV', 'DIR') AND (
+                stored.item_id IS DISTINCT FROM {{ tests.case_id | identifier }}::VARCHAR
+                OR (stored.label_key IS NULL AND NOT stored.is_flagged)
+            ), FALSE) AS is_probe,
+        {% else %}
+            FALSE AS is_probe,
+        {% endif %}
+        CASE
+            WHEN is_probe THEN NULL
+            WHEN stored.is_flagged THEN unanswerable_code()
+            ELSE words.code
+        END::SMALLINT AS reference
     FROM {{ rows }} AS stored
     INNER JOIN {{ view }}_parts AS parts ON stored.object = parts.object
     LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
@@ -49,9 +63,17 @@ picked AS (
         {% for column in slice_columns %}
             coalesce({{ column | identifier }}::VARCHAR, '(blank)') AS slice_{{ loop.index0 }},
         {% endfor %}
+        {% if tests %}
+            upper(ref_test_type) AS test_type,
+            {{ tests.capability | identifier }}::VARCHAR AS capability,
+            {{ tests.case_id | identifier }}::VARCHAR AS case_id,
+            {{ tests.expected_direction | identifier }}::VARCHAR AS expected_direction,
+            {{ tests.watched_label | identifier }}::VARCHAR AS watched_label,
+            {{ tests.tolerance | identifier }}::VARCHAR AS tolerance_text,
+        {% endif %}
         {{ unit | identifier }}::VARCHAR AS unit,
         {{ multiplier | identifier }}::VARCHAR AS multiplier_text,
-        label_key IS NOT NULL OR is_flagged AS is_labelled,
+        if(is_probe, NULL, label_key IS NOT NULL OR is_flagged) AS is_labelled,
         split IN ({{ scored_splits | map('literal') | join(', ') }}) AS is_scored
     FROM named
 )
