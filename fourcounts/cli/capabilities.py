@@ -16,10 +16,14 @@ _REMARKS = {
 }
 
 
-def print_capabilities(selection: Selection, page: Page, revision: int) -> None:
+def print_capabilities(selection: Selection, page: Page) -> None:
     found = selection.read("selected", table="capability_results", order="capability, test_type")
-    cells = {(r["capability"], r["test_type"]): r for r in found if r["revision"] == revision}
+    cells = {(r["capability"], r["test_type"]): r for r in found}
     if not cells:
+        return
+    # A warehouse with no location was rescored in memory, and its studies were not.
+    if selection.con.execute("SELECT location FROM internal.store").fetchall() == [("",)]:
+        page.note("For behavioural tests of a revision or a window, use `fourcounts gate`.", QUIET)
         return
     kinds = [kind for kind in TEST_TYPES if any(kind == key[1] for key in cells)]
     page.gap()

@@ -60,7 +60,7 @@ class Scorecard:
         self._classes()
         self._page.heading("2. Capability by group")
         self._groups()
-        print_capabilities(self._selection, self._page, self._card["revision"])
+        print_capabilities(self._selection, self._page)
         self._page.heading("3. Cost of mistakes")
         self._costs()
         self._units()

@@ -160,7 +160,7 @@ def _apply_to_cases(gate: Gate, evidence: Evidence) -> Iterator[Row]:
     for capability, kind in sorted(cells) or [asked]:
         cell = cells.get((capability, kind))
         key = (split, "none", "capability", capability, gate.metric, kind)
-        line = _line(key, cell, gate, None) | {"kind": "max", "bound": gate.max}
+        line: Row = _line(key, cell, gate, None) | {"kind": "max", "bound": gate.max}
         if cell and cell["value"] is not None:
             yield line | _decide(gate, "max", line["bound"], cell)
         else:

@@ -23,7 +23,7 @@ WITH faults AS (
                 THEN if(bool_and(tests.is_original) OVER same_case, 'an original with no variant', NULL)
             WHEN originals.test_type IN ('INV', 'DIR') AND originals.case_id != originals.item_id
                 THEN 'its original ' || quoted(tests.case_id) || ' is itself a variant'
-            WHEN originals.split IS DISTINCT FROM tests.split
+            WHEN coalesce(originals.split, '') != tests.split
                 THEN 'its original ' || quoted(tests.case_id) || ' is not in ' || tests.split
             WHEN originals.unit IS NULL THEN 'its original ' || quoted(tests.case_id) || ' has no sampling unit'
             WHEN NOT (tests.tolerance >= 0 AND tests.tolerance < 1)

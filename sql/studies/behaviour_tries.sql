@@ -99,7 +99,9 @@ compared AS (
             AND members.original_id = original.item_id
             AND case_trials.trial IS NOT DISTINCT FROM original.trial
     LEFT JOIN labels
-        ON CASE members.test_type WHEN 'DIR' THEN members.watched WHEN 'INV' THEN original.reply.answer END = labels.code
+        ON
+            CASE members.test_type WHEN 'DIR' THEN members.watched WHEN 'INV' THEN original.reply.answer END
+            = labels.code
 ),
 
 -- Without probabilities, the label that was given has 1 and every other 0.
