@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fourcounts.cli import deciding, keeping, reading, running, starting
+from fourcounts.cli import deciding, keeping, reading, response_theory, running, starting
 from fourcounts.cli.terminal import complain
 from fourcounts.errors import InputError
 
@@ -56,6 +56,8 @@ for _command in (
     deciding.compare,
     deciding.gate,
     deciding.promote,
+    response_theory.irt,
+    response_theory.compact,
     keeping.export,
     keeping.forget,
     running.ui,

@@ -26,6 +26,11 @@ def job_of(store: Store, model: ModelRef, question: Question) -> Job:
 
 def required_job(store: Store, model: ModelRef, question: Question) -> Job:
     job = job_of(store, model, question)
+    if job.compact_batches:
+        raise InputError(
+            f"`{model}` was run on a compact set alone, which gives an estimate and no score. "
+            "See `fourcounts compact --estimates`, or run it on every item."
+        )
     if not job.batches:
         window = " in those batches" if question.since or question.until else ""
         raise InputError(

@@ -54,9 +54,13 @@ def score(responses: Array, weights: Array) -> Array:
     return np.asarray(np.nan_to_num(responses) @ weights / np.where(total > 0, total, np.nan))
 
 
+def scale_of(responses: Array) -> Scale:
+    return estimate(responses, "2pl" if len(responses) >= FEWEST_FOR_2PL else "1pl", True)[0]
+
+
 def choose(responses: Array, shares: Array, size: int) -> CompactSet:
     """`shares` are positive and sum to 1."""
-    scale = estimate(responses, "2pl" if len(responses) >= FEWEST_FOR_2PL else "1pl", True)[0]
+    scale = scale_of(responses)
     expected = scale.chances(np.nan_to_num(scale.place(responses).ability))
     # An item is a point with a coordinate for each model. Squared distances are means over models.
     points = np.where(np.isnan(responses), expected, responses).T / np.sqrt(len(responses))

@@ -14,7 +14,7 @@ from fourcounts.irt.scale import Array, Placement, as_responses
 def fit(responses: ArrayLike, kind: str = "2pl", priors: bool = True) -> "Fit":
     """Fits a logistic model by marginal maximum likelihood, with a standard normal ability.
 
-    `responses` is respondents × items: 1 for right, 0 for wrong, NaN for missing, or the share
+    `responses` is respondents by items: 1 for right, 0 for wrong, NaN for missing, or the share
     of several tries that were right. `kind` is "2pl", or "1pl" for one discrimination shared by
     all items. `priors` puts weak normal priors on the items, which keeps thin data finite.
     """
@@ -24,7 +24,7 @@ def fit(responses: ArrayLike, kind: str = "2pl", priors: bool = True) -> "Fit":
 
 
 class Fit:
-    """P(right) = logistic(discrimination × (ability - difficulty)).
+    """P(right) = logistic(discrimination * (ability - difficulty)).
 
     An item that nobody got right, or nobody got wrong, has no curve and its figures are NaN.
     The items' standard errors and the checks are computed when first read.

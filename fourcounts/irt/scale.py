@@ -111,7 +111,7 @@ class Placement:
 
 @dataclass(frozen=True)
 class Scale:
-    """P(right) = logistic(slope × ability + intercept). A constant item has a slope of NaN."""
+    """P(right) = logistic(slope * ability + intercept). A constant item has a slope of NaN."""
 
     slope: Array
     intercept: Array

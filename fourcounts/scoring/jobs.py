@@ -8,7 +8,7 @@ from dataclasses import replace
 from fourcounts.errors import InputError
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, judge
-from fourcounts.scoring import engine, plan, tuning
+from fourcounts.scoring import compact_runs, engine, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
@@ -51,7 +51,7 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
             relation="prediction_rows",
             references="reference_rows",
         )
-    return found, summaries
+    return compact_runs.set_aside(store, found), summaries
 
 
 def settle(store: Store, pair: Pair) -> Job:

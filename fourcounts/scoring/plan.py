@@ -1,6 +1,6 @@
 """Which pairs of a model and a reference version need scoring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fourcounts.ingest import predictions, references
 from fourcounts.inputs.views import answer_source, has_confidences, has_scores
@@ -38,6 +38,7 @@ class Job:
     threshold: float | None = None
     abstain_below: float | None = None
     n_unmatched: int = 0
+    compact_batches: list[str] = field(default_factory=list)  # see `compact_runs`
 
 
 def entrants(manifest: Manifest) -> dict[str, str]:

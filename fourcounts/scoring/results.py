@@ -153,6 +153,7 @@ def _record(store: Store, job: Job, verdict: Verdict, splits: list[str]) -> None
         object=plan.object_of(manifest, pair, job.batches) if splits else None,
         splits=splits,
         batches=job.batches,
+        compact_batches=job.compact_batches,
         n_unmatched=job.n_unmatched,
         threshold=job.threshold,
         abstain_below=job.abstain_below,

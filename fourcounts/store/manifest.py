@@ -131,6 +131,7 @@ class Result(BaseModel):
     batches: list[str]  # those in which the model has rows
     reference_objects: list[str]  # their rows, which the item-level views join
     n_unmatched: int
+    compact_batches: list[str] = []  # in place of `batches`, where it ran on a compact set alone
     threshold: float | None = None
     abstain_below: float | None = None
     objective: str | None = None  # what set the threshold
@@ -212,6 +213,7 @@ class Manifest(BaseModel):
     steps: dict[str, VersionStep] = {}  # by the newer version
     studies: dict[str, dict[str, str]] = {}  # by study, then by reference version: its object
     study_requests: dict[str, dict[str, dict[str, Any]]] = {}  # the same way: what a user asked for
+    compact_sets: list[list[str]] = []  # the item ids of every one that was chosen
     arrivals: list[str] = []  # the last time that predictions came, on each of the recent days
     arrivals_verdict: Verdict = Verdict()
     promoted: Promotion | None = None
