@@ -11,6 +11,7 @@ from dagster._core.workspace.load import location_origins_from_yaml_paths
 import fourcounts
 from fourcounts.pipelines.instance import open_instance
 from fourcounts.project import Project
+from fourcounts.studies.registry import STUDIES
 from tests.folders import Folder
 
 GRAPH = {
@@ -22,7 +23,8 @@ GRAPH = {
     "rankings": {"scores"},
     "reference_changes": {"scores"},
     "gate_results": {"rankings"},
-    "warehouse": {"reference_changes", "gate_results"},
+    **{study.name: {"rankings"} for study in STUDIES},
+    "warehouse": {"reference_changes", "gate_results", *(study.name for study in STUDIES)},
 }
 
 
@@ -53,6 +55,7 @@ def test_the_asset_graph(pets):
         "rankings",
         "reference_changes",
         "warehouse",
+        *(study.name for study in STUDIES),
     }
 
 

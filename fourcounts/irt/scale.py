@@ -89,8 +89,8 @@ class Likelihood:
         """The respondents expected at each node, for each item."""
         if len(self.seen) == 1:
             weights = weights.sum(axis=0, keepdims=True)
-            return self.seen.T * (weights @ self._to_grid.T)
-        return self.seen.T @ (weights @ self._to_grid.T)
+            return np.asarray(self.seen.T * (weights @ self._to_grid.T))
+        return np.asarray(self.seen.T @ (weights @ self._to_grid.T))
 
 
 @functools.cache

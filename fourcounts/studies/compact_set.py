@@ -45,7 +45,8 @@ def request(
     """The chosen set and its validation, to be kept in the manifest: people go and run it."""
     matrix = irt_responses.full_runs(store, reference)
     scored = [name for name in SPLITS if name in matrix.splits]
-    if not scored or (split := split or scored[-1]) not in scored:
+    split = split or (scored[-1] if scored else None)
+    if split is None or split not in scored:
         raise InputError(f"No model is scored on {split or 'any'} items of {reference}.")
     matrix = _population(matrix, split)
     n_models, n_items = matrix.responses.shape

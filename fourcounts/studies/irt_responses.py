@@ -61,10 +61,10 @@ def load(store: Store, results: list[Result], objects: list[str], outcomes: str)
         return Matrix([], [], [], np.empty(0), np.empty((0, 0)))
     columns = {"position": "INTEGER", "object": "VARCHAR"}
     create_table(store.con, "respondents", columns, enumerate(objects))
-    store.run("studies/irt_items", outcomes=outcomes)
+    store.run("studies/irt_items", stored=outcomes)
     query = "SELECT item_id, split, weight FROM response_items ORDER BY position"
     items = store.con.execute(query).fetchnumpy()
-    cells = store.run("studies/irt_responses", outcomes=outcomes).fetchnumpy()
+    cells = store.run("studies/irt_responses", stored=outcomes).fetchnumpy()
     responses = np.full((len(results), len(items["item_id"])), np.nan)
     responses[np.asarray(cells["model"]), np.asarray(cells["item"])] = cells["response"]
     weights = np.asarray(items["weight"], dtype=float)

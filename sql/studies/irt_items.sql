@@ -6,5 +6,5 @@ SELECT
     min(split) AS split,
     coalesce(max(weight), 0) AS weight,
     (row_number() OVER (ORDER BY item_id) - 1)::INTEGER AS position
-FROM {{ outcomes }}
+FROM {{ stored }}
 GROUP BY item_id

@@ -5,7 +5,7 @@ SELECT
     response_items.position AS item,
     fsum(stored.share * (stored.outcome IN ('correct', 'correct_abstention'))::INTEGER)
     / fsum(stored.share) AS response
-FROM {{ outcomes }} AS stored
+FROM {{ stored }} AS stored
 INNER JOIN respondents ON stored.object = respondents.object
 INNER JOIN response_items ON stored.item_id = response_items.item_id
 WHERE stored.outcome != 'missing'
