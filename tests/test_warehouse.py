@@ -2,6 +2,7 @@
 
 import pytest
 
+from fourcounts.studies import response_theory
 from fourcounts.warehouse import catalog
 
 K = "model_version reference_version rubric_version split"
@@ -37,6 +38,7 @@ PROMISED = {
     "history": f"{SCORECARD} scored_at rubric_sha256 references_sha256 predictions_sha256",
 }
 NOT_IN_HOUSING = ("thresholds", "threshold_curve", "gate_results")  # see tests/deciding
+NOT_IN_HOUSING += (*response_theory.IRT.tables, *response_theory.COMPACT.tables)  # see tests/irt
 PUBLIC = "database_name = 'w' AND schema_name = 'main'"
 
 

@@ -133,6 +133,9 @@ def tables(store: Store, reference: str) -> dict[str, str]:
     ]
     validation = [common | row for row in asked["validation"]] if holds else []
     runs = [r for r in irt_responses.current_results(manifest, reference) if r.compact_batches]
+    if runs:
+        models = count(len(runs), "model")
+        store.progress(f"Estimating {models} from compact items: `fourcounts compact --estimates`")
     estimates = [
         {"model_version": run.model, "revision": run.revision, "split": asked["split"]} | row
         for run in runs
