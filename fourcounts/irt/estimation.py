@@ -12,7 +12,7 @@ from fourcounts.irt.scale import Array, Likelihood, Scale
 FEWEST_ITEMS = 3
 SHORT_TEST = 60  # up to this many items, exact methods are affordable and approximate ones poor
 
-_SLOPE_SD, _INTERCEPT_SD = 0.75, 3.0
+_SLOPE_SD, _LEAST_INTERCEPT_SD = 0.75, 1.0
 _STEEPEST = 10  # a slope beyond this is on its way to infinity
 
 
@@ -86,12 +86,14 @@ def estimate(responses: Array, kind: str, priors: bool) -> tuple[Scale, Objectiv
             f"A scale needs 2 respondents, and {FEWEST_ITEMS} items that some got right and some "
             f"got wrong. There are {answered.sum():,} and {n_items:,}."
         )
-    odds = logit((np.nansum(responses, axis=0) + 0.5) / ((~np.isnan(responses)).sum(axis=0) + 1))
-    likelihood, typical = Likelihood(responses[np.ix_(answered, varying)]), odds[varying].mean()
+    every = logit((np.nansum(responses, axis=0) + 0.5) / ((~np.isnan(responses)).sum(axis=0) + 1))
+    odds = every[varying]
+    likelihood, typical = Likelihood(responses[np.ix_(answered, varying)]), odds.mean()
+    intercept_sd = max(odds.std(), _LEAST_INTERCEPT_SD)
 
     def objective_of(n_slopes: int, slope: float) -> Objective:
         sizes = [n_slopes, n_items]
-        precision = np.repeat([_SLOPE_SD**-2, _INTERCEPT_SD**-2], sizes) * priors
+        precision = np.repeat([_SLOPE_SD**-2, intercept_sd**-2], sizes) * priors
         return Objective(likelihood, n_slopes, np.repeat([slope, typical], sizes), precision)
 
     def solve(objective: Objective, start: Array, tolerance: float) -> tuple[Array, Array, bool]:
@@ -105,12 +107,12 @@ def estimate(responses: Array, kind: str, priors: bool) -> tuple[Scale, Objectiv
         return slope * (1 if slope.sum() >= 0 else -1), intercept, converged
 
     objective = objective_of(1, 1.0)
-    start = np.append(1.0, odds[varying])
+    start = np.append(1.0, odds)
     slope, intercept, converged = solve(objective, start, 1e-3 if kind == "1pl" else 0.1)
     if kind == "2pl":
         objective = objective_of(n_items, slope[0])
         start = np.append(np.maximum(slope, 0.2), intercept)  # slopes of 0 are a saddle point
         slope, intercept, converged = solve(objective, start, 1e-3)
-    scale = Scale(np.full(len(odds), np.nan), odds)
+    scale = Scale(np.full(len(every), np.nan), every)
     scale.slope[varying], scale.intercept[varying] = slope, intercept
     return scale, objective, converged and bool(np.abs(slope).max() < _STEEPEST)

@@ -16,7 +16,7 @@ def fit(responses: ArrayLike, kind: str = "2pl", priors: bool = True) -> "Fit":
 
     `responses` is respondents by items: 1 for right, 0 for wrong, NaN for missing, or the share
     of several tries that were right. `kind` is "2pl", or "1pl" for one discrimination shared by
-    all items. `priors` puts weak normal priors on the items, which keeps thin data finite.
+    all items. `priors` puts normal priors on the items, which keeps thin data finite.
     """
     if kind not in ("1pl", "2pl"):
         raise InputError(f'`kind` is "1pl" or "2pl", not {kind!r}.')

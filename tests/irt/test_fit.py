@@ -49,6 +49,10 @@ def test_shuffled_responses_do_not_beat_the_baseline(kind, axis):
     assert not irt.fit(shuffled, kind).held_out.beats_baseline
 
 
+def test_a_dozen_respondents_are_enough_to_beat_it():
+    assert irt.fit(simulate(12, 600)[0], "1pl").held_out.beats_baseline
+
+
 def test_two_abilities_are_noticed():
     responses = np.hstack([simulate(200, 50, seed)[0] for seed in (1, 2)])
     assert not irt.fit(responses).dimensions.is_one
