@@ -9,6 +9,7 @@ from fourcounts.assets.evaluation import Evaluation
 from fourcounts.assets.follow_ups import changes_asset, gates_asset
 from fourcounts.assets.inputs import files_asset, rubric_asset
 from fourcounts.assets.rankings import rankings_asset
+from fourcounts.assets.report import report_asset
 from fourcounts.assets.scores import scores_asset
 from fourcounts.assets.studies import study_asset
 from fourcounts.assets.warehouse import warehouse_asset
@@ -26,6 +27,7 @@ def assets_of(evaluation: Evaluation) -> list[dg.AssetsDefinition]:
         changes_asset,
         gates_asset,
         warehouse_asset,
+        report_asset,
     )
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*backfill_policy.*beta")

@@ -50,6 +50,7 @@ def forget(project: Project, target: Target, agreed: Loss, progress: Progress = 
         usable = [n for n in references.names(manifest) if references.is_usable(manifest, n)]
         if _remove(project, manifest, target) != agreed:
             raise InputError("The folder changed meanwhile, so nothing was forgotten. Try again.")
+        project.report.unlink(missing_ok=True)  # first, so that no crash leaves it behind
         manifest.published = (
             Publication()
         )  # no grace for the objects that the old file's views read

@@ -43,6 +43,10 @@ class Project:
         return self.root / "warehouse" / "warehouse.duckdb"
 
     @property
+    def report(self) -> Path:
+        return self.root / "warehouse" / "report.html"
+
+    @property
     def store(self) -> Path:
         return self.root / "warehouse" / "store"
 

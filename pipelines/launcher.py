@@ -63,7 +63,7 @@ class Launcher:
             self._materialize("rankings", span=span)
 
     def warehouse(self, studies: Collection[str]) -> None:
-        self._materialize("reference_changes", "gate_results", *studies, "warehouse")
+        self._materialize("reference_changes", "gate_results", *studies, "warehouse", "report")
 
     def _spans(
         self,

@@ -13,6 +13,7 @@ from fourcounts.ingest.discovery import discover
 from fourcounts.nightly import alerts, arrivals, webhook
 from fourcounts.pipelines.outcome import Outcome, outcome_of
 from fourcounts.project import Project
+from fourcounts.report.writing import refresh
 from fourcounts.scoring import plan
 from fourcounts.scoring.results import Workers
 from fourcounts.store.manifest import Manifest
@@ -89,6 +90,7 @@ def _run(project: Project, options: Options, progress: Progress) -> Outcome:
         _check_names(before, options)
         with writing(project) as store:
             publish.sweep(store, project)
+        repairs += refresh(project)  # it may have been deleted, or have failed last time
     if had_log:
         repairs.append(f"Removed {log.name}, which a client left by writing to the warehouse.")
     outcome = outcome_of(project, before, read_manifest(project))

@@ -25,6 +25,7 @@ GRAPH = {
     "gate_results": {"rankings"},
     **{study.name: {"rankings"} for study in STUDIES},
     "warehouse": {"reference_changes", "gate_results", *(study.name for study in STUDIES)},
+    "report": {"warehouse"},
 }
 
 
@@ -55,6 +56,7 @@ def test_the_asset_graph(pets):
         "rankings",
         "reference_changes",
         "warehouse",
+        "report",
         *(study.name for study in STUDIES),
     }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from fourcounts.cli import deciding, keeping, reading, response_theory, running, starting
+from fourcounts.cli import deciding, keeping, reading, report, response_theory, running, starting
 from fourcounts.cli.terminal import complain
 from fourcounts.errors import InputError
 
@@ -58,6 +58,7 @@ for _command in (
     deciding.promote,
     response_theory.irt,
     response_theory.compact,
+    report.report,
     keeping.export,
     keeping.forget,
     running.ui,

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from fourcounts.cli.terminal import warn
+from fourcounts.files import signature
 from fourcounts.metrics import SPLITS
 from fourcounts.project import Project
 
@@ -28,12 +30,20 @@ output_format = click.option(
 
 
 def project(command: Command) -> Command:
-    """Passes the evaluation folder as `project`."""
+    """Passes the evaluation folder as `project`, and keeps its report up to date."""
 
     @folder
     @functools.wraps(command)
     def wrapper(*, folder: str | None, **others: Any) -> None:
-        command(project=Project.at(folder), **others)
+        found = Project.at(folder)
+        before = signature(found.warehouse)
+        try:
+            command(project=found, **others)
+        finally:  # a gate that fails, and a run that refuses a file, have published too
+            if signature(found.warehouse) != before:
+                from fourcounts.report.writing import refresh
+
+                warn(*refresh(found))
 
     return wrapper
 

@@ -1,6 +1,6 @@
 """Runs paired comparisons, and gives each difference its verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fourcounts import sql
@@ -26,8 +26,16 @@ def _load_directions(store: Store) -> None:
     create_table(store.con, "directions", columns, values)
 
 
-def judge(store: Store, duels: Sequence[Duel], slices: Sequence[str] = ()) -> None:
-    """Makes `verdicts`, in which `pair` is a duel's place. `paired` holds the last few duels."""
+def judge(
+    store: Store,
+    duels: Sequence[Duel],
+    slices: Sequence[str] = (),
+    on_paired: Callable[[int], None] | None = None,
+) -> None:
+    """Makes `verdicts`, in which `pair` is a duel's place. `paired` holds the last few duels.
+
+    `on_paired` is called whenever `paired` is filled, with the place of its first duel.
+    """
     _load_directions(store)
     done = 0
     for chunk in jobs.chunks(store.manifest, [duel.candidate for duel in duels]):
@@ -39,6 +47,8 @@ def judge(store: Store, duels: Sequence[Duel], slices: Sequence[str] = ()) -> No
             store, distinct, [(place[id(d.baseline)], place[id(d.candidate)]) for d in group]
         )
         store.run("deciding/own_splits", splits=[duel.split for duel in group])
+        if on_paired:
+            on_paired(done)
         paired.estimate(store, slices)
         query = sql.render("deciding/verdicts", first=done)
         engine.accumulate(store, "verdicts", query, is_first=not done)

@@ -1,4 +1,4 @@
-"""The leader of each reference version and split, and the tables `rankings` and `comparisons`."""
+"""The leader of each reference version and split, and the tables that compare the models."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -7,6 +7,7 @@ from fourcounts import sql
 from fourcounts.database import create_table, rows
 from fourcounts.deciding import duels
 from fourcounts.deciding.duels import Duel
+from fourcounts.deciding.sweeps import Sweeps
 from fourcounts.errors import InputError
 from fourcounts.ingest import references
 from fourcounts.scoring import jobs, plan
@@ -16,7 +17,7 @@ from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.text import natural_key
 
-TABLES = ("rankings", "comparisons")
+TABLES = ("rankings", "comparisons", "tipping_points", "sensitivity")
 
 # On unequal items "better" can go round in a circle, so the lead changes hands only so often.
 _MOST_CHALLENGES = 3
@@ -156,7 +157,7 @@ def _fight(
     leaders: Mapping[str, str],
     promoted: Job | None,
 ) -> None:
-    """Makes `verdicts`, and `fixtures`, which names the sides of each duel there."""
+    """Makes `verdicts`, `crossings` and `sweeps`; and `fixtures`, which names each duel's sides."""
     create_table(
         store.con,
         "fixtures",
@@ -182,10 +183,12 @@ def _fight(
             for i, duel in enumerate(fixtures)
         ],
     )
+    sweeps = Sweeps(store, fixtures)
     if fixtures:
-        duels.judge(store, fixtures)
+        duels.judge(store, fixtures, on_paired=sweeps.add)
     else:
         store.run("deciding/no_verdicts")
+    sweeps.load()
 
 
 def _load_corrections(store: Store) -> None:

@@ -2,7 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from fourcounts import sql
@@ -25,70 +27,103 @@ _RATIOS = (
     "false_positive_rate",
 )
 _ROUNDING = Fraction(1, 10**12)
+_DOUBLINGS = [2.0**power for power in range(-5, 6)]
 
 # Where the sign changes, and whether the candidate is ahead above that point.
 Crossing = tuple[float, bool]
 
 
-def points(store: Store, weighting: str, names: tuple[str, str]) -> list[Row]:
-    """For the view `compared`. `names` are the baseline's and the candidate's."""
-    rubric = store.rubric
-    stakes = rows(store.con, sql.render("deciding/stakes"))
-    unpriced = "SELECT bool_or(cost_a + cost_b IS NULL) FROM compared WHERE NOT is_excluded"
-    is_priced = store.con.execute(unpriced).fetchall() == [(False,)]
-    metric = (rubric.rank_by or rubric.default_rank_by).removeprefix("bucket_")
-    if metric not in _RATIOS or (metric == "expected_cost" and not is_priced):
-        metric = "bucketed_accuracy"
+@dataclass(frozen=True)
+class Lever:
+    """A weight or a cost, and what it does to one duel."""
 
-    def row(kind: str, parameter: str, by: str, now: float | None, crossing: Crossing) -> Row:
-        value, candidate_above = crossing
-        winners = {
+    kind: str
+    parameter: str
+    metric: str
+    current: float | None
+    crossings: list[Crossing]
+    steps: Sequence[float]  # values that are worth a look
+    difference: Callable[[float], float | None]  # the candidate's figure minus the baseline's
+
+
+def points(store: Store, weighting: str, names: tuple[str, str]) -> list[Row]:
+    """For the one duel of the view `compared`. `names` are the baseline's and the candidate's."""
+    return [
+        {
+            "kind": lever.kind,
+            "parameter": lever.parameter,
+            "value": value,
+            "current": lever.current,
+            "metric": lever.metric,
             "winner_below": names[not candidate_above],
             "winner_above": names[candidate_above],
         }
-        return {
-            "kind": kind,
-            "parameter": parameter,
-            "value": value,
-            "current": now,
-            "metric": by,
-        } | winners
-
-    found = [
-        row("group_weight", group, metric, 1, crossing)
-        for group, crossing in _group_weights(store, weighting, metric)
+        for _, lever in levers(store, weighting)
+        for value, candidate_above in lever.crossings
     ]
-    if rubric.positive:
-        parameter = f"missed {rubric.positive} / false alarm"
-        found += [row("cost_ratio", parameter, "cost", None, c) for c in _cost_ratio(stakes)]
-    if rubric.costs and is_priced:
-        for name, amount in cost_rules.amounts(rubric.costs).items():
-            crossings = _declared_cost(rubric, rubric.costs, stakes, name)
-            found += [row("cost", name, "expected_cost", amount, c) for c in crossings]
-    return found
 
 
-def _group_weights(store: Store, weighting: str, metric: str) -> Iterator[tuple[str, Crossing]]:
+def levers(
+    store: Store, weighting: str, most_groups: int | None = None
+) -> Iterator[tuple[int, Lever]]:
+    """Of each duel in the view `compared`. A column with more than `most_groups` is passed over."""
+    rubric = store.rubric
+    duels = rows(store.con, sql.render("deciding/duel_weights"))
+    metric = (rubric.rank_by or rubric.default_rank_by).removeprefix("bucket_")
+    judged_by = defaultdict(set)
+    for duel in duels:
+        is_usable = metric in _RATIOS and (metric != "expected_cost" or duel["is_priced"])
+        judged_by[metric if is_usable else "bucketed_accuracy"].add(duel["pair"])
+    for metric, pairs in judged_by.items():
+        found = _group_weights(store, weighting, metric, most_groups)
+        yield from ((pair, lever) for pair, lever in found if pair in pairs)
+    if not (rubric.positive or rubric.costs):
+        return
+    stakes = defaultdict(list)
+    for row in rows(store.con, sql.render("deciding/stakes")):
+        stakes[row["pair"]].append(row)
+    for duel in duels:
+        pair, weight = duel["pair"], duel["weight"]
+        if rubric.positive and weight:
+            yield pair, _cost_ratio(rubric.positive, stakes[pair], weight)
+        if rubric.costs and duel["is_priced"] and weight:
+            for lever in _declared_costs(rubric, rubric.costs, stakes[pair], weight):
+                yield pair, lever
+
+
+def _group_weights(
+    store: Store, weighting: str, metric: str, most: int | None
+) -> Iterator[tuple[int, Lever]]:
     """A group's weight multiplies sampling weights, and replaces those of a `by` weighting."""
     rubric = store.rubric
     weightings = list(rubric.all_weightings.values())
     columns = {column_key(w.by): (w.by, f"group_{i}") for i, w in enumerate(weightings) if w.by}
     columns |= {column_key(name): (name, f"slice_{i}") for i, name in enumerate(rubric.slices)}
-    sign = 1 if METRICS[metric].better == "higher" else -1
     is_weighted = not rubric.all_weightings[weighting].by
     for name, column in columns.values():
         query = sql.render(
-            "deciding/group_sums", column=column, metric=metric, is_weighted=is_weighted
+            "deciding/group_sums", column=column, metric=metric, is_weighted=is_weighted, most=most
         )
-        groups = {
-            group: [Fraction(value) for value in sums]
-            for group, *sums, _ in store.con.execute(query).fetchall()
-        }
-        totals = [sum(column) for column in zip(*groups.values(), strict=True)]
-        for group, own in groups.items():
-            rest = [total - part for total, part in zip(totals, own, strict=True)]
-            for value, rises in _ratio_crossings(rest, own):
-                yield f"{name}={group}", (value, rises == (sign > 0))
+        duels: dict[int, dict[str, list[Fraction]]] = defaultdict(dict)
+        for pair, group, *sums, _ in store.con.execute(query).fetchall():
+            duels[pair][group] = [Fraction(value) for value in sums]
+        for pair, groups in duels.items():
+            totals = [sum(column) for column in zip(*groups.values(), strict=True)]
+            for group, own in groups.items():
+                rest = [total - part for total, part in zip(totals, own, strict=True)]
+                yield pair, _group_weight(f"{name}={group}", metric, rest, own)
+
+
+def _group_weight(name: str, metric: str, rest: list[Fraction], own: list[Fraction]) -> Lever:
+    sums = [(float(others), float(part)) for others, part in zip(rest, own, strict=True)]
+
+    def difference(x: float) -> float | None:
+        top_a, bottom_a, top_b, bottom_b = (others + x * part for others, part in sums)
+        return top_b / bottom_b - top_a / bottom_a if bottom_a and bottom_b else None
+
+    higher_wins = METRICS[metric].better == "higher"
+    crossings = [(x, rises == higher_wins) for x, rises in _ratio_crossings(rest, own)]
+    return Lever("group_weight", name, metric, 1, crossings, _DOUBLINGS, difference)
 
 
 def _ratio_crossings(rest: list[Fraction], own: list[Fraction]) -> Iterator[Crossing]:
@@ -111,18 +146,27 @@ def _ratio_crossings(rest: list[Fraction], own: list[Fraction]) -> Iterator[Cros
     return ((x, 2 * a * x + b > 0) for x in roots if x > 0)
 
 
-def _cost_ratio(stakes: list[Row]) -> Iterator[Crossing]:
+def _cost_ratio(positive: str, stakes: list[Row], weight: float) -> Lever:
     misses, alarms = (
         _net(*(Fraction(row["extra"]) for row in stakes if row[kind]))
         for kind in ("is_miss", "is_false_alarm")
     )
-    if misses * alarms < 0:
-        yield float(-alarms / misses), misses < 0
+    crossings = [(float(-alarms / misses), misses < 0)] if misses * alarms < 0 else []
+    name = f"missed {positive} / false alarm"
+    return Lever(
+        "cost_ratio",
+        name,
+        "cost",
+        None,
+        crossings,
+        _DOUBLINGS,
+        lambda x: (x * misses + alarms) / weight,
+    )
 
 
-def _declared_cost(
-    rubric: Rubric, costs: Costs, stakes: list[Row], name: str
-) -> Iterator[Crossing]:
+def _declared_costs(
+    rubric: Rubric, costs: Costs, stakes: list[Row], weight: float
+) -> Iterator[Lever]:
     """The candidate's extra cost is linear in one cost, but for a bend at each of the others.
 
     The bends come from invalid and missing predictions, which cost as much as the worst label.
@@ -138,12 +182,35 @@ def _declared_cost(
             return worst[row["reference"]]
         return {pairs.get((row["reference"], row["predicted"])) or row["outcome"]}
 
-    def extra(x: Fraction) -> Fraction:
-        cost = amounts | {name: x}
-        return _net(*(Fraction(r["extra"]) * max(cost[n] for n in rules(r)) for r in stakes))
-
+    # Gains and losses stay apart, so that _net can tell what is left of them from rounding.
+    pooled: dict[tuple[frozenset[str], bool], Fraction] = defaultdict(Fraction)
+    for row in stakes:
+        pooled[frozenset(rules(row)), row["extra"] > 0] += Fraction(row["extra"])
     bends = sorted({Fraction(0), *amounts.values(), 2 * max(amounts.values()) + 1})
-    knots = [(x, extra(x)) for x in bends]
+
+    def lever(name: str) -> Lever:
+        def extra(x: Fraction) -> Fraction:
+            cost = amounts | {name: x}
+            return _net(
+                *(stake * max(map(cost.__getitem__, n)) for (n, _), stake in pooled.items())
+            )
+
+        crossings = list(_line_crossings([(x, extra(x)) for x in bends]))
+        return Lever(
+            "cost",
+            name,
+            "expected_cost",
+            float(amounts[name]),
+            crossings,
+            list(map(float, bends)),
+            lambda x: extra(Fraction(x)) / weight,
+        )
+
+    return map(lever, amounts)
+
+
+def _line_crossings(knots: list[tuple[Fraction, Fraction]]) -> Iterator[Crossing]:
+    """Of a cost that runs straight from knot to knot, and on beyond the last."""
     (x0, y0), (x1, y1) = knots[-2:]
     if (slope := _net(y1, -y0) / (x1 - x0)) and slope * y1 <= 0:  # the last piece runs on to 0
         beyond = x1 - y1 / slope + 1

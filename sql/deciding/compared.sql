@@ -1,5 +1,5 @@
--- The items of one comparison: a duel's, in one slice value, with one weighting as `w`.
--- Grain: item_id.
+-- The items of the duels in `paired`, in one slice value, with one weighting as `w`.
+-- Grain: pair, item_id.
 CREATE OR REPLACE TEMP VIEW compared AS
 SELECT
     paired.*,

@@ -1,6 +1,6 @@
 -- A metric's numerator and denominator in each group, for both models. Scaling one group's weight
 -- scales its row here, so the winner at any weight can be solved for.
--- Grain: group_name.
+-- Grain: pair, group_name.
 {% set terms = {
     'expected_cost': ('cost_#', '1'),
     'strict_accuracy': ('is_right(outcome_#)', '1'),
@@ -13,6 +13,7 @@
 } %}
 {% set weight = 'w' if is_weighted else '1' %}
 SELECT
+    pair,
     {{ column }} AS group_name,
     {% for side in 'ab' %}
         fsum({{ weight }} * ({{ terms[metric][0].replace('#', side) }})::DOUBLE) AS top_{{ side }},
@@ -21,5 +22,6 @@ SELECT
     count(*) AS n_items
 FROM compared
 WHERE NOT is_excluded
-GROUP BY group_name
-ORDER BY group_name
+GROUP BY pair, group_name
+{% if most %}QUALIFY count(*) OVER (PARTITION BY pair) <= {{ most }}{% endif %}
+ORDER BY pair, group_name

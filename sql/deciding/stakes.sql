@@ -1,8 +1,9 @@
 -- How much more weight, times importance, the candidate puts on each mistake than the baseline.
 -- A difference that is only rounding is left out.
--- Grain: reference, predicted.
+-- Grain: pair, reference, predicted.
 WITH sides AS (
     SELECT
+        pair,
         reference,
         is_positive,
         w * multiplier AS stake,
@@ -15,6 +16,7 @@ WITH sides AS (
 )
 
 SELECT
+    sides.pair,
     truth.name AS reference,
     guess.name AS predicted,
     sides.outcome::VARCHAR AS outcome,
@@ -25,5 +27,5 @@ FROM sides
 INNER JOIN code_names AS truth ON sides.reference = truth.code
 INNER JOIN code_names AS guess ON sides.predicted = guess.code
 WHERE NOT is_right(sides.outcome)
-GROUP BY truth.name, guess.name, sides.outcome, sides.is_positive, sides.is_alert
+GROUP BY sides.pair, truth.name, guess.name, sides.outcome, sides.is_positive, sides.is_alert
 HAVING abs(extra) > 1e-12 * fsum(sides.stake)

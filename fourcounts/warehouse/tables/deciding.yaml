@@ -3,6 +3,17 @@ columns:
   baseline_revision: INTEGER That model's revision.
   difference: DOUBLE The candidate's figure minus the baseline's, on the items that both have.
 
+groups:
+  LEVER:
+    - K
+    - baseline_version
+    - baseline_revision
+    - weighting
+    - kind: VARCHAR group_weight, cost_ratio or cost.
+      parameter: VARCHAR The group as column=value, the two mistakes of a ratio, or the declared cost.
+      metric: VARCHAR What the two models are judged by. For a ratio it is cost, in false alarms an item.
+      current: DOUBLE The parameter's value in the rubric; NULL for a ratio.
+
 tables:
   comparisons:
     about: Each model against the promoted one, or else the leader, paired on the items that both have.
@@ -26,6 +37,21 @@ tables:
         n_units: BIGINT Sampling units behind it.
         note: VARCHAR Why it is undefined, or what weakens it.
         is_costly_trade: BOOLEAN Whether, under this weighting, strict accuracy rose while cross-bucket misses, confident guesses or cost rose too.
+  tipping_points:
+    about: The weight or cost at which the winner of a row of `comparisons` changes, under the headline weighting. Columns of more than 12 groups are left to `compare`.
+    grain: [K, kind, parameter, value]
+    columns:
+      - LEVER
+      - value: DOUBLE The parameter's value at which the two are level.
+        ahead_below: VARCHAR Who is ahead just below that value, baseline or candidate.
+        ahead_above: VARCHAR Who is ahead just above it.
+  sensitivity:
+    about: How the same comparisons move with each weight or cost, at a few values and at every tipping point.
+    grain: [K, kind, parameter, value]
+    columns:
+      - LEVER
+      - value: DOUBLE A value that the parameter could have.
+      - difference
   rankings:
     about: Each model's place under every weighting and headline metric, on the items that it shares with the leader.
     grain: [K, weighting, metric]

@@ -1,0 +1,155 @@
+"""Reads what the page shows, and sorts it by scope and by card.
+
+A scope is a reference version and a split. A card is one model's scorecard in a scope, and the
+first cards also get a panel: the sections that go into detail.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from fourcounts import sql
+from fourcounts.database import Connection, Row, rows
+from fourcounts.errors import InputError
+from fourcounts.metrics import HEADLINE, OUTCOMES
+from fourcounts.report import queue
+from fourcounts.text import column_key, suggestion
+
+MOST_PANELS = 120
+MOST_ROWS = 20  # of a table of labels or groups, and on a side of the confusion matrix
+MOST_CASES, MOST_CHANGES, MOST_LINES, MOST_CHECKS, MOST_POINTS = 3, 10, 5, 100, 100
+MOST_DOTS, MOST_SUSPECTS = 600, 50
+_ITEMS_IN_ALL, _FEWEST_ITEMS, _MOST_ITEMS = 6000, 50, 500  # in the failure queues
+
+
+def _lists() -> dict[str, list[Row]]:
+    return defaultdict(list)
+
+
+@dataclass
+class Card:
+    row: Row  # of sql/report/cards.sql
+    lists: dict[str, list[Row]] = field(default_factory=_lists)  # by the name of their query
+
+    @property
+    def name(self) -> str:
+        return str(self.row["model_version"])
+
+    def find(self, metric: str, among: str = "figures") -> Row | None:
+        """A whole-set figure, or one of `positive`, whether that is a label or a bucket."""
+        names = (metric, f"bucket_{metric}")
+        return next((row for row in self.lists[among] if row["metric"] in names), None)
+
+
+@dataclass
+class Scope:
+    number: int
+    reference: str
+    split: str
+    cards: list[Card] = field(default_factory=list)  # by rank
+    lists: dict[str, list[Row]] = field(default_factory=_lists)
+
+    @property
+    def leader(self) -> Card | None:
+        return next((card for card in self.cards if card.row["is_leader"]), None)
+
+    @property
+    def ranked_by(self) -> str:
+        return str(self.leader.row["ranked_by"]) if self.leader else "bucketed_accuracy"
+
+
+@dataclass
+class Contents:
+    rubric: Row
+    labels: list[Row]
+    versions: dict[str, Row]
+    rules: dict[tuple[str, str], Row]  # the rows of `thresholds`, by model and reference version
+    checks: list[Row]
+    columns: list[str]  # that were chosen for the items
+    scopes: list[Scope]
+
+
+def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Contents:
+    def query(name: str, **context: Any) -> list[Row]:
+        return rows(con, sql.render(f"report/{name}", **context))
+
+    (rubric,) = rows(con, "FROM rubric")
+    found = query("cards", names=models, most=MOST_PANELS, positive=rubric["positive"] or "(all)")
+    cards = {row["card"]: Card(row) for row in found}
+    known = {card.name for card in cards.values()}
+    for name in set(models) - known:
+        raise InputError(f"`{name}` has no scorecard. {suggestion(name, sorted(known))}")
+    scopes: dict[int, Scope] = {}
+    for card in cards.values():
+        keys = card.row["scope"], card.row["reference_version"], card.row["split"]
+        scopes.setdefault(keys[0], Scope(*keys)).cards.append(card)
+
+    chosen = _columns(con, columns)
+    each = _ITEMS_IN_ALL // max(1, min(len(cards), MOST_PANELS))
+    n_items = max(_FEWEST_ITEMS, min(_MOST_ITEMS, each))
+    # For each list: the table without whose rows it is empty, and what its query takes.
+    plan: dict[str, tuple[str, dict[str, Any]]] = {
+        "figures": ("metrics", {}),
+        "classes": ("metrics", {"most": MOST_ROWS}),
+        "groups": ("metrics", {"most": MOST_ROWS}),
+        "batches": ("metrics", {}),
+        "revisions": ("history", {}),
+        "cells": ("confusion", {"most": MOST_ROWS}),
+        "mistakes": ("confusion", {"most": MOST_CASES}),
+        "items": (
+            "confusion",
+            {"most": n_items, "names": chosen, "outcomes": OUTCOMES, "width": queue.MOST_LETTERS},
+        ),
+        "differences": ("comparisons", {"names": HEADLINE}),
+        "changes": ("comparisons", {"most": MOST_CHANGES}),
+        "orders": ("rankings", {}),
+        "gates": ("gate_results", {}),
+        "threshold_curve": ("threshold_curve", {"most": MOST_POINTS}),
+        "sensitivity": ("sensitivity", {"most": MOST_LINES}),
+        "impact": ("reference_impact", {}),
+        "relabelled": ("reference_changes", {}),
+        "capabilities": ("capability_results", {}),
+        "curves": ("irt_items", {"most": MOST_DOTS}),
+        "abilities": ("irt_models", {}),
+        "suspects": ("suspect_labels", {"most": MOST_SUSPECTS}),
+    }
+    whole = {"calibration": "bin", "risk_coverage": "threshold", "tipping_points": "parameter"}
+    filled = "SELECT table_name FROM duckdb_tables() WHERE estimated_size > 0"
+    has_rows = {name for (name,) in con.execute(filled).fetchall()}
+    lists = {name: query(name, **asks) for name, (of, asks) in plan.items() if of in has_rows}
+    lists |= {t: query("of_panels", table=t, order=by) for t, by in whole.items() if t in has_rows}
+    general = {"irt_fit": "kind", "agreement": "field", "difficulty_validation": "grouped_by"}
+    for table in general.keys() & has_rows:
+        lists[table] = query("of_scopes", table=table, order=general[table], most=MOST_ROWS)
+    for name, found in lists.items():
+        for row in found:
+            owner = cards[row["card"]] if "card" in row else scopes[row["scope"]]
+            owner.lists[name].append(row)
+
+    return Contents(
+        rubric=rubric,
+        labels=rows(con, "FROM rubric_labels ORDER BY ordinal"),
+        versions={row["reference_version"]: row for row in rows(con, "FROM reference_versions")},
+        rules={
+            (r["model_version"], r["reference_version"]): r for r in rows(con, "FROM thresholds")
+        },
+        checks=query("checks", most=MOST_CHECKS),
+        columns=chosen,
+        scopes=list(scopes.values()),
+    )
+
+
+def _columns(con: Connection, asked: Sequence[str]) -> list[str]:
+    """The columns of `outcomes` that were asked for, with or without their prefix."""
+    if not asked:
+        return []
+    names = [name for name, *_ in con.execute("DESCRIBE outcomes").fetchall()]
+    offered = [n for n in names if n.startswith("ref_") or n in ("raw_prediction", "batch")]
+    by_key = {column_key(name.removeprefix("ref_")): name for name in offered}
+    by_key |= {column_key(name): name for name in offered}
+    for name in asked:
+        if column_key(name) not in by_key:
+            choices = [name.removeprefix("ref_") for name in offered]
+            raise InputError(f"The items have no column `{name}`. {suggestion(name, choices)}")
+    return list(dict.fromkeys(by_key[column_key(name)] for name in asked))

@@ -1,0 +1,131 @@
+"""Renders the page, with as many scopes and panels as its size allows."""
+
+import contextlib
+import functools
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from fourcounts import figures
+from fourcounts.database import Connection
+from fourcounts.metrics import METRICS, OUTCOMES
+from fourcounts.report import charts, contents, library, matrix, queue, shaping
+from fourcounts.report.contents import MOST_PANELS
+from fourcounts.store.fingerprints import code
+from fourcounts.text import count, listing, printable
+
+# With the charting library's 0.9 MB, and the frame, the page stays under 5 MB.
+SCOPE_BYTES, PANEL_BYTES = 800_000, 3_000_000
+
+_FOLDER = Path(__file__).parent
+_STYLES = ("theme", "layout", "tables", "matrix", "print")
+_SCRIPTS = ("dom", "charts", "items", "folding", "choosing")
+
+
+def render(
+    con: Connection, columns: Sequence[str], models: Sequence[str], changed: Sequence[str]
+) -> str:
+    """`changed` names what is newer than the warehouse."""
+    found = contents.read(con, columns, models)
+    environment = _environment()
+    shared = vars(found) | {"has_buckets": any(label["bucket"] for label in found.labels)}
+
+    def part(name: str, **context: object) -> Markup:
+        text = environment.get_template(f"{name}.html").render(shared | context)
+        return Markup(re.sub("\n\n+", "\n", text))
+
+    scopes, room = {}, SCOPE_BYTES
+    for scope in found.scopes:
+        parts = part("opening", scope=scope), part("closing", scope=scope)
+        room -= sum(len(text.encode()) for text in parts)
+        if room < 0 and scopes:
+            break
+        scopes[scope.number] = scope, *parts
+
+    panels, room = {}, PANEL_BYTES
+    cards = {card.row["card"]: (card, s) for s, *_ in scopes.values() for card in s.cards}
+    for number in sorted(number for number in cards if number <= MOST_PANELS):
+        card, scope = cards[number]
+        panel = part("panel", card=card, scope=scope)
+        room -= len(panel.encode())
+        if room < 0 and panels:
+            break
+        panels[number] = panel
+
+    return environment.get_template("page.html").render(
+        shared,
+        shown=scopes,
+        panels=panels,
+        first=cards[min(panels)] if panels else None,
+        changed=changed,
+        made_at=datetime.now(UTC),
+        styles=_static(_STYLES, "css"),
+        scripts=_static(_SCRIPTS, "js"),
+        library=Markup(library.charting_script()),
+    )
+
+
+def _static(names: Sequence[str], suffix: str) -> Markup:
+    files = (_FOLDER / "static" / f"{name}.{suffix}" for name in names)
+    return Markup("\n".join(file.read_text("utf-8") for file in files))
+
+
+def _visible(value: object) -> object:
+    return printable(value) if type(value) is str else value
+
+
+def with_code(message: str) -> Markup:
+    """Sets a message's `quoted` words as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(message)))))
+
+
+class _Templates(jinja2.FileSystemLoader):
+    """Leaves the templates' indentation out of the page."""
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, None]:  # type: ignore[override]
+        source, name, _ = super().get_source(environment, template)
+        lines = (line.lstrip() for line in source.splitlines())
+        # The comment makes a compiled template expire with the code that compiled it.
+        return "\n".join(lines) + f"{{# {code('report')} #}}", name, None
+
+
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """A cache that is full or read-only costs only time."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    cache = library.cache_folder()
+    environment = jinja2.Environment(
+        loader=_Templates(_FOLDER / "templates"),
+        autoescape=True,
+        finalize=_visible,
+        undefined=jinja2.StrictUndefined,
+        bytecode_cache=_Compiled(str(cache)) if cache else None,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    helpers = (
+        *(shaping.by, shaping.keyed, shaping.span, shaping.place, shaping.reason, shaping.spoken),
+        *(shaping.in_natural_order, shaping.as_trend, shaping.levers, shaping.lower_is_better),
+        *(figures.percent, figures.amount, figures.is_weak, listing, printable, with_code),
+    )
+    environment.filters |= {helper.__name__: helper for helper in helpers}
+    environment.filters |= {"n": "{:,}".format, "counted": count, "named": figures.title}
+    environment.globals |= {
+        "METRICS": METRICS,
+        "OUTCOMES": OUTCOMES,
+        "number": figures.number,
+        "interval": figures.interval,
+        "charts": charts,
+        "lay_out": matrix.lay_out,
+        "item_table": queue.table,
+    }
+    return environment

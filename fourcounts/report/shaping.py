@@ -1,0 +1,89 @@
+"""Small rearrangements of rows, which the templates call as filters."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fourcounts import figures
+from fourcounts.database import Row
+from fourcounts.metrics import HEADLINE, METRICS
+from fourcounts.text import natural_key
+
+Span = tuple[float, float]
+
+_DOUBTS = {
+    "few_events": "rests on few events",
+    "one_unit": "rests on one sampling unit",
+    "unit_sensitive": "a few sampling units sway it",
+}
+
+
+def by(rows: Iterable[Row], *names: str) -> dict[Any, list[Row]]:
+    """Groups rows in the order in which they come."""
+    groups: dict[Any, list[Row]] = {}
+    for row in rows:
+        key = tuple(row[name] for name in names)
+        groups.setdefault(key if names[1:] else key[0], []).append(row)
+    return groups
+
+
+def keyed(rows: Iterable[Row], name: str = "metric") -> dict[Any, Row]:
+    return {row[name]: row for row in rows}
+
+
+def span(rows: Iterable[Row | None], *also: float, value: str = "value") -> Span:
+    """The least range that holds the rows' figures and intervals."""
+    ends = [row.get(name) for row in rows if row for name in (value, "ci_low", "ci_high")]
+    known = [end for end in (*ends, *also) if end is not None]
+    return min(known, default=0), max(known, default=1)
+
+
+def place(value: float, within: Span) -> int:
+    """In hundredths of the range."""
+    low, high = within
+    return round(100 * (value - low) / (high - low)) if high > low else 50
+
+
+def reason(note: str | None) -> str:
+    """A note, with its flags put into words."""
+    for flag, words in _DOUBTS.items():
+        note = note and note.replace(flag, words)
+    return note or ""
+
+
+def spoken(metric: str) -> str:
+    """A metric's name, for the middle of a sentence."""
+    title = figures.title(metric)
+    return title if title[:2].isupper() or metric == "cohen_kappa" else title[0].lower() + title[1:]
+
+
+def in_natural_order(rows: Iterable[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: natural_key(row["name"]))
+
+
+def as_trend(history: Iterable[Row], metric: str) -> list[Row]:
+    """Rows of `history` in the shape of figures, by bucketed accuracy if they lack `metric`."""
+    metric = metric.removeprefix("bucket_")
+    metric = metric if metric in HEADLINE else "bucketed_accuracy"
+    return [
+        {
+            "name": str(row["revision"]),
+            "metric": metric,
+            "value": row[metric],
+            "ci_low": row[f"{metric}_low"],
+            "ci_high": row[f"{metric}_high"],
+            "n_items": row["n_items"],
+            "note": None,
+        }
+        for row in history
+    ]
+
+
+def levers(steps: Iterable[Row]) -> list[list[Row]]:
+    """The steps of each weight or cost, beginning with those that can change a winner."""
+    found = by(steps, "kind", "parameter", "metric").values()
+    return sorted(found, key=lambda own: not any(row["is_tipping_point"] for row in own))
+
+
+def lower_is_better(metric: str) -> bool:
+    """`cost` is the measure of a cost ratio."""
+    return metric == "cost" or METRICS[metric].better == "lower"

@@ -1,0 +1,113 @@
+// Lists items: the failure queue with its search and filters, and the items of a matrix cell.
+
+const [RANK, ID, REFERENCE, PREDICTED, OUTCOME, OTHERS] = [0, 1, 2, 3, 4, 5];
+const FIRST_ROWS = 10;
+const MORE_ROWS = 50;
+const TONES = { cross_bucket: "bad", confident_guess: "bad", invalid: "bad", missing: "bad", correct: "good", correct_abstention: "good" };
+
+function itemTable(rows, columns, isRanked) {
+  const cell = (tag, column, text) =>
+    element(tag, { className: column.isNumber ? "n" : text.length > 40 ? "prose" : "", hidden: !!column.isHidden }, text);
+  const head = element("tr", {},
+    element("th", { className: "n", hidden: !isRanked }, "#"),
+    ...["Item", "Reference", "Predicted", "Outcome"].map((name) => element("th", {}, name)),
+    ...columns.map((column) => cell("th", column, column.name)));
+  const line = (row) => element("tr", {},
+    element("td", { className: "n", hidden: !isRanked }, String(row[RANK] ?? "")),
+    element("th", {}, row[ID]),
+    element("td", {}, row[REFERENCE]),
+    element("td", {}, row[PREDICTED]),
+    element("td", {}, element("span", { className: `tag ${TONES[row[OUTCOME]] ?? ""}` }, index.kinds[row[OUTCOME]])),
+    ...columns.map((column, i) => cell("td", column, row[OTHERS + i])));
+  const table = element("table", { className: "small" }, element("thead", {}, head), element("tbody", {}, ...rows.map(line)));
+  return element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: "Items" }, table);
+}
+
+// Returns its elements, and `show(rows, describe)`; `describe` words how many are on view.
+function itemList(columns, isRanked) {
+  const holder = element("div");
+  const status = element("p", { className: "note", role: "status" });
+  const more = element("button", { className: "more", hidden: true }, "Show more");
+  function show(rows, describe, most = FIRST_ROWS) {
+    holder.replaceChildren(rows.length ? itemTable(rows.slice(0, most), columns, isRanked) : "");
+    status.textContent = describe(counted(Math.min(most, rows.length)));
+    more.hidden = rows.length <= most;
+    more.onclick = () => show(rows, describe, most + MORE_ROWS);
+  }
+  return { parts: [holder, status, more], show };
+}
+
+function wireQueue(holder, items) {
+  const queue = items.rows.filter((row) => row[RANK]);
+  const columns = items.columns.map((column) => ({ ...column }));
+  const list = itemList(columns, true);
+  const search = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search the failures" });
+  const filters = [["Outcome", OUTCOME], ["Reference", REFERENCE], ["Predicted", PREDICTED]].map(([name, place]) => {
+    const values = distinct(queue.map((row) => row[place])).sort();
+    const options = values.map((value) => new Option(place === OUTCOME ? index.kinds[value] : value));
+    const select = element("select", { name: name.toLowerCase() }, new Option("All"), ...options);
+    const passes = (row) => !select.selectedIndex || row[place] === values[select.selectedIndex - 1];
+    return { label: element("label", { className: "control" }, name, select), passes };
+  });
+  const toggles = columns.map((column) => {
+    const box = element("input", { type: "checkbox", checked: true, oninput: () => (column.isHidden = !box.checked) });
+    return element("label", { className: "control" }, box, column.name);
+  });
+  function update() {
+    const wanted = search.value.trim().toLowerCase();
+    const texts = (row) => [...row.slice(ID), index.kinds[row[OUTCOME]]];
+    const found = queue.filter((row) =>
+      filters.every(({ passes }) => passes(row)) && texts(row).some((text) => text.toLowerCase().includes(wanted)));
+    const which = found.length < queue.length ? "that match" : "in this file";
+    list.show(found, (n) => (found.length ? `Showing ${n} of the ${counted(found.length)} ${which}.` : "No failure in this file matches."));
+  }
+  holder.append(
+    element("div", { className: "controls", oninput: update }, search, ...filters.map(({ label }) => label)),
+    element("div", { className: "controls", oninput: update, hidden: !toggles.length },
+      element("span", { className: "control" }, "Columns"), ...toggles),
+    ...list.parts);
+  update();
+}
+
+function wireMatrix(matrix, holder, items) {
+  const heading = element("h3", { hidden: true });
+  const list = itemList(items.columns, false);
+  const predictions = [...matrix.querySelectorAll("th[scope=col] span")].map((name) => name.textContent);
+  const grid = [...matrix.tBodies[0].rows].map((row) => [...row.querySelectorAll("td")].map((cell) => cell.querySelector("button")));
+  const buttons = grid.flat().filter(Boolean);
+  const steps = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+  holder.append(heading, ...list.parts);
+  grid.forEach((line, y) => line.forEach((button, x) => {
+    if (!button) return;
+    const reference = button.closest("tr").querySelector("th[scope=row]").textContent;
+    const name = `${reference} → ${predictions[x]}`;
+    Object.assign(button, { title: name, ariaLabel: `${name}: ${button.textContent}`, tabIndex: button === buttons[0] ? 0 : -1 });
+    button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
+    button.onclick = () => {
+      buttons.forEach((other) => (other.ariaPressed = String(other === button)));
+      Object.assign(heading, { hidden: false, textContent: name });
+      const found = items.rows.filter((row) => row[REFERENCE] === reference && row[PREDICTED] === predictions[x]);
+      const held = counted(found.length) === button.textContent ? "" : ` This file holds ${counted(found.length)} of its rows.`;
+      list.show(found, (n) => `Showing ${n} of ${button.textContent}.${held}`);
+      heading.scrollIntoView({ block: "nearest" });
+    };
+    // Arrows move to the next cell that has items; left and right run on into the next row.
+    button.onkeydown = (event) => {
+      if (!steps[event.key]) return;
+      event.preventDefault();
+      const [down, across] = steps[event.key];
+      const column = grid.map((cells) => cells[x]).filter(Boolean);
+      const path = across ? buttons : column;
+      path[path.indexOf(button) + down + across]?.focus();
+    };
+  }));
+}
+
+function wireItems(root) {
+  const source = root.querySelector("[data-items]");
+  if (!source) return;
+  const items = dataOf(source);
+  const queue = root.querySelector("[data-queue]");
+  if (queue) wireQueue(queue, items);
+  if (items.rows.length) wireMatrix(root.querySelector(".matrix"), root.querySelector("[data-cell-items]"), items);
+}

@@ -1,0 +1,9 @@
+-- The weight of each duel's items, and whether every mistake among them has a cost.
+-- Grain: pair.
+SELECT
+    pair,
+    fsum(w) AS weight,
+    NOT bool_or(cost_a + cost_b IS NULL) AS is_priced
+FROM compared
+WHERE NOT is_excluded
+GROUP BY pair

@@ -1,0 +1,56 @@
+-- Every scorecard, in the order in which the page finds room for them: the models that were asked for,
+-- then the latest references, the most held-out split and the best rank. `panels` are the first few.
+-- Grain: card.
+CREATE OR REPLACE TEMP TABLE cards AS
+WITH places AS (
+    SELECT * FROM rankings
+    WHERE metric = ranked_by AND weighting = (SELECT rubric.headline_weighting FROM rubric)
+)
+
+SELECT
+    scorecard.*,
+    places.rank,
+    places.ranked_by,
+    places.differs_from_leader,
+    coalesce(places.is_leader, FALSE) AS is_leader,
+    coalesce(revisions.is_promoted, FALSE) AS is_promoted,
+    list_contains([{{ names | map('literal') | join(', ') }}]::VARCHAR[], scorecard.model_version) AS is_asked_for,
+    dense_rank() OVER (
+        ORDER BY reference_versions.ordinal DESC, list_position(['test', 'validation', 'dev'], scorecard.split) ASC
+    ) AS scope,
+    row_number() OVER (
+        ORDER BY
+            is_asked_for DESC, reference_versions.ordinal DESC,
+            list_position(['test', 'validation', 'dev'], scorecard.split) ASC,
+            places.is_leader DESC NULLS LAST, places.rank ASC NULLS LAST, scorecard.model_version ASC
+    ) AS card
+FROM scorecard
+INNER JOIN reference_versions USING (reference_version)
+LEFT JOIN places USING (model_version, reference_version, split)
+LEFT JOIN revisions USING (model_version, revision);
+
+CREATE OR REPLACE TEMP TABLE panels AS
+SELECT
+    card,
+    model_version,
+    reference_version,
+    rubric_version,
+    split,
+    weighting,
+    revision,
+    n_trials,
+    coalesce(ranked_by, 'bucketed_accuracy') AS ranked_by
+FROM cards
+WHERE card <= {{ most }};
+
+CREATE OR REPLACE TEMP TABLE scopes AS
+SELECT DISTINCT
+    scope,
+    reference_version,
+    split
+FROM cards;
+
+CREATE OR REPLACE TEMP MACRO is_headline(class) AS class IN ('(all)', {{ positive | literal }});
+
+SELECT * FROM cards
+ORDER BY scope ASC, rank ASC NULLS LAST, is_leader DESC, model_version ASC

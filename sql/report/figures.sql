@@ -1,0 +1,13 @@
+-- The whole-set figures of every scorecard, and those of `positive`.
+-- Grain: card, metric.
+SELECT
+    cards.card,
+    metrics.metric,
+    metrics.value,
+    metrics.ci_low,
+    metrics.ci_high,
+    metrics.n_items,
+    metrics.note
+FROM metrics
+INNER JOIN cards USING (model_version, reference_version, split, weighting)
+WHERE metrics.slice = '(all)' AND is_headline(metrics.class)

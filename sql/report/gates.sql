@@ -1,0 +1,17 @@
+-- The rules of the newest gate that each scorecard's revision went through on its split.
+-- Grain: card, line.
+WITH newest AS (
+    SELECT
+        cards.card,
+        model_version,
+        reference_version,
+        revision,
+        gate_results.scope
+    FROM gate_results
+    INNER JOIN cards USING (model_version, reference_version, rubric_version, split, revision)
+    QUALIFY row_number() OVER (PARTITION BY cards.card ORDER BY gate_results.gated_at DESC, gate_results.scope ASC) = 1
+)
+
+SELECT * FROM gate_results
+INNER JOIN newest USING (model_version, reference_version, revision, scope)
+ORDER BY card ASC, list_position(['fail', 'inconclusive', 'pass'], verdict) ASC, line ASC
