@@ -7,7 +7,7 @@ from fourcounts.drafting import ids, words
 from fourcounts.drafting.choices import Doubt, Draft, Entry, Flags
 from fourcounts.drafting.survey import Column, Table
 from fourcounts.errors import InputError
-from fourcounts.ingest.rows import _SPLITS
+from fourcounts.ingest.rows import SPLIT_SPELLINGS
 from fourcounts.rubric.model import MAX_LABELS
 from fourcounts.text import column_key, flag_of, fold, listing, natural_key, suggestion
 
@@ -92,7 +92,7 @@ def _split(draft: Draft, flags: Flags) -> None:
     entry, table = draft.references, draft.references.table
 
     def splits(column: Column) -> set[str | None]:
-        return {_SPLITS.get(column_key(text)) for text, _ in column.commonest}
+        return {SPLIT_SPELLINGS.get(column_key(text)) for text, _ in column.commonest}
 
     free = [c for c in table.columns.values() if c not in entry.columns.values()]
     usable = [
@@ -108,7 +108,7 @@ def _split(draft: Draft, flags: Flags) -> None:
     if likely:
         entry.columns["split"] = likely[0]
         draft.n_test_rows = sum(
-            n for text, n in likely[0].commonest if _SPLITS.get(column_key(text)) == "test"
+            n for text, n in likely[0].commonest if SPLIT_SPELLINGS.get(column_key(text)) == "test"
         )
     elif (column := table.get("split")) and column in free:
         entry.set_aside("split")

@@ -16,7 +16,7 @@ from fourcounts.text import column_key, count, flag_of, fold
 
 MAX_MODELS_IN_A_FILE = 2_000
 
-_SPLITS = {
+SPLIT_SPELLINGS = {
     **dict.fromkeys(("dev", "development", "train", "training"), "dev"),
     **dict.fromkeys(("validation", "validate", "val", "valid"), "validation"),
     **dict.fromkeys(("test", "testing", "holdout", "hold_out", "heldout", "held_out"), "test"),
@@ -52,7 +52,10 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
         _spell(store, "label_keys", "label" in cells and "label", _label_key(reading))
         if source.kind != "predictions":
             _spell(
-                store, "splits", "split" in cells and "split", lambda t: _SPLITS.get(column_key(t))
+                store,
+                "splits",
+                "split" in cells and "split",
+                lambda t: SPLIT_SPELLINGS.get(column_key(t)),
             )
             _spell(
                 store,

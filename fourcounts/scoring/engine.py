@@ -134,7 +134,11 @@ def estimate(store: Store) -> None:
     """From `cells` and `tallies` to `estimates`."""
     store.run("scoring/unit_sums")
     whole_set = sql.render("scoring/whole_set_means", source="tallies")
-    store.run("scoring/means", shares=sql.union(whole_set, sql.render("scoring/class_means")))
+    by_class = (
+        sql.render("scoring/class_means"),
+        sql.render("scoring/true_negatives", is_paired=False),
+    )
+    store.run("scoring/means", shares=sql.union(whole_set, *by_class))
     for step in ("mean_estimates", "average_terms", "average_estimates"):
         store.run(f"scoring/{step}")
     store.run("scoring/agreement_terms")

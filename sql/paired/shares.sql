@@ -1,6 +1,6 @@
 -- Each unit's share of the mean changes, for sql/scoring/means.sql. For precision and F1 the mean is
 -- how often the models disagree, and only its sample size is used.
--- False-positive rates stay sparse in the same way as in sql/scoring/class_means.sql.
+-- False-positive rates stay sparse by correcting the rows of sql/scoring/true_negatives.sql.
 -- Grain: cell, formula, class, and a unit or a group of like units.
 WITH touched AS (
     SELECT
@@ -39,18 +39,6 @@ shares AS (
         copies,
         sums
     FROM duel_units
-),
-
-sizes AS (
-    SELECT
-        cell,
-        weight,
-        sum(copies)::BIGINT AS n_units,
-        fsum(copies * weight2) AS total_ww,
-        sum(copies * n_items) AS total_n
-    FROM unit_totals
-    WHERE cell > 0
-    GROUP BY cell, weight
 )
 
 SELECT
@@ -67,18 +55,3 @@ SELECT
     sums.has_low
 FROM shares
 WHERE sums.n > 0
-UNION ALL
-SELECT
-    sizes.cell,
-    'false_positive_rate' AS formula,
-    classes.class,
-    sizes.n_units AS copies,
-    sizes.weight AS x,
-    0 AS y,
-    0 AS total_yy,
-    sizes.total_ww,
-    sizes.total_n,
-    FALSE AS has_high,
-    TRUE AS has_low
-FROM sizes
-CROSS JOIN classes

@@ -1,8 +1,5 @@
 -- Each unit's share of each class's rates. F1 is derived from Jaccard's index, tp / (tp + fp + fn).
---
--- Every unit counts towards every false-positive rate, but units × classes rows would be too many.
--- So all units enter as true negatives, grouped by weight. One that holds the class is then taken
--- out again, with negative `copies`, and put back as it really is.
+-- The false-positive rows correct those of true_negatives.sql.
 -- Grain: cell, formula, class, and a unit or a group of like units.
 WITH touched AS (
     SELECT
@@ -36,17 +33,6 @@ shares AS (
             )
         ], recursive := TRUE)
     FROM touched
-),
-
-sizes AS (
-    SELECT
-        cell,
-        weight,
-        sum(copies)::BIGINT AS n_units,
-        fsum(copies * weight2) AS total_ww,
-        sum(copies * n_items) AS total_n
-    FROM unit_totals
-    GROUP BY cell, weight
 )
 
 SELECT
@@ -63,18 +49,3 @@ SELECT
     n_hits < n AS has_low
 FROM shares
 WHERE n > 0
-UNION ALL
-SELECT
-    sizes.cell,
-    'false_positive_rate' AS formula,
-    classes.class,
-    sizes.n_units AS copies,
-    sizes.weight AS x,
-    0 AS y,
-    0 AS total_yy,
-    sizes.total_ww,
-    sizes.total_n,
-    FALSE AS has_high,
-    TRUE AS has_low
-FROM sizes
-CROSS JOIN classes
