@@ -69,6 +69,10 @@ FILES = {
     "references/v0.csv": items(
         **{f"i{i}": {"test_type": "INV" * (i == 1), "capability": "typos"} for i in range(20)}
     ),
+    "references/v5.csv": items(i0={"label": "a|b"}, i1={"item_id": "I2"}),
+    "annotations/v5.csv": "item_id,annotator,label\ni0,p,a\ni0,p,b\n",
+    "predictions/lists.csv": "item_id,label\ni0,a|b\n",
+    "predictions/near.csv": answers(i0={"label": "a|b"}, i1={"label": "B."}, i2={"item_id": "i02"}),
     "predictions/broken.parquet": "PAR1 cut short",
     "predictions/nameless.csv": "key,label\ni0,a\n",
     "predictions/scores.csv": "item_id,score\ni0,3\n",
@@ -90,6 +94,13 @@ FILES = {
 TRIPPED = {
     ("files", "file_is_readable"): ("broken", 1, ["broken.parquet"]),
     ("files", "required_columns_exist"): ("nameless", 1, ["`item_id`", "key"]),
+    ("files", "annotations_are_sound"): ("annotations/v5", 1, ["`i0` by `p`"]),
+    ("references", "labels_are_single"): ("v5", 1, ["`a|b`"]),
+    ("references", "ids_are_spelled_alike"): ("v5", 1, ["`I2` and `i2`"]),
+    ("predictions", "labels_are_single"): ("lists", 1, ["`a|b`"]),
+    ("predictions", "answers_name_one_label"): ("near", 1, ["`a|b`"]),
+    ("predictions", "answers_are_spelled_as_labels"): ("near", 1, ['"b.": b']),
+    ("scores", "ids_are_spelled_alike"): ("near on v1", 1, ["`i02` and `i2`"]),
     ("references", "rubric_columns_exist"): ("v4", 1, ["`size`"]),
     ("references", "ids_are_present"): ("v3", 1, ["line 2"]),
     ("references", "ids_never_conflict"): ("v3", 1, ["`i2` (line 3, line 4)"]),
@@ -168,6 +179,7 @@ def test_every_check_has_a_test():
     apart = ("outcomes_add_up", *tuning.CHECKS)  # the latter in deciding/test_tuning.py
     nightly = {("references", "batch_mix_is_stable"), ("arrivals", "predictions_keep_arriving")}
     tested = {*TRIPPED, *TRIPPED_LATER, *nightly}  # the last in nightly/test_batches.py
+    tested.add(("references", "slices_are_bounded"))  # in test_sources.py
     assert CHECKS.keys() == tested | {("scores", name) for name in apart}
 
 
@@ -199,6 +211,8 @@ def test_the_rest_is_scored_with_duplicates_counted_once(faulty):
     assert [tuple(card.values()) for card in cards] == [
         ("constant", "v1", 20, 10),
         ("constant", "v2", 18, 9),
+        ("near", "v1", 20, 17),
+        ("near", "v2", 18, 17),
         ("sloppy", "v1", 20, 18),
         ("sloppy", "v2", 18, 18),
     ]
@@ -213,7 +227,8 @@ def clean(folder):
 
 def test_clean_data_trips_nothing_and_rounding_is_forgiven(clean):
     checks = score(*clean).checks
-    assert set(checks["check_name"]) == {name for _, name in CHECKS} - set(tuning.CHECKS)
+    idle = {*tuning.CHECKS, "annotations_are_sound", "predictions_keep_arriving"}
+    assert set(checks["check_name"]) == {name for _, name in CHECKS} - idle
     assert checks["passed"].all()
 
 
