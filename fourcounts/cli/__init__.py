@@ -6,7 +6,16 @@ from typing import Any
 
 import click
 
-from fourcounts.cli import deciding, keeping, reading, report, response_theory, running, starting
+from fourcounts.cli import (
+    deciding,
+    keeping,
+    reading,
+    report,
+    response_theory,
+    running,
+    starting,
+    suspects,
+)
 from fourcounts.cli.terminal import complain
 from fourcounts.errors import InputError
 
@@ -59,6 +68,7 @@ for _command in (
     response_theory.irt,
     response_theory.compact,
     report.report,
+    suspects.suspects,
     keeping.export,
     keeping.forget,
     running.ui,

@@ -1,6 +1,7 @@
 """The rubric's `difficulty`: separate features of an item, and the rules that make groups."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -11,6 +12,9 @@ from fourcounts.text import column_key, flag_of, fold, suggestion
 
 MISSING, CONTRADICTORY, UNGROUPED = "(missing evidence)", "(contradictory)", "(no rule)"
 OPEN_GROUPS = (MISSING, CONTRADICTORY, UNGROUPED)
+
+# 1,000 is a thousand to some and one to others, and Python would read 1_2 as 12.
+_AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}|.*_.*")
 
 
 class Feature(Section):
@@ -25,6 +29,8 @@ class Feature(Section):
         if self.type == "flag":
             return {True: "yes", False: "no", None: None}[flag_of(text)]
         if self.type == "number":
+            if _AMBIGUOUS.fullmatch(text.strip()):
+                return None
             try:
                 number = float(text.replace(",", "."))
             except ValueError:
@@ -79,6 +85,14 @@ class Difficulty(Section):
         judged = (key for key, feature in self.by_key.items() if feature.source == "annotations")
         return [*judged, column_key(self.column)]
 
+    @property
+    def group_names(self) -> list[str]:
+        """From the easiest to the hardest, each as it is first spelled."""
+        names: dict[str, str] = {}
+        for group in self.groups:
+            names.setdefault(fold(group.name), group.name)
+        return list(names.values())
+
     def group_of(self, values: Mapping[str, str | None]) -> str:
         """`values` has each feature as it was read, None, or CONTRADICTORY."""
         features = self.by_key
@@ -88,7 +102,7 @@ class Difficulty(Section):
         for group in self.groups:
             tests = ((column_key(name), condition) for name, condition in group.when.items())
             if all(test.holds(features[key], str(values[key])) for key, test in tests):
-                return group.name
+                return next(name for name in self.group_names if fold(name) == fold(group.name))
         return UNGROUPED
 
     def meaning(self) -> dict[str, Any]:

@@ -1,5 +1,28 @@
 """Agreement, suspect labels, and whether the difficulty groups are real."""
 
+from fourcounts.studies import agreement, suspects, validation
 from fourcounts.studies.study import Study
 
-STUDIES: tuple[Study, ...] = ()
+STUDIES = (
+    Study(
+        "difficulty_validation",
+        "Whether the models score lower on the harder groups.",
+        ("difficulty_validation",),
+        validation.inputs,
+        validation.compute,
+    ),
+    Study(
+        "agreement",
+        "How far the annotators agree, and the items on which they do not.",
+        ("agreement", "contested_items"),
+        agreement.inputs,
+        agreement.compute,
+    ),
+    Study(
+        suspects.NAME,
+        "The reference labels that the models or the annotators put in doubt.",
+        (suspects.NAME,),
+        suspects.inputs,
+        suspects.compute,
+    ),
+)

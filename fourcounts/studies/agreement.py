@@ -1,0 +1,25 @@
+"""Krippendorff's alpha for the label and each feature, and the contested items."""
+
+from fourcounts import sql
+from fourcounts.database import create_table
+from fourcounts.ingest.features import annotations_of
+from fourcounts.store.manifest import Manifest
+from fourcounts.store.store import Store
+from fourcounts.studies import panels
+
+_LEVELS = {"number": "interval", "ordinal": "ordinal", "flag": "nominal", "category": "nominal"}
+
+
+def inputs(manifest: Manifest, reference: str) -> list[str] | None:
+    return [part.object for part in annotations_of(manifest, reference)] or None
+
+
+def compute(store: Store, reference: str) -> dict[str, str]:
+    difficulty = store.rubric.difficulty
+    features = difficulty.by_key if difficulty else {}
+    panels.load_items(store, reference)
+    panels.load_judgments(store, reference, features)
+    levels = [("label", "nominal"), *((key, _LEVELS[f.type]) for key, f in features.items())]
+    create_table(store.con, "field_levels", {"field": "VARCHAR", "level": "VARCHAR"}, levels)
+    store.run("studies/disagreements")
+    return {table: sql.render(f"studies/{table}") for table in ("agreement", "contested_items")}

@@ -1,0 +1,59 @@
+"""The two panels that have a view on a version's items: the models and the annotators."""
+
+from collections.abc import Mapping
+
+from fourcounts.database import create_table
+from fourcounts.ingest.features import annotations_of
+from fourcounts.inputs.rubric_tables import load_rubric
+from fourcounts.inputs.views import load_references
+from fourcounts.rubric.difficulty import Feature
+from fourcounts.scoring import plan
+from fourcounts.store.manifest import Manifest
+from fourcounts.store.store import Store
+from fourcounts.text import natural_key
+
+MIN_MODELS = 3
+
+
+def models(manifest: Manifest, reference: str) -> dict[str, list[str]]:
+    """The object and batches of each model that has the newest batch. Empty if too few have."""
+    results = [r for r in manifest.results if r.reference == reference and r.object]
+    newest = max((b for r in results for b in r.batches), key=natural_key, default=None)
+    present = {result.model for result in results if newest in result.batches}
+    if len(present) < MIN_MODELS:
+        return {}
+    found = {}
+    for model, source in plan.entrants(manifest).items():
+        if model == source and model in present:
+            pair = plan.pair_of(manifest, model, source, None, reference)
+            if (job := plan.stored_job(manifest, pair)) and newest in job.batches:
+                found[plan.object_of(manifest, pair, job.batches)] = job.batches
+    return found if len(found) >= MIN_MODELS else {}
+
+
+def load_items(store: Store, reference: str) -> None:
+    """Makes `reference_rows`, and `open_items`: those of them that are not held back."""
+    version = store.manifest.references[reference]
+    load_rubric(store.con, store.rubric)
+    load_references(store, version.batches, dedupe=version.has_duplicates)
+    store.run("scoring/formulas")
+    store.run("studies/open_items")
+
+
+def load_judgments(store: Store, reference: str, features: Mapping[str, Feature]) -> None:
+    """Makes `judged`: what each annotator said of the label and of these features."""
+    parts = annotations_of(store.manifest, reference)
+    rows = store.objects.scan((p.object for p in parts), "annotations") if parts else None
+    keys = [key for key in features if any(key in part.columns for part in parts)]
+    values = []
+    for key in keys:
+        feature = features[key]
+        texts = store.run("ingest/distinct", relation=rows, column=f"ref_{key}").fetchall()
+        for (text,) in texts:
+            if text is not None and (value := feature.read(str(text))) is not None:
+                is_ordered = feature.type in ("number", "ordinal")
+                place = float(feature.position(value)) if is_ordered else None
+                values.append((key, str(text), value, place))
+    columns = dict.fromkeys(("field", "spelling", "value"), "VARCHAR") | {"place": "DOUBLE"}
+    create_table(store.con, "field_values", columns, values)
+    store.run("studies/judged", rows=rows, keys=keys)

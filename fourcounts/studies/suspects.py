@@ -1,0 +1,23 @@
+"""Ranks the reference labels that the models or the annotators put in doubt."""
+
+from fourcounts import sql
+from fourcounts.ingest.features import annotations_of
+from fourcounts.store.manifest import Manifest
+from fourcounts.store.store import Store
+from fourcounts.studies import panels
+
+NAME = "suspect_labels"
+
+
+def inputs(manifest: Manifest, reference: str) -> list[str] | None:
+    annotations = [part.object for part in annotations_of(manifest, reference)]
+    return [*sorted(panels.models(manifest, reference)), *annotations] or None
+
+
+def compute(store: Store, reference: str) -> dict[str, str]:
+    models = panels.models(store.manifest, reference)
+    panels.load_items(store, reference)
+    panels.load_judgments(store, reference, {})
+    outcomes = store.objects.scan(models, "outcomes") if models else None
+    store.run("studies/model_votes", stored=outcomes, limit=panels.MIN_MODELS)
+    return {NAME: sql.render("studies/suspect_labels")}

@@ -1,0 +1,66 @@
+"""Whether the models, taken together, score lower on the harder of two groups."""
+
+from fourcounts import sql
+from fourcounts.database import create_table
+from fourcounts.rubric.model import Rubric
+from fourcounts.store.manifest import Manifest
+from fourcounts.store.store import Store
+from fourcounts.studies import panels
+from fourcounts.text import column_key
+
+MOST_SLICE_VALUES = 6
+MOST_WEIGHTED_GROUPS = 20
+
+
+def inputs(manifest: Manifest, reference: str) -> list[str] | None:
+    if not _groupings(manifest.in_force.rubric):
+        return None
+    return sorted(panels.models(manifest, reference)) or None
+
+
+def compute(store: Store, reference: str) -> dict[str, str]:
+    rubric, manifest = store.rubric, store.manifest
+    models = panels.models(manifest, reference)
+    panels.load_items(store, reference)
+    names = rubric.difficulty.group_names if rubric.difficulty else []
+    columns = {"position": "INTEGER", "name": "VARCHAR"}
+    create_table(store.con, "declared_groups", columns, enumerate(names))
+    parts = manifest.references[reference].batches.values()
+    store.run(
+        "studies/group_scores",
+        stored=store.objects.scan(models, "outcomes"),
+        rows=store.objects.scan((part.object for part in parts), "references"),
+        batches=sorted(set.intersection(*map(set, models.values()))),
+        groupings=_groupings(rubric),
+        is_declared=bool(rubric.difficulty),
+    )
+    store.run("studies/group_contrasts")
+    _load_quantiles(store)
+    return {"difficulty_validation": sql.render("studies/difficulty_validation")}
+
+
+def _groupings(rubric: Rubric) -> list[tuple[str, str, int]]:
+    """Each one's name, its column in SQL, and how many groups it may have."""
+    if difficulty := rubric.difficulty:
+        return [(difficulty.column, f"ref_{column_key(difficulty.column)}", len(difficulty.groups))]
+    found = {
+        column_key(name): (name, f"slice_{i}", MOST_SLICE_VALUES)
+        for i, name in enumerate(rubric.slices)
+    }
+    for i, weighting in enumerate(rubric.all_weightings.values()):
+        if weighting.by:
+            found[column_key(weighting.by)] = (weighting.by, f"group_{i}", MOST_WEIGHTED_GROUPS)
+    return list(found.values())
+
+
+def _load_quantiles(store: Store) -> None:
+    """Student's quantiles by Bonferroni's rule, which SQL has only for a single comparison."""
+    from scipy.special import stdtrit
+
+    needed = store.con.execute("SELECT DISTINCT degrees, n_comparisons FROM group_contrasts")
+    create_table(
+        store.con,
+        "contrast_quantiles",
+        {"degrees": "BIGINT", "n_comparisons": "BIGINT", "quantile": "DOUBLE"},
+        [(d, n, float(stdtrit(d, 1 - 0.025 / n))) for d, n in needed.fetchall() if d > 0],
+    )

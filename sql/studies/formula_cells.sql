@@ -1,0 +1,13 @@
+-- How many cells of `sheet`, with its header, a spreadsheet would run as formulas; and one of them.
+WITH texts AS (
+    SELECT unnest([{% for name in names %}{{ name | identifier }}::VARCHAR, {% endfor %}]) AS cell
+    FROM sheet
+    UNION ALL
+    SELECT unnest([{{ names | map('literal') | join(', ') }}]) AS cell
+)
+
+SELECT
+    count(*) AS n,
+    quoted(min(cell)) AS example
+FROM texts
+WHERE regexp_matches(cell, '^[=+\-@\t\r]') AND NOT regexp_full_match(cell, '[+-][0-9.]*')

@@ -1,0 +1,50 @@
+-- What each annotator said of each open item. `value` is NULL where the text is no value of the
+-- field, or where one annotator gave several. `place` is set where values have an order.
+-- Grain: field, item_id, annotator.
+CREATE OR REPLACE TEMP TABLE judged AS
+WITH said AS (
+    SELECT
+        NULL::VARCHAR AS field,
+        NULL::VARCHAR AS item_id,
+        NULL::VARCHAR AS annotator,
+        NULL::VARCHAR AS value,
+        NULL::DOUBLE AS place
+    WHERE FALSE
+    {% if rows %}
+        UNION ALL
+        SELECT
+            'label' AS field,
+            stored.item_id,
+            stored.ref_annotator AS annotator,
+            code_names.name AS value,
+            NULL AS place
+        FROM {{ rows }} AS stored
+        LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
+        LEFT JOIN code_names ON code_names.code = if(stored.is_flagged, unanswerable_code(), words.code)
+        WHERE stored.label_key IS NOT NULL OR stored.is_flagged
+    {% endif %}
+    {% for key in keys %}
+        UNION ALL
+        SELECT
+            {{ key | literal }} AS field,
+            stored.item_id,
+            stored.ref_annotator AS annotator,
+            known.value,
+            known.place
+        FROM {{ rows }} AS stored
+        LEFT JOIN field_values AS known
+            ON known.field = {{ key | literal }} AND known.spelling = stored.{{ ('ref_' ~ key) | identifier }}::VARCHAR
+        WHERE stored.{{ ('ref_' ~ key) | identifier }} IS NOT NULL
+    {% endfor %}
+)
+
+SELECT
+    said.field,
+    said.item_id,
+    open_items.unit,
+    said.annotator,
+    if(count(DISTINCT said.value) = 1, min(said.value), NULL) AS value,
+    min(said.place) AS place
+FROM said
+INNER JOIN open_items ON said.item_id = open_items.item_id
+GROUP BY said.field, said.item_id, open_items.unit, said.annotator

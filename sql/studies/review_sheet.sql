@@ -1,0 +1,33 @@
+-- A batch's rows as they were read, as text, with the suspects first and the held-back rows last.
+-- An alias or a decimal comma is spelled out, since the new file is read without those settings.
+-- Grain: line.
+SELECT
+    stored.item_id,
+    CASE
+        WHEN words.code IS NULL OR lower(stored.label) = stored.label_key THEN stored.label
+        WHEN is_label(words.code) THEN code_names.name
+        ELSE stored.label_key
+    END AS label,
+    stored.flag_text AS unanswerable,
+    suspects.rank AS suspect_rank,
+    suspects.likely_label AS suspect_likely_label,
+    suspects.reason AS suspect_reason{{ ',' if has_split or columns }}
+    {% if has_split %}stored.split_text AS split{{ ',' if columns }}{% endif %}
+    {% for key, kind in columns %}
+        {% set cell = 'ref_' ~ key %}
+        {% if kind == 'number' %}
+            if(
+                stored.decimal_mark IS NOT NULL
+                AND isfinite(number(stored.{{ cell | identifier }}, stored.decimal_mark)),
+                number(stored.{{ cell | identifier }}, stored.decimal_mark)::VARCHAR,
+                stored.{{ cell | identifier }}::VARCHAR
+            ) AS {{ key | identifier }}{{ ',' if not loop.last }}
+        {% else %}
+            stored.{{ cell | identifier }}::VARCHAR AS {{ key | identifier }}{{ ',' if not loop.last }}
+        {% endif %}
+    {% endfor %}
+FROM {{ rows }} AS stored
+LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
+LEFT JOIN code_names ON words.code = code_names.code
+LEFT JOIN {{ stored }} AS suspects ON stored.item_id = suspects.item_id
+ORDER BY suspects.rank NULLS LAST, stored.split = 'test' AND NOT {{ scores_test | literal }}, stored.line

@@ -1,0 +1,84 @@
+-- The references in doubt, ranked by how far the best other label leads them in the vote. Where both
+-- the models and the annotators judged an item, each panel has half of that vote.
+-- Grain: item_id.
+WITH annotator_votes AS (
+    SELECT
+        item_id,
+        value AS label,
+        sum(count(*)) OVER (PARTITION BY item_id) AS n_annotators,
+        count(*) / n_annotators AS backing
+    FROM judged
+    WHERE field = 'label' AND value IS NOT NULL
+    GROUP BY item_id, value
+),
+
+votes AS (
+    SELECT
+        *,
+        label != reference AS is_rival,
+        round(coalesce(support, 0) + coalesce(backing, 0), 9) AS vote
+    FROM model_votes
+    FULL OUTER JOIN annotator_votes USING (item_id, label)
+    INNER JOIN open_items USING (item_id)
+    WHERE reference IS NOT NULL
+),
+
+tallied AS (
+    SELECT
+        item_id,
+        split,
+        batch,
+        unit,
+        reference,
+        first(label ORDER BY vote DESC, label ASC) FILTER (is_rival) AS rival_label,
+        max(vote) FILTER (is_rival) - coalesce(max(vote) FILTER (NOT is_rival), 0) AS margin,
+        sign(count(support)) + sign(count(backing)) AS n_panels,
+        bool_or(is_rival AND support > 0.5 + 1e-9 AND n_supporters > 1) AS models_agree,
+        coalesce(max(n_models), 0) AS n_models,
+        1 - max(share_right) AS share_wrong,
+        max(discrimination) AS discrimination,
+        coalesce(max(n_annotators), 0)::BIGINT AS n_annotators,
+        count(backing) AS n_annotated_labels,
+        count(backing) FILTER (NOT is_rival) > 0 AS is_backed
+    FROM votes
+    GROUP BY item_id, split, batch, unit, reference
+    HAVING bool_or(is_rival)
+),
+
+explained AS (
+    SELECT
+        *,
+        round((1 + margin / n_panels) / 2, 9) AS suspicion,
+        concat_ws(
+            '; ',
+            if(models_agree, 'strong models agree on another label', NULL),
+            if(share_wrong > 1 - 1e-9, 'every model is wrong', NULL),
+            -- The correlation's t test, at 2.5%.
+            if(
+                n_models >= 5 AND discrimination < -t(n_models - 2) / sqrt(n_models - 2 + t(n_models - 2) ** 2),
+                'negative discrimination',
+                NULL
+            ),
+            if(n_annotated_labels > 1, 'annotators are split', NULL),
+            if(n_annotators > 0 AND NOT is_backed, 'no annotator chose the reference', NULL)
+        ) AS reason
+    FROM tallied
+)
+
+SELECT
+    row_number() OVER (ORDER BY suspicion DESC, n_models + n_annotators DESC, item_id ASC) AS rank,
+    item_id,
+    split,
+    batch,
+    unit,
+    reference,
+    if(margin > 0, rival_label, reference) AS likely_label,
+    rival_label,
+    suspicion,
+    reason,
+    n_models,
+    share_wrong,
+    discrimination,
+    n_annotators
+FROM explained
+WHERE reason != ''

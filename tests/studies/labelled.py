@@ -1,0 +1,54 @@
+"""Runs the label-quality studies on a store in memory, which is far cheaper than a folder."""
+
+import polars as pl
+
+from fourcounts import api, settings_file
+from fourcounts.database import rows
+from fourcounts.ingest import files, predictions, references, terms
+from fourcounts.rubric.lock import Lock
+from fourcounts.rubric.model import Rubric
+from fourcounts.scoring import plan, results
+from fourcounts.store.store import in_memory
+from fourcounts.studies import label_quality, registry
+from fourcounts.verdicts import refusals
+
+
+def study(rubric, items, models=None, annotations=None):
+    """The rows of each table that is not quiet. Inputs are paths, or what makes a frame."""
+
+    def source(kind, name, data):
+        return api._source(kind, name, pl.DataFrame(data) if type(data) in (dict, list) else data)
+
+    sources = [source("references", "v1", items)]
+    sources += [source("predictions", name, data) for name, data in (models or {}).items()]
+    sources += [source("annotations", "v1", annotations)] if annotations else []
+    store = in_memory()
+    manifest = store.manifest
+    files.read_changed(store, sources)
+    if isinstance(rubric, dict):
+        rubric = settings_file.from_mapping(Rubric, {"version": "1", **rubric}, "rubric")
+    else:
+        rubric = settings_file.load(Rubric, rubric)
+    terms.adopt(store, rubric, Lock(), hold_back=True)
+    references.check(store, references.names(manifest))
+    predictions.check(store, predictions.names(manifest))
+    assert not refusals(manifest)
+    results.score(store, plan.pending(manifest))
+    for each in label_quality.STUDIES:
+        registry.update(store, each)
+    return {
+        table: rows(store.con, f"FROM {store.objects.scan(objects, table)}")
+        for table, objects in registry.stored_tables(manifest).items()
+        if objects
+    }
+
+
+def study_folder(folder, without=()):
+    root = folder.root
+    models = {p.stem: p for p in sorted(root.glob("predictions/*")) if p.stem not in without}
+    annotations = next(root.glob("annotations/v1.*"), None)
+    return study(root / "rubric.yaml", root / "references/v1.csv", models, annotations)
+
+
+def by(key, found):
+    return {row[key]: row for row in found}
