@@ -1,5 +1,6 @@
 // Draws the Vega-Lite charts. Their colours are CSS variables, so they follow dark mode and print.
 
+const ERRORS_ONLY = 1; // `vega.Error`, which the bundle does not export
 const colour = (name) => `var(--${name})`;
 const CHART_LOOKS = {
   background: null,
@@ -33,7 +34,7 @@ function drawCharts(root) {
     const spec = { ...dataOf(source), ...size, config: CHART_LOOKS };
     source.remove();
     // Vega would warn of each layer with nothing to draw, such as that of tipping points.
-    const options = { mode: "vega-lite", renderer: "svg", actions: false, logLevel: window.vega.Error };
+    const options = { mode: "vega-lite", renderer: "svg", actions: false, logLevel: ERRORS_ONLY };
     chart.drawn = window.vegaEmbed(chart, spec, options);
   }
 }
