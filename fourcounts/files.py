@@ -10,6 +10,9 @@ from pathlib import Path
 
 TEMPORARY = ".tmp-"
 
+# File systems stamp times coarsely, so a file written this recently could change unnoticed.
+SETTLED_AFTER_SECONDS = 2
+
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:

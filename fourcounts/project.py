@@ -22,6 +22,10 @@ class Project:
             )
         return project
 
+    def resolve(self, path: str) -> Path:
+        """A path as sources.yaml gives it."""
+        return Path(os.path.normpath(self.root / Path(path).expanduser()))
+
     @property
     def rubric(self) -> Path:
         return self.root / "rubric.yaml"
@@ -41,6 +45,11 @@ class Project:
     @property
     def warehouse(self) -> Path:
         return self.root / "warehouse" / "warehouse.duckdb"
+
+    @property
+    def warehouse_log(self) -> Path:
+        """Only a client that writes to the warehouse leaves one."""
+        return self.warehouse.with_name(f"{self.warehouse.name}.wal")
 
     @property
     def report(self) -> Path:

@@ -20,7 +20,7 @@ from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Progress, clear_leftovers, locked, quiet, read_manifest, writing
 from fourcounts.studies import registry
 from fourcounts.text import suggestion
-from fourcounts.warehouse import healing, publish
+from fourcounts.warehouse import freshness, healing, publish
 
 if TYPE_CHECKING:
     import dagster as dg
@@ -55,6 +55,7 @@ def run(project: Project, options: Options | None = None, progress: Progress = q
             with writing(project) as store:
                 problem = webhook.deliver(project, alerts.standing(store))
             outcome.warnings.extend([problem] if problem else [])
+        freshness.certify(project)
     return outcome
 
 
@@ -70,7 +71,7 @@ def _run(project: Project, options: Options, progress: Progress) -> Outcome:
         store.commit()
         store.progress = progress
         repairs = healing.heal(store, project)
-    log = publish.write_ahead_log(project)
+    log = project.warehouse_log
     had_log = log.exists()
     # It outlasts a launch that is killed, even after its last commit.
     launched = project.store / "launched"

@@ -1,5 +1,7 @@
 """The `fourcounts` command. Each module parses, calls the library, and prints."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Any
@@ -47,6 +49,10 @@ def main() -> None:
     Exit status: 0 done, 1 a gate failed, 2 bad usage or some input refused, 3 a gate is
     inconclusive.
     """
+    # Imports make most objects, and they last. Searching them for garbage, as they load and again
+    # at exit, would take a fifth of a small run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

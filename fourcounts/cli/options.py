@@ -30,7 +30,7 @@ output_format = click.option(
 
 
 def project(command: Command) -> Command:
-    """Passes the evaluation folder as `project`, and keeps its report up to date."""
+    """Passes the evaluation folder as `project`, and keeps its report and stamp up to date."""
 
     @folder
     @functools.wraps(command)
@@ -42,8 +42,10 @@ def project(command: Command) -> Command:
         finally:  # a gate that fails, and a run that refuses a file, have published too
             if signature(found.warehouse) != before:
                 from fourcounts.report.writing import refresh
+                from fourcounts.warehouse.freshness import certify
 
                 warn(*refresh(found))
+                certify(found)
 
     return wrapper
 

@@ -197,6 +197,10 @@ def held_back(reference: str, n_items: int) -> str:
 
 
 def warn_of_changes(project: Project) -> None:
+    from fourcounts.warehouse import stamp
+
+    if stamp.holds(project):
+        return
     from fourcounts.warehouse.freshness import changed_files
 
     if changed := changed_files(project):

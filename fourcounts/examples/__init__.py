@@ -1,7 +1,6 @@
 """Synthetic evaluations, written the same way, byte for byte, every time."""
 
 import csv
-from importlib.resources import files
 from pathlib import Path
 
 from fourcounts.errors import InputError
@@ -37,4 +36,4 @@ def write(name: str, folder: Path) -> None:
 
 
 def _rubric(name: str) -> bytes:
-    return files(__name__).joinpath(f"{name}.yaml").read_bytes()
+    return Path(__file__).with_name(f"{name}.yaml").read_bytes()

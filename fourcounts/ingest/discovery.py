@@ -84,7 +84,7 @@ def _only(rivals: list[Source]) -> Source:
 
 def _sources(project: Project, kind: Kind, settings: SourceSettings) -> Iterator[Source]:
     placed = {
-        name: Path(os.path.normpath(project.root / Path(entry.path).expanduser()))
+        name: project.resolve(entry.path)
         for name, entry in settings.entries(kind).items()
         if entry.path
     }

@@ -8,7 +8,7 @@ from fourcounts.expectations.custom import refuse_idle
 from fourcounts.expectations.custom_runner import validate_file
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
-from fourcounts.files import is_settling, sha256_of, signature
+from fourcounts.files import SETTLED_AFTER_SECONDS, is_settling, sha256_of, signature
 from fourcounts.ingest import columns, rows
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.parts import shown_file
@@ -16,9 +16,6 @@ from fourcounts.ingest.settings import ROLES
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict
 from fourcounts.store.store import Store
-
-# File systems stamp times coarsely, so a file written this recently could change unnoticed.
-_SETTLED_AFTER_SECONDS = 2
 
 
 def is_pending(manifest: Manifest, sources: Sequence[Source]) -> bool:
@@ -142,4 +139,4 @@ def _settings(source: Source, names: Collection[str]) -> str:
 
 def _settled_signature(path: Path) -> str | None:
     found = signature(path)
-    return None if is_settling(path, _SETTLED_AFTER_SECONDS) else found
+    return None if is_settling(path, SETTLED_AFTER_SECONDS) else found

@@ -1,16 +1,20 @@
 """What has changed in the folder since the warehouse was published."""
 
+import contextlib
+
 from fourcounts.errors import InputError, StoreError
 from fourcounts.ingest import features, files, references, terms
-from fourcounts.ingest.discovery import discover
+from fourcounts.ingest.discovery import discover, read_settings
 from fourcounts.project import Project
 from fourcounts.rubric.meaning import meaning_of, sha256_of
 from fourcounts.rubric.model import Gate
 from fourcounts.scoring import plan
-from fourcounts.store.manifest import Manifest
+from fourcounts.store.checksums import Verifier
+from fourcounts.store.manifest import KINDS, Manifest
 from fourcounts.store.store import read_manifest
 from fourcounts.text import listing, natural_key
-from fourcounts.warehouse.publish import is_behind
+from fourcounts.warehouse import stamp
+from fourcounts.warehouse.publish import is_behind, is_pending
 
 
 def changed_files(project: Project) -> list[str]:
@@ -29,6 +33,30 @@ def changed_files(project: Project) -> list[str]:
         return ["rubric.yaml, rubric.lock, sources.yaml or a suite, which is now unreadable"]
     # `freeze`, an interrupted run and a single asset all change the store without publishing.
     return changed or ["what was last read or scored"] * is_behind(manifest, project)
+
+
+def certify(project: Project) -> None:
+    """Stamps a folder that is up to date and sound. With no stamp, reading is only slower."""
+
+    def named() -> tuple[list[str], list[str]]:
+        settings = read_settings(project)
+        placed = [e.path for kind in KINDS for e in settings.entries(kind).values() if e.path]
+        return placed, read_manifest(project).published.objects
+
+    if stamp.holds(project):
+        return
+    with contextlib.suppress(InputError, OSError):
+        # Taken before the checks, so that it fails for a file that changes during them.
+        placed, objects = named()
+        taken = stamp.take(project, placed, objects)
+        if (
+            taken
+            and named() == (placed, objects)
+            and not is_pending(read_manifest(project), project)
+            and all(map(Verifier(project.store / "objects").is_sound, objects))
+            and not changed_files(project)
+        ):
+            stamp.save(project, taken)
 
 
 def gates_and_doubts(

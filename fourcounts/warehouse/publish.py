@@ -1,7 +1,6 @@
 """Publishes the store as a new warehouse.duckdb, swapped in whole."""
 
 import contextlib
-from pathlib import Path
 
 import duckdb
 
@@ -21,12 +20,7 @@ from fourcounts.warehouse.build import build
 
 def is_pending(manifest: Manifest, project: Project) -> bool:
     was_touched = manifest.published.signature != signature(project.warehouse)
-    return was_touched or write_ahead_log(project).exists() or is_behind(manifest, project)
-
-
-def write_ahead_log(project: Project) -> Path:
-    """Only a client that writes to the warehouse leaves one."""
-    return project.warehouse.with_name(f"{project.warehouse.name}.wal")
+    return was_touched or project.warehouse_log.exists() or is_behind(manifest, project)
 
 
 def is_behind(manifest: Manifest, project: Project) -> bool:
@@ -52,7 +46,7 @@ def publish(store: Store, project: Project) -> None:
             with contextlib.suppress(duckdb.Error):
                 store.con.execute("USE memory; DETACH warehouse")
         # A client that wrote to the old file may have left a log, which the new one must not get.
-        write_ahead_log(project).unlink(missing_ok=True)
+        project.warehouse_log.unlink(missing_ok=True)
     manifest.published = Publication(
         fingerprint=_fingerprint(manifest, project),
         signature=signature(project.warehouse),

@@ -6,11 +6,13 @@ import shutil
 import struct
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from click.testing import CliRunner
 
 from fourcounts.cli import main
+from fourcounts.warehouse import stamp
 from tests.folders import Folder
 from tests.operations.processes import Command, labels, stored_files, tables
 
@@ -40,7 +42,8 @@ def limit_files_to(size):
 def give_up_root(rehearsal):
     """Python's own files may be root's alone, so the command first runs where it can write."""
     if os.getuid() == 0:
-        CliRunner().invoke(main, rehearsal)
+        with mock.patch.object(stamp, "holds", return_value=False):  # a copy's stamp never holds
+            CliRunner().invoke(main, rehearsal)
         os.setgid(NOBODY)
         os.setuid(NOBODY)
 
