@@ -15,18 +15,26 @@ SETTLED_AFTER_SECONDS = 2
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path beside `path` to write, and then renames it into place."""
+def replacing(path: Path, *, sync: bool = True) -> Iterator[Path]:
+    """Yields a path beside `path` to write, and then renames it into place.
+
+    Without `sync`, a power cut can damage the file until `sync_file` is called.
+    """
     temporary = path.with_name(f"{TEMPORARY}{uuid.uuid4().hex}")
     try:
         yield temporary
-        with temporary.open("r+b") as file:
-            os.fsync(file.fileno())
+        if sync:
+            sync_file(temporary)
         temporary.replace(path)
     finally:
         for leftover in (temporary, temporary.with_name(f"{temporary.name}.wal")):
             if leftover.exists():
                 leftover.unlink()
+
+
+def sync_file(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 def sync_folder(folder: Path) -> None:

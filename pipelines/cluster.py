@@ -95,4 +95,6 @@ def _work(task: Task, project: Project, code: str) -> Worked:
         raise InputError(f"A Dask worker cannot see {project.root}. Put it on shared storage.")
     with connect() as con:
         objects = Objects(con, project.store / "objects", durable=True)
-        return results.work(Store(read_manifest(project), con, objects), task)
+        worked = results.work(Store(read_manifest(project), con, objects), task)
+        objects.sync()
+        return worked

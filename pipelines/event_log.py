@@ -26,6 +26,14 @@ class EventLog(ConsolidatedSqliteEventLogStorage):
             connection.exec_driver_sql("PRAGMA synchronous = NORMAL")  # safe with a WAL
             yield connection
 
+    @functools.cached_property
+    def _tables(self) -> set[str]:
+        return set(sqlalchemy.inspect(self._engine).get_table_names())
+
+    def has_table(self, table_name: str) -> bool:
+        """Asked for each partition. Tables are only ever added, so a yes stays true."""
+        return table_name in self._tables or super().has_table(table_name)
+
     def dispose(self) -> None:
         super().dispose()  # type: ignore[no-untyped-call]
         self._engine.dispose()

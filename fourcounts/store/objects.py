@@ -1,13 +1,17 @@
 """Tables that are written once, under a fingerprint, and read back with SQL."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fourcounts.database import Connection
 from fourcounts.errors import StoreError
-from fourcounts.files import replacing
+from fourcounts.files import replacing, sync_file, sync_folder
 from fourcounts.sql import identifier, literal, path_literal
 from fourcounts.store import checksums
+
+# A disk serves many requests to sync in about the time of one.
+_SYNCS_AT_ONCE = 16
 
 
 def file_name(fingerprint: str, table: str) -> str:
@@ -22,6 +26,7 @@ class Objects:
         self._folder = folder
         self._durable = durable
         self._in_memory: set[str] = set()
+        self._unsynced: set[Path] = set()
         self._verifier = checksums.Verifier(folder) if folder else None
 
     def write(self, fingerprint: str, table: str, query: str) -> None:
@@ -29,13 +34,24 @@ class Objects:
         name = file_name(fingerprint, table)
         rows = f"SELECT {literal(fingerprint)} AS object, * FROM ({query})"
         if self._folder and self._durable:
-            with replacing(self._folder / name) as temporary:
+            path = self._folder / name
+            # A new object can wait for `sync`, since no manifest names it before then.
+            with replacing(path, sync=path.exists()) as temporary:
                 options = f"FORMAT parquet, KV_METADATA {{checksum: '{checksums.BLANK}'}}"
                 self._con.execute(f"COPY ({rows}) TO {literal(str(temporary))} ({options})")
                 checksums.stamp(temporary)
+            self._unsynced.add(path)
         else:
             self._con.execute(f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS {rows}")
             self._in_memory.add(name)
+
+    def sync(self) -> None:
+        """Makes what was written outlast a power cut."""
+        with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
+            list(pool.map(sync_file, self._unsynced))
+        self._unsynced.clear()
+        if self._folder:
+            sync_folder(self._folder)
 
     def has(self, fingerprint: str, table: str) -> bool:
         return not self.damaged([file_name(fingerprint, table)])

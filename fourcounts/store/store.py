@@ -56,7 +56,7 @@ class Store:
         folder = self.path.parent
         if not os.access(folder, os.W_OK):
             raise PermissionError(errno.EACCES, "The folder is read-only")
-        sync_folder(folder / "objects")
+        self.objects.sync()
         _write(self.path, self.manifest.model_dump_json(exclude_defaults=True).encode())
 
 

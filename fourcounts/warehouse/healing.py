@@ -123,6 +123,7 @@ def _copy_from_history(store: Store, project: Project) -> None:
                 if store.con.execute("FROM published_scorecard").fetchall():
                     store.objects.write(result.object, "scorecard", "FROM published_scorecard")
     store.con.execute("DETACH DATABASE IF EXISTS last")
+    store.objects.sync()
 
 
 def _lost_inputs(store: Store, project: Project) -> list[str]:
