@@ -7,7 +7,8 @@ from pathlib import Path
 
 import dagster as dg
 
-from fourcounts.files import replacing
+from fourcounts.files import replacing, sync_file, sync_folder
+from fourcounts.pipelines.storage import unsynced
 from fourcounts.project import Project
 from fourcounts.store.store import locked
 
@@ -21,9 +22,14 @@ def prepare(project: Project) -> Path:
         "nux": {"enabled": False},
         # One database for all runs: creating one for each run is slow.
         "event_log_storage": {
-            "module": "fourcounts.pipelines.event_log",
+            "module": "fourcounts.pipelines.storage",
             "class": "EventLog",
             "config": {"base_dir": str(home / "events")},
+        },
+        "run_storage": {
+            "module": "fourcounts.pipelines.storage",
+            "class": "Runs",
+            "config": {"base_dir": str(home / "history")},
         },
         # Capturing logs would take over the terminal that shows progress.
         "compute_logs": {
@@ -45,7 +51,16 @@ def open_instance(project: Project) -> dg.DagsterInstance:
             shutil.rmtree(home, ignore_errors=True)
         if not home.exists():
             unfinished.touch()
-        instance = dg.DagsterInstance.from_config(str(prepare(project)))
-        _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
+            sync_folder(home.parent)
+            with unsynced():
+                _open(project).dispose()
+            for path in home.glob("*/*.db"):
+                sync_file(path)
         unfinished.unlink(missing_ok=True)
+        return _open(project)
+
+
+def _open(project: Project) -> dg.DagsterInstance:
+    instance = dg.DagsterInstance.from_config(str(prepare(project)))
+    _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
     return instance

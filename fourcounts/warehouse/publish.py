@@ -36,15 +36,17 @@ def publish(store: Store, project: Project) -> None:
     store.commit()
     with replacing(project.warehouse) as temporary:
         # The oldest storage format, so that DuckDB 1.x clients can open the file.
-        store.con.execute(
-            f"ATTACH {literal(str(temporary))} AS warehouse (TYPE duckdb, STORAGE_VERSION 'v1.0.0')"
-        )
+        # No log: it would wait for the disk after each comment, and a crash discards the file.
+        options = "TYPE duckdb, STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
+        store.con.execute(f"ATTACH {literal(str(temporary))} AS warehouse ({options})")
         try:
+            # Several tables and views read each object, and none is rewritten meanwhile.
+            store.con.execute("SET parquet_metadata_cache = true")
             build(store, plan.current_inputs(manifest), str(project.store))
             store.con.execute("CHECKPOINT warehouse")  # a full disk must fail here, not unheard
         finally:
             with contextlib.suppress(duckdb.Error):
-                store.con.execute("USE memory; DETACH warehouse")
+                store.con.execute("RESET parquet_metadata_cache; USE memory; DETACH warehouse")
         # A client that wrote to the old file may have left a log, which the new one must not get.
         project.warehouse_log.unlink(missing_ok=True)
     manifest.published = Publication(
