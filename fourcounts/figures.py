@@ -6,13 +6,15 @@ from fourcounts.database import Row
 from fourcounts.metrics import METRICS
 
 UNDEFINED = "n/a"
-WEAK = "~"
+WEAK = "†"  # after a figure that rests on few events
 
 
 def percent(value: float | None, *, signed: bool = False) -> str:
     """Never shows 0% or 100% for a figure that is not."""
     if value is None:
         return UNDEFINED
+    if abs(value) < 1e-12:
+        return "0.0%"
     digits = 1
     while digits < 6 and 1e-12 < min(abs(value), abs(1 - abs(value))) < 0.5 / 10 ** (digits + 2):
         digits += 1
@@ -23,8 +25,16 @@ def amount(value: float | None, *, signed: bool = False) -> str:
     """Three significant digits, and every digit before the point."""
     if value is None:
         return UNDEFINED
-    digits = 0 if abs(value) < 1e-12 else max(0, 2 - math.floor(math.log10(abs(value))))
+    if abs(value) < 1e-12:
+        return "0"
+    digits = max(0, 2 - math.floor(math.log10(abs(value))))
     return f"{value:{'+' if signed else ''},.{digits}f}"
+
+
+def roughly(n: int) -> str:
+    """Rounded up to two significant digits."""
+    step = 10 ** max(0, len(str(n)) - 2)
+    return f"{math.ceil(n / step) * step:,}"
 
 
 def number(metric: str, value: float | None, *, signed: bool = False) -> str:

@@ -43,7 +43,7 @@ def print_comparison(
     page.heading("Tipping points")
     _tipping_points(page, found.tipping_points)
     if found.items is not None:
-        page.heading("Items, costliest first")
+        page.heading("Items, costliest first" if rubric.costs else "Items")
         _items(page, found.items)
 
 
@@ -67,10 +67,11 @@ def _differences(page: Page, differences: list[Row], rubric: Rubric) -> None:
         [_difference(row) for row in shown + others[:MOST_OTHERS]],
         [False, True, True, True, True, False],
     )
+    page.note("Changes in rates are in percentage points.", QUIET)
     unclear = [row for row in shown if row["units_to_settle"]]
     if unclear:
         what = "units" if rubric.unit else "items"
-        needs = (f"{_name(row).lower()} {_about(row['units_to_settle'])}" for row in unclear)
+        needs = (f"{_name(row)} {figures.roughly(row['units_to_settle'])}" for row in unclear)
         page.note(
             f"About how many {what} in all would settle the unclear ones: {'; '.join(needs)}.",
             QUIET,
@@ -83,11 +84,6 @@ def _differences(page: Page, differences: list[Row], rubric: Rubric) -> None:
 def _name(row: Row) -> str:
     title = figures.title(row["metric"]).replace("False-positive", "FP")
     return title if row["class"] == ALL else f"{title}, {row['class']}"
-
-
-def _about(n: int) -> str:
-    step = 10 ** max(0, len(str(n)) - 2)
-    return f"{math.ceil(n / step) * step:,}"
 
 
 def _difference(row: Row) -> list[Cell]:
@@ -115,9 +111,9 @@ def _transitions(page: Page, transitions: list[Row]) -> None:
             else "other"
         )
         totals[kind] += row["n_items"]
+    turned = f", and turned {totals['other']:,} from one kind of mistake into another"
     page.note(
-        f"Fixed {totals['fixed']:,}, broke {totals['broke']:,}, and turned {totals['other']:,} "
-        "from one kind of mistake into another."
+        f"Fixed {totals['fixed']:,}, broke {totals['broke']:,}{turned * ('other' in totals)}."
     )
     if moved:
         order = list(OUTCOMES)

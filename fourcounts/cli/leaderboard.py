@@ -25,12 +25,14 @@ def leaderboard(selection: Selection) -> list[Row]:
 def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> None:
     (rubric,) = rows(selection.con, "FROM rubric")
     metric = board[0]["ranked_by"]
+    buckets = selection.con.execute("SELECT count(bucket) FROM rubric_labels").fetchall() != [(0,)]
+    if metric == "bucketed_accuracy" and not buckets:
+        metric = "strict_accuracy"  # the same figure, by the name that the scorecard gives it
     name = figures.title(metric)
     page.title(f"Leaderboard on references {selection.reference}, {selection.split} split")
     state = "frozen" if rubric["frozen"] else "a draft"
     page.note(f"Ranked by {metric}, under rubric version {rubric['rubric_version']} ({state})")
     page.note(weighting_sentence(selection.weighting))
-    buckets = selection.con.execute("SELECT count(bucket) FROM rubric_labels").fetchall() != [(0,)]
     others = [
         m
         for m in ("strict_accuracy", "cross_bucket_rate" if buckets else "macro_f1")
@@ -59,7 +61,7 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
         page.note("Figures are on each model's own items; ranks, on those shared with the leader.")
     if not board[0]["is_leader"]:
         page.note("Only a model with rows in the newest batch can lead.", QUIET)
-    if metric != rubric["rank_by"]:
+    if board[0]["ranked_by"] != rubric["rank_by"]:
         page.note(f"No model's {rubric['rank_by']} is defined. `fourcounts show MODEL` says why.")
     _weights(page, selection)
     if trades := selection.read("costly_trades"):

@@ -1,5 +1,6 @@
 """The commands that learn about the items from the models' responses."""
 
+import sys
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ from fourcounts.cli.terminal import progress, say, warn
 from fourcounts.errors import InputError
 from fourcounts.metrics import SPLITS
 from fourcounts.project import Project
-from fourcounts.text import count
+from fourcounts.text import count, listing
 
 _reference = click.option("--reference", metavar="VERSION", help="Default: the latest.")
 
@@ -45,7 +46,10 @@ def irt(project: Project, reference: str | None, kind: str | None, keep: bool, f
         raise InputError(f"No scale has been fitted on {reference}. Run this without --keep.")
     fit, models = fits[0], _read(project, reference, "irt_models", "ability DESC, model_version")
     shown = ["model_version", "ability", "ability_se", "n_items", "in_population", "fits_scale"]
-    print_rows([{name: model[name] for name in shown} for model in models], form, shown)
+    if form != "table":
+        print_rows(models, form, shown)
+    elif models:
+        _print_abilities(models)
     if fit["kind"] != "none":
         say(
             f"{fit['kind'].upper()} scale from {count(fit['n_models'], 'model')} and "
@@ -58,7 +62,9 @@ def irt(project: Project, reference: str | None, kind: str | None, keep: bool, f
             f"baseline's {fit['baseline_log_loss']:.3f}."
         )
     warn(*filter(None, [fit["note"]]))
-    warn(*(f"`{m['model_version']}`: {m['note']}" for m in models if m["note"]))
+    for note in dict.fromkeys(model["note"] for model in models if model["note"]):
+        names = [f"`{model['model_version']}`" for model in models if model["note"] == note]
+        warn(f"{'Each of ' * (len(names) > 1)}{listing(names, 3)}: {note}")
     warn_of_changes(project)
 
 
@@ -114,15 +120,40 @@ def compact(
         items = _read(project, reference, "compact_items", "item_id")
         print_rows([{"item_id": row["item_id"], "weight": row["weight"]} for row in items], form)
         trials = _read(project, reference, "compact_validation", "held_out DESC, method")
-        for trial in trials:
-            if trial["mean_error"] is not None:
-                say(
-                    f"Held-out {trial['held_out']}: {trial['method']} is off by "
-                    f"{trial['mean_error']:.3f} on average, random items by "
-                    f"{trial['random_error']:.3f}."
-                )
+        _say_errors([trial for trial in trials if trial["mean_error"] is not None])
         warn(*dict.fromkeys(trial["note"] for trial in trials if trial["note"]))
     warn_of_changes(project)
+
+
+def _print_abilities(models: list[dict[str, Any]]) -> None:
+    from fourcounts.cli.layout import QUIET, Page
+    from fourcounts.figures import UNDEFINED
+
+    def line(model: dict[str, Any]) -> list[str]:
+        marks = ["new"] * (not model["in_population"])
+        marks += ["fits poorly"] * (model["fits_scale"] is False)
+        estimate = (model["ability"], model["ability_se"])
+        return [
+            model["model_version"],
+            *(UNDEFINED if value is None else f"{value:.2f}" for value in estimate),
+            f"{model['n_items']:,}",
+            ", ".join(marks),
+        ]
+
+    page = Page(fit=sys.stdout.isatty())
+    header = ["Model", "Ability", "Std. error", "Items", ""]
+    page.table(header, list(map(line, models)), [False, True, True, True, False])
+    page.gap()
+    page.note("Ability is 0 for the fitted models' average; 1 is their standard deviation.", QUIET)
+
+
+def _say_errors(trials: list[dict[str, Any]]) -> None:
+    if trials:
+        say("Mean error of the estimate, in percentage points, on held-out")
+    for held_out in dict.fromkeys(trial["held_out"] for trial in trials):
+        own = [trial for trial in trials if trial["held_out"] == held_out]
+        errors = ", ".join(f"{trial['method']} {100 * trial['mean_error']:.1f}" for trial in own)
+        say(f"  {held_out}: {errors}; random items {100 * own[0]['random_error']:.1f}")
 
 
 def _read(project: Project, reference: str, table: str, order: str) -> list[dict[str, Any]]:

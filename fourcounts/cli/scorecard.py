@@ -1,23 +1,25 @@
 """One model's three views: the traffic mix, capability by group, and the cost of mistakes."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from fourcounts import figures
 from fourcounts.cli.capabilities import print_capabilities
 from fourcounts.cli.layout import LOUD, QUIET, Cell, Page, Styled
 from fourcounts.database import Row, rows
 from fourcounts.metrics import ALL, OUTCOMES
-from fourcounts.text import count, natural_key
+from fourcounts.text import count, listing, natural_key
 from fourcounts.warehouse.selection import Selection
 
 MOST_CLASSES, MOST_GROUPS, MOST_CASES, MOST_UNITS = 20, 12, 3, 5
+_LONG_NAME = 24  # past which a group's name needs the room of its units, in 80 columns
 
 
 def weighting_sentence(weighting: str) -> str:
     if weighting == "traffic":
         return "Weighting: traffic. The rates estimate production."
     if weighting == "none":
-        return "Weighting: none. The rates describe these items, and are no estimate of production."
+        return "Weighting: none. The rates are of these items, and no estimate of production."
     return f"Weighting: {weighting}. The rates are a composite, and no estimate of production."
 
 
@@ -78,7 +80,7 @@ class Scorecard:
     def _value(self, row: Row) -> str:
         weak = figures.is_weak(row)
         self._shows_weak |= weak
-        return (figures.WEAK if weak else "") + figures.number(row["metric"], row["value"])
+        return figures.number(row["metric"], row["value"]) + figures.WEAK * weak
 
     def _compact(self, row: Row) -> Cell:
         """A figure and its interval in one cell."""
@@ -212,13 +214,20 @@ class Scorecard:
         shown = ("precision", "recall", "f1")
         self._page.gap()
         self._page.table(
-            ["Label", "Support", *map(figures.title, shown)],
+            ["Label", "Items", *map(figures.title, shown)],
             [
                 [name, f"{self._get('recall', name)['n_items']:,}"]
                 + [self._compact(self._get(metric, name)) for metric in shown]
                 for name in names
             ],
         )
+        undefined = defaultdict(list)
+        for name in names:
+            for metric in shown:
+                if (row := self._get(metric, name))["value"] is None:
+                    undefined[metric, row["note"]].append(name)
+        for (metric, note), own in undefined.items():
+            self._page.note(f"No {metric} for {listing(own, 3)}: {note}.", QUIET)
         if hidden:
             self._page.note(f"The {len(names)} lowest by F1. --format csv has them all.", QUIET)
 
@@ -240,18 +249,21 @@ class Scorecard:
                 groups.sort(key=lambda g: self._get("bucketed_accuracy", group=g)["value"] or 0)
             if i:
                 self._page.gap()
+            sizes = {"Items": "n_items"}
+            if self._rubric["unit_column"] and max(map(len, values[name])) <= _LONG_NAME:
+                sizes["Units"] = "n_units"
             self._page.table(
-                [name, "Items", "Units", *map(figures.title, shown)],
-                [self._group(group, shown) for group in groups[:MOST_GROUPS]],
+                [name, *sizes, *map(figures.title, shown)],
+                [self._group(group, sizes.values(), shown) for group in groups[:MOST_GROUPS]],
             )
             if hidden:
                 note = f"The {MOST_GROUPS} weakest of {len(groups):,}. --format csv has them all."
                 self._page.note(note, QUIET)
 
-    def _group(self, group: tuple[str, str], shown: list[str]) -> list[Cell]:
+    def _group(self, group: tuple[str, str], sizes: Iterable[str], shown: list[str]) -> list[Cell]:
         size = self._get("strict_accuracy", group=group)
         cells = [self._compact(self._get(metric, group=group)) for metric in shown]
-        return [group[1], f"{size['n_items']:,}", f"{size['n_units']:,}", *cells]
+        return [group[1], *(f"{size[column]:,}" for column in sizes), *cells]
 
     def _costs(self) -> None:
         page = self._page

@@ -100,6 +100,9 @@ def test_the_command_lists_no_held_back_item(reviewed):
     (row,) = reviewed.json("suspects")
     assert (row["item_id"], row["reference"], row["likely_label"]) == ("@doubt", "a", "b")
     assert reviewed.json("suspects", "--split", "dev") == []
+    assert "held back" in reviewed.cli("suspects", "--split", "test", status=2).stderr
+    lines = [line.split() for line in reviewed.cli("suspects").stdout.splitlines()]
+    assert ["1", "@doubt", "a", "b", "1.00", "unbacked"] in lines
     assert "no annotator chose" in reviewed.cli("suspects", "--format", "markdown").stdout
 
 
