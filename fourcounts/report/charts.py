@@ -11,6 +11,7 @@ from fourcounts.text import printable
 Spec = dict[str, Any]
 
 _SHARE = {"scale": {"domain": [0, 1]}, "axis": {"format": "%"}}
+_DASHES = [[1, 0], [6, 3], [2, 3], [12, 4], [8, 3, 2, 3]]
 _LEVERS = {
     "group_weight": "Weight of the group, with the others at 1",
     "cost_ratio": "Cost of a miss, in false alarms",
@@ -42,7 +43,7 @@ def _series(names: list[str]) -> Spec:
     """Told apart by dash as well as by colour."""
     scale = {"domain": list(map(printable, names))}
     series = {"field": "series", "type": "nominal", "title": None, "scale": scale}
-    return {"color": series, "strokeDash": series}
+    return {"color": series, "strokeDash": series | {"scale": scale | {"range": _DASHES}}}
 
 
 def _axis(metric: str) -> Spec:
@@ -167,4 +168,13 @@ def item_curves(items: list[Row]) -> Spec:
         values,
         {"data": {"values": [{"y": 0}]}} | _layer("rule", {"y": y}, style="zero"),
         _layer("point", {"x": x, "y": y, "color": warning} | _TIP, size=30, opacity=0.55),
+    )
+
+
+def difficulties(items: list[Row]) -> Spec:
+    """For a 1PL scale, whose items all discriminate alike."""
+    values = [{"x": max(-6.0, min(6.0, row["difficulty"]))} for row in items]
+    count = {"aggregate": "count", "type": "quantitative", "title": "Items"}
+    return _chart(
+        values, _layer("bar", {"x": _amount("x", "Difficulty", bin={"maxbins": 20}), "y": count})
     )

@@ -5,7 +5,7 @@ first cards also get a panel: the sections that go into detail.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,6 +63,7 @@ class Scope:
 class Contents:
     rubric: Row
     labels: list[Row]
+    has_buckets: bool
     versions: dict[str, Row]
     rules: dict[tuple[str, str], Row]  # the rows of `thresholds`, by model and reference version
     checks: list[Row]
@@ -112,6 +113,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         "capabilities": ("capability_results", {}),
         "curves": ("irt_items", {"most": MOST_DOTS}),
         "abilities": ("irt_models", {}),
+        "contrasts": ("difficulty_validation", {"most": MOST_ROWS}),
         "suspects": ("suspect_labels", {"most": MOST_SUSPECTS}),
     }
     whole = {"calibration": "bin", "risk_coverage": "threshold", "tipping_points": "parameter"}
@@ -119,9 +121,15 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
     has_rows = {name for (name,) in con.execute(filled).fetchall()}
     lists = {name: query(name, **asks) for name, (of, asks) in plan.items() if of in has_rows}
     lists |= {t: query("of_panels", table=t, order=by) for t, by in whole.items() if t in has_rows}
-    general = {"irt_fit": "kind", "agreement": "field", "difficulty_validation": "grouped_by"}
+    general = {"irt_fit": "kind", "agreement": "field"}
     for table in general.keys() & has_rows:
         lists[table] = query("of_scopes", table=table, order=general[table], most=MOST_ROWS)
+    labels = rows(con, "FROM rubric_labels ORDER BY ordinal")
+    if not (has_buckets := any(label["bucket"] for label in labels)):
+        _call_strict([rubric], "rank_by")
+        _call_strict((card.row for card in cards.values()), "ranked_by")
+        for name in lists.keys() & {"batches", "sensitivity", "impact"}:
+            _call_strict(lists[name], "metric")
     for name, found in lists.items():
         for row in found:
             owner = cards[row["card"]] if "card" in row else scopes[row["scope"]]
@@ -129,7 +137,8 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
 
     return Contents(
         rubric=rubric,
-        labels=rows(con, "FROM rubric_labels ORDER BY ordinal"),
+        labels=labels,
+        has_buckets=has_buckets,
         versions={row["reference_version"]: row for row in rows(con, "FROM reference_versions")},
         rules={
             (r["model_version"], r["reference_version"]): r for r in rows(con, "FROM thresholds")
@@ -138,6 +147,13 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         columns=chosen,
         scopes=list(scopes.values()),
     )
+
+
+def _call_strict(found: Iterable[Row], column: str) -> None:
+    """Without buckets the two accuracies are one figure, and the page uses one name for it."""
+    for row in found:
+        if row[column] == "bucketed_accuracy":
+            row[column] = "strict_accuracy"
 
 
 def _columns(con: Connection, asked: Sequence[str]) -> list[str]:

@@ -32,13 +32,14 @@ def render(
     """`changed` names what is newer than the warehouse."""
     found = contents.read(con, columns, models)
     environment = _environment()
-    shared = vars(found) | {"has_buckets": any(label["bucket"] for label in found.labels)}
+    shared = vars(found)
 
     def part(name: str, **context: object) -> Markup:
         text = environment.get_template(f"{name}.html").render(shared | context)
         return Markup(re.sub("\n\n+", "\n", text))
 
-    scopes, room = {}, SCOPE_BYTES
+    scopes: dict[int, tuple[contents.Scope, Markup, Markup]] = {}
+    room = SCOPE_BYTES
     for scope in found.scopes:
         parts = part("opening", scope=scope), part("closing", scope=scope)
         room -= sum(len(text.encode()) for text in parts)
@@ -46,7 +47,8 @@ def render(
             break
         scopes[scope.number] = scope, *parts
 
-    panels, room = {}, PANEL_BYTES
+    panels: dict[int, Markup] = {}
+    room = PANEL_BYTES
     cards = {card.row["card"]: (card, s) for s, *_ in scopes.values() for card in s.cards}
     for number in sorted(number for number in cards if number <= MOST_PANELS):
         card, scope = cards[number]
@@ -79,8 +81,9 @@ def _visible(value: object) -> object:
 
 
 def with_code(message: str) -> Markup:
-    """Sets a message's `quoted` words as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(message)))))
+    """Sets a message's `quoted` words and --options as code."""
+    text = re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(message))))
+    return Markup(re.sub(r"(?<!\S)--[a-z][a-z-]*", r'<code class="option">\g<0></code>', text))
 
 
 class _Templates(jinja2.FileSystemLoader):
@@ -115,13 +118,15 @@ def _environment() -> jinja2.Environment:
     helpers = (
         *(shaping.by, shaping.keyed, shaping.span, shaping.place, shaping.reason, shaping.spoken),
         *(shaping.in_natural_order, shaping.as_trend, shaping.levers, shaping.lower_is_better),
-        *(figures.percent, figures.amount, figures.is_weak, listing, printable, with_code),
+        *(figures.percent, figures.amount, figures.roughly, figures.is_weak),
+        *(listing, printable, with_code),
     )
     environment.filters |= {helper.__name__: helper for helper in helpers}
     environment.filters |= {"n": "{:,}".format, "counted": count, "named": figures.title}
     environment.globals |= {
         "METRICS": METRICS,
         "OUTCOMES": OUTCOMES,
+        "WEAK": figures.WEAK,
         "number": figures.number,
         "interval": figures.interval,
         "charts": charts,

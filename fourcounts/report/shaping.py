@@ -79,9 +79,14 @@ def as_trend(history: Iterable[Row], metric: str) -> list[Row]:
 
 
 def levers(steps: Iterable[Row]) -> list[list[Row]]:
-    """The steps of each weight or cost, beginning with those that can change a winner."""
-    found = by(steps, "kind", "parameter", "metric").values()
-    return sorted(found, key=lambda own: not any(row["is_tipping_point"] for row in own))
+    """The steps of each weight or cost: first those that change a winner, last the idle ones."""
+
+    def dullness(own: list[Row]) -> tuple[bool, bool]:
+        heights = {(row["model_version"], figures.amount(row["difference"])) for row in own}
+        is_flat = len(heights) == len(by(own, "model_version"))
+        return not any(row["is_tipping_point"] for row in own), is_flat
+
+    return sorted(by(steps, "kind", "parameter", "metric").values(), key=dullness)
 
 
 def lower_is_better(metric: str) -> bool:

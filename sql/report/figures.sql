@@ -3,6 +3,7 @@
 SELECT
     cards.card,
     metrics.metric,
+    metrics.class,
     metrics.value,
     metrics.ci_low,
     metrics.ci_high,

@@ -36,6 +36,19 @@ def test_the_page_follows_the_warehouse(awkward, tmp_path):
     assert "Out of date" in text_of(folder)
 
 
+def test_a_rivals_gate_is_in_the_verdict(example, tmp_path):
+    folder = example("housing").copy(tmp_path / "copy")
+    folder.cli("gate", "prompt-2", "--baseline", "prompt-1", status=1)
+    assert "prompt-2 failed the gate</b> Do not ship prompt-2" in text_of(folder)
+
+
+def test_a_first_place_that_depends_on_the_weights_says_so(example):
+    text = " ".join(text_of(example("support")).split())
+    assert "Under challenge_x5, it goes to B." in text
+    assert "A</em> leads on strict accuracy" in text  # it has no buckets
+    assert "depends on the weights" not in text_of(example("housing"))
+
+
 def test_a_page_that_cannot_be_written_fails_no_run(folder):
     folder.write("rubric.yaml", "version: 1\nlabels: [a, b]\n")
     folder.write("references/v1.csv", "item_id,label\n1,a\n2,b\n")

@@ -142,9 +142,13 @@ def test_the_comparison_agrees_with_compare(page, housing):
 def test_it_fits_a_phone_and_prints_light(page):
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+    verdict = page.locator("#comparison .tag").first.bounding_box()
+    assert verdict["x"] + verdict["width"] < 375
     paper = "getComputedStyle(document.body).backgroundColor"
     page.emulate_media(color_scheme="dark")
     assert page.evaluate(paper) != "rgb(255, 255, 255)"
+    page.wait_for_selector("#scores svg")
+    assert page.locator("#scores .role-mark [stroke=black]").count() == 0
     page.emulate_media(media="print")
     assert page.evaluate(paper) == "rgb(255, 255, 255)"
     page.emulate_media(media="screen", color_scheme="light")
@@ -220,6 +224,7 @@ def test_a_thousand_classes_are_capped_and_say_so(browser, tmp_path):
 def test_llmbars_65_models_all_fit(browser, real):
     folder = real("llmbar")
     folder.cli("run")
+    folder.cli("irt", "--kind", "1pl")
     assert report_of(folder).stat().st_size < 5_000_000
     (worst,) = folder.query("FROM scorecard ORDER BY strict_accuracy LIMIT 1")
     with opened(browser, report_of(folder)) as page:
@@ -227,3 +232,15 @@ def test_llmbars_65_models_all_fit(browser, real):
         page.get_by_role("button", name=worst["model_version"], exact=True).click()
         shown = page.inner_text("#traffic [data-metric=strict_accuracy] .figure b")
         assert shown == f"{worst['strict_accuracy']:.1%}"
+
+        (suspect,) = folder.query("FROM suspect_labels WHERE rank = 1")
+        assert cells(page, "[aria-label='Suspect labels'] tbody tr")[0][0] == suspect["item_id"]
+        groups = {row[0]: row[1:] for row in cells(page, "[aria-label='Difficulty groups'] tr")}
+        assert groups["group: adversarial against routine"][2:] == [
+            "-30.4% -34.7 to -26.0%",
+            "✓ confirmed",
+        ]
+        page.wait_for_selector("#irt svg .mark-rect")
+        (hardest,) = folder.query("SELECT max(difficulty) AS value FROM irt_items")
+        assert cells(page, "#irt tbody tr")[0][2].startswith(f"{hardest['value']:.2f} ")
+        assert page.locator("#checks tbody tr:visible").count() == 8

@@ -17,6 +17,7 @@ const CHART_LOOKS = {
   },
   range: { category: ["good", "bad", "third", "fourth", "fifth"].map(colour) },
   mark: { color: colour("good") },
+  rule: { color: colour("good") },
   point: { filled: true, size: 60, opacity: 1 },
   text: { color: colour("ink"), fontSize: 12 },
   style: {

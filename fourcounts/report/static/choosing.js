@@ -59,5 +59,6 @@ for (const slot of slots) {
 for (const name of CHOICES) {
   document.getElementById(name).onchange = (event) => choose(nearest({ ...chosen, [name]: event.target.value }));
 }
+document.querySelectorAll("#checks").forEach(foldTables);
 document.getElementById("bar").hidden = false;
 choose(chosen);
