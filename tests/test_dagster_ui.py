@@ -117,6 +117,14 @@ def test_backfills_are_launched_from_the_ui(ui):
     )
     stop = "mutation($id: String!) { stopSensor(id: $id) { __typename } }"
     ask(ui, stop, id=sensor["sensorState"]["id"])
+    ticks = """query($s: SensorSelector!) { sensorOrError(sensorSelector: $s) {
+        ... on Sensor { sensorState { status ticks { status } } } } }"""
+
+    def has_stopped():  # a tick that had begun may still launch a run
+        state = ask(ui, ticks, s=REPOSITORY | {"sensorName": "pets_new_files"})["sensorState"]
+        return state["status"] == "STOPPED" and {"status": "STARTED"} not in state["ticks"]
+
+    wait_for(has_stopped, ui.log.read_text)
     wait_for_runs(ui)
     for version, labels in (("v2", "ccdc"), ("v3", "dddc")):
         ui.folder.write(f"references/{version}.csv", answers(labels))

@@ -210,7 +210,7 @@ def test_reading_says_when_freeze_has_taken_in_changes(first, tmp_path):
 def test_a_warehouse_without_its_store_is_not_overwritten(second, tmp_path):
     folder = second.copy(tmp_path / "storeless")
     shutil.rmtree(folder.root / "warehouse" / "store")
-    assert "would erase the history" in folder.cli("run", status=2).stderr
+    assert "manifest.json is missing" in folder.cli("run", status=2).stderr
     assert folder.json("query", "SELECT max(publication) AS n FROM history") == [{"n": 2}]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fourcounts.studies import response_theory
+from fourcounts.studies.registry import STUDIES
 from fourcounts.warehouse import catalog
 
 K = "model_version reference_version rubric_version split"
@@ -38,7 +38,8 @@ PROMISED = {
     "history": f"{SCORECARD} scored_at rubric_sha256 references_sha256 predictions_sha256",
 }
 NOT_IN_HOUSING = ("thresholds", "threshold_curve", "gate_results")  # see tests/deciding
-NOT_IN_HOUSING += (*response_theory.IRT.tables, *response_theory.COMPACT.tables)  # see tests/irt
+NOT_IN_HOUSING += ("items_to_predict",)  # see tests/nightly
+NOT_IN_HOUSING += tuple(t for study in STUDIES for t in study.tables)  # see tests/studies and irt
 PUBLIC = "database_name = 'w' AND schema_name = 'main'"
 
 

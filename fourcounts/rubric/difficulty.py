@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from fourcounts.settings_file import Location, Problem, Section, Text, Words
 from fourcounts.text import column_key, flag_of, fold, suggestion
@@ -45,6 +45,10 @@ class Feature(Section):
 
 class Condition(Section):
     """Written as one value, a list of values, or {min: ..., max: ...}."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"type": ["object", "array", "string", "number", "boolean"]}
+    )
 
     any_of: Words = Field(default=[])
     min: Text | None = None

@@ -2,9 +2,11 @@
 
 from functools import cache
 
+import polars as pl
 import pytest
 
 import fourcounts
+from fourcounts.metrics import METRICS
 from tests.metrics import generate, textbook
 from tests.metrics.textbook import ALL
 
@@ -53,7 +55,13 @@ def textbook_metrics(evaluation):
 
 def package_metrics(evaluation):
     """The rows of `metrics`, by `METRIC`."""
-    return keyed(fourcounts.score(*evaluation).metrics, METRIC)
+    return label_metrics(fourcounts.score(*evaluation))
+
+
+def label_metrics(scores):
+    """The metrics of scores and confidences have a textbook of their own, in test_calibration."""
+    of_labels = [metric.name for metric in METRICS.values() if not metric.uses_scores]
+    return keyed(scores.metrics.filter(pl.col("metric").is_in(of_labels)), METRIC)
 
 
 @cache

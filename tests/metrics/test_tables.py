@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from tests.metrics import results, textbook
-from tests.metrics.results import CELL, METRIC, assert_rows, keyed
+from tests.metrics.results import CELL, assert_rows, keyed
 from tests.metrics.textbook import ALL, RIGHT
 
 pytestmark = pytest.mark.parametrize(("kind", "seed"), results.CASES)
@@ -23,7 +23,7 @@ ITEM = ("model_version", "split", "item_id")
 
 
 def metric_rows(kind, seed):
-    actual = keyed(results.scored(kind, seed)[1].metrics, METRIC)
+    actual = results.label_metrics(results.scored(kind, seed)[1])
     return actual, results.expected_metrics(kind, seed)
 
 
