@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
-.PHONY: demo test lint docs lock
+.PHONY: demo test bench lint docs lock
 
 demo: .venv/.runtime
 	$(BIN)/fourcounts demo
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+bench: .venv/.dev
+	$(INSTALL) ".[dev,bench]"
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

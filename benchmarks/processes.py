@@ -1,8 +1,9 @@
-"""Times the `fourcounts` command as a whole process."""
+"""Times whole processes."""
 
-import resource
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 
@@ -11,16 +12,26 @@ from dataclasses import dataclass
 class Cost:
     seconds: float
     cpu_seconds: float
+    peak_gb: float
+    output: str
 
 
-def fourcounts(*arguments):
-    def cpu():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
+def fourcounts(*arguments, **settings):
+    return python("-m", "fourcounts", *arguments, **settings)
 
-    started, used = time.perf_counter(), cpu()
-    command = [sys.executable, "-m", "fourcounts", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise RuntimeError(f"{arguments} exited with {done.returncode}:\n{done.stderr}")
-    return Cost(time.perf_counter() - started, cpu() - used)
+
+def python(*arguments, **settings):
+    """`settings` are added to the environment."""
+    command = [sys.executable, *map(str, arguments)]
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=out, stderr=err, env=os.environ | settings)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{arguments} exited with {process.returncode}:\n{err.read()}")
+        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, peak, out.read())

@@ -1,0 +1,174 @@
+"""Speed and peak memory, as ratios measured in one run: `make bench`.
+
+Each contender is a process of its own. They take turns, and each one's median counts.
+"""
+
+import argparse
+import json
+import math
+import os
+import shutil
+import statistics
+import tempfile
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks import processes
+from benchmarks.contenders import CONTENDERS, FAIRLEARN_RESAMPLES
+from benchmarks.workloads import Workload
+
+LLMBAR = Path(__file__).parents[2] / "shared" / "data" / "llmbar"
+
+
+class Race:
+    def __init__(self, contenders, rounds):
+        """A contender gives its cost, and the figures that all on one workload must agree on."""
+        self._costs = defaultdict(list)
+        agreed = {}
+        for _ in range(rounds):
+            for name, contender in contenders.items():
+                cost, figures = contender()
+                self._costs[name].append(cost)
+                for key, value in figures.items():
+                    if not math.isclose(value, agreed.setdefault(key, value), rel_tol=1e-9):
+                        raise SystemExit(f"{name} has {value} for {key}, not {agreed[key]}")
+        for name, costs in self._costs.items():
+            peak = max(cost.peak_gb for cost in costs)
+            print(f"  {name:<52}{self[name]:9.2f} s{peak:7.2f} GB")
+
+    def __getitem__(self, name):
+        return statistics.median(cost.seconds for cost in self._costs[name])
+
+    def ratio(self, name, other, most):
+        judge(f"{name} / {other}", self[name] / self[other], most)
+
+    def peak_gb(self, name):
+        return max(cost.peak_gb for cost in self._costs[name])
+
+
+def judge(what, value, most):
+    verdict = "" if most is None else f"{'met' if value <= most else 'MISSED'}: at most {most:g}"
+    print(f"  {what:<52}{value:9.3g}    {verdict}")
+
+
+def in_process(name, folder):
+    """Imports are left out of the time."""
+    cost = processes.python("-m", "benchmarks.contenders", name, folder)
+    found = json.loads(cost.output)
+    figures = {(folder, key): value for key, value in found["figures"].items()}
+    return replace(cost, seconds=found["seconds"]), figures
+
+
+def first_run(folder, **settings):
+    shutil.rmtree(folder / "warehouse", ignore_errors=True)
+    cost = processes.fourcounts("run", "-p", folder, "--format", "json", **settings)
+    card = json.loads(cost.output)[0]
+    return cost, {(folder, "accuracy"): card["strict_accuracy"]}
+
+
+def command(*arguments):
+    return processes.python(*arguments), {}
+
+
+def peers(root, n_items, rounds):
+    folder = Workload(n_items).write(root / "standard")
+    race = Race({name: partial(in_process, name, folder) for name in CONTENDERS}, rounds)
+    race.ratio("score", "floor", 5)
+    race.ratio("score", "sklearn", 1)
+    race.ratio("score", "pycm", None)
+    resample = (race["fairlearn"] - race["fairlearn_once"]) / FAIRLEARN_RESAMPLES
+    extrapolated = race["fairlearn_once"] + 1000 * resample
+    judge("score / fairlearn, extrapolated to 1,000 resamples", race["score"] / extrapolated, 1e-3)
+
+
+def large(root, n_items, rounds):
+    standard = Workload(10 * n_items)
+    folder = standard.write(root / "standard")
+    contenders = {
+        "floor": partial(in_process, "floor", folder),
+        "run": partial(first_run, folder),
+        "run under 1 GB": partial(first_run, folder, FOURCOUNTS_MEMORY_LIMIT="1GB"),
+    }
+    variants = {
+        "each item a unit": (replace(standard, unit_size=1), 1),
+        "1,000 classes": (replace(standard, n_classes=1000), 2),
+        "continuous weights": (replace(standard, continuous_weights=True), 3),
+        "a tenth of the items": (Workload(n_items), None),
+    }
+    for number, (name, (workload, _)) in enumerate(variants.items()):
+        contenders[name] = partial(first_run, workload.write(root / str(number)))
+    race = Race(contenders, math.ceil(rounds / 3))
+    race.ratio("run", "floor", 6)
+    judge("run, peak GB", race.peak_gb("run"), 3)
+    for name, (_, most) in variants.items():
+        race.ratio(*((name, "run", most) if most else ("run", name, 11)))
+
+
+def scaling(root, n_items, rounds):
+    base = Workload(n_items // 5)
+    workloads = {
+        "score": base,
+        "ten models": replace(base, n_models=10),
+        "100 slice values": replace(base, n_groups=100),
+    }
+    folders = {name: w.write(root / str(i)) for i, (name, w) in enumerate(workloads.items())}
+    race = Race({name: partial(in_process, "score", f) for name, f in folders.items()}, rounds)
+    race.ratio("ten models", "score", 11)
+    race.ratio("100 slice values", "score", 11)
+
+
+def small(root, _, rounds):
+    every, one = root / "every", root / "one"
+    if not LLMBAR.is_dir():
+        print(f"  skipped: it needs the llmbar evaluation in {LLMBAR}")
+        return
+    for folder in (every, one):
+        shutil.copytree(LLMBAR, folder, copy_function=shutil.copyfile)
+        for path in (folder, *folder.rglob("*")):
+            path.chmod(0o755)
+    for path in sorted(one.glob("predictions/*"))[1:]:
+        path.unlink()
+    for folder in (every, one):
+        processes.fourcounts("freeze", "-p", folder)
+    ours = partial(command, "-m", "fourcounts")
+    race = Race(
+        {
+            "65 models": partial(first_run, every),
+            "one model": partial(first_run, one),
+            "nothing changed": partial(ours, "run", "-p", one),
+        },
+        rounds,
+    )
+    race.ratio("65 models", "one model", 2)
+    race.ratio("nothing changed", "one model", 0.2)
+    reading = {
+        "--help": partial(ours, "--help"),
+        "show": partial(ours, "show", "-p", one),
+        "query": partial(ours, "query", "FROM models", "-p", one),
+        "status": partial(ours, "status", "-p", one),
+    }
+    race = Race({"import duckdb": partial(command, "-c", "import duckdb"), **reading}, 5 * rounds)
+    for name in reading:
+        race.ratio(name, "import duckdb", 3)
+
+
+PARTS = {part.__name__: part for part in (peers, scaling, small, large)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="Repeatable.")
+    parser.add_argument("--items", type=int, default=1_000_000, help="`large` takes ten times this")
+    parser.add_argument("--rounds", type=int, default=3, help="`large` takes a third of this")
+    given = parser.parse_args()
+    print(f"{os.cpu_count()} cores, {given.items:,} items")
+    for name in given.only or PARTS:
+        print(name)
+        with tempfile.TemporaryDirectory() as root:
+            PARTS[name](Path(root), given.items, given.rounds)
+
+
+if __name__ == "__main__":
+    main()
