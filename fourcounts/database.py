@@ -6,8 +6,15 @@ from typing import Any
 
 import duckdb
 
+from fourcounts import environment
+from fourcounts.errors import InputError
+from fourcounts.sql import literal
+
 Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
+
+# Where there is a folder to spill to. Ten million items are scored no faster with more.
+DEFAULT_MEMORY_LIMIT = "2GB"
 
 
 def connect(spill: Path | None = None) -> Connection:
@@ -21,7 +28,19 @@ def connect(spill: Path | None = None) -> Connection:
         }
     )
     con.execute("SET enable_progress_bar = false")
+    _set(con, "memory_limit", "a size such as 4GB", DEFAULT_MEMORY_LIMIT if spill else None)
+    _set(con, "threads", "a whole number, 1 or more", None)
     return con
+
+
+def _set(con: Connection, setting: str, wanted: str, default: str | None) -> None:
+    if value := environment.text(setting.upper()) or default:
+        try:
+            con.execute(f"SET {setting} = {literal(value)}")
+        except duckdb.Error:
+            raise InputError(
+                f"FOURCOUNTS_{setting.upper()} is `{value}`. Set it to {wanted}."
+            ) from None
 
 
 def rows(con: Connection, query: str, *parameters: object) -> list[Row]:

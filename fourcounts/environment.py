@@ -2,6 +2,7 @@
 
 import math
 import os
+from pathlib import Path
 
 from fourcounts.errors import InputError
 
@@ -20,3 +21,11 @@ def number(name: str) -> float | None:
     if not 0 <= value < math.inf:
         raise InputError(f"FOURCOUNTS_{name} is `{given}`. Set it to a number, 0 or more.")
     return value
+
+
+def folder(name: str) -> Path | None:
+    if (given := text(name)) is None:
+        return None
+    if not (path := Path(given).expanduser().absolute()).is_dir():
+        raise InputError(f"FOURCOUNTS_{name} is `{given}`. Set it to a folder that exists.")
+    return path

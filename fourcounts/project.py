@@ -1,9 +1,11 @@
 """Where things lie in an evaluation folder."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from fourcounts import environment
 from fourcounts.errors import InputError
 
 
@@ -62,3 +64,10 @@ class Project:
     @property
     def dagster_home(self) -> Path:
         return self.root / "warehouse" / "dagster"
+
+    @property
+    def spill(self) -> Path:
+        """Where DuckDB puts what does not fit in memory. Each evaluation has a folder to itself."""
+        if (shared := environment.folder("SPILL_FOLDER")) is None:
+            return self.store / "spill"
+        return shared / f"fourcounts-{hashlib.sha256(bytes(self.root)).hexdigest()[:16]}"

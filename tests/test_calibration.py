@@ -205,7 +205,8 @@ def test_differences(monkeypatch):
         columns = dict.fromkeys(("duel", "baseline", "candidate"), "INTEGER")
         places = [(i, place[a], place[b]) for i, (a, b) in enumerate(duels)]
         create_table(store.con, "duels", columns, places)
-        store.run("paired/items", n_weightings=2, n_slices=len(store.rubric.all_slices))
+        weightings = list(store.rubric.all_weightings.values())
+        store.run("paired/items", weightings=weightings, n_slices=len(store.rubric.all_slices))
         for _ in engine.passes(store, "paired", ["reference"], [], one_batch=False):
             for each in rows(store.con, calibration.differences(store)):
                 found[each["pair"], each["weighting"], each["metric"]] = each

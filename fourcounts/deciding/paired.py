@@ -22,9 +22,8 @@ def pair_items(store: Store, jobs: Sequence[Job], duels: Sequence[tuple[int, int
     engine.judge_items(store, jobs)
     columns = dict.fromkeys(("duel", "baseline", "candidate"), "INTEGER")
     create_table(store.con, "duels", columns, [(i, *duel) for i, duel in enumerate(duels)])
-    store.run(
-        "paired/items", n_weightings=len(rubric.all_weightings), n_slices=len(rubric.all_slices)
-    )
+    weightings = list(rubric.all_weightings.values())
+    store.run("paired/items", weightings=weightings, n_slices=len(rubric.all_slices))
 
 
 def estimate(store: Store, slices: Sequence[str] = ()) -> None:
@@ -33,10 +32,10 @@ def estimate(store: Store, slices: Sequence[str] = ()) -> None:
     for number in engine.passes(store, "paired", FEATURES, slices, one_batch=False):
         store.run("paired/sides", features=FEATURES)
         engine.estimate(store)
-        values = sql.render("scoring/whole_set_means", source="lone_items")
+        values = sql.render("scoring/whole_set_means", source="lone_items", keeps_units=True)
         store.run("paired/unit_sums", query=values)
         shares = sql.render("paired/shares"), sql.render("scoring/true_negatives", is_paired=True)
-        store.run("scoring/means", shares=sql.union(*shares))
+        engine.average(store, *shares)
         store.run("paired/jackknife")
         store.run("paired/intervals")
         differences = sql.render("paired/differences")

@@ -34,7 +34,7 @@ def judge(store: Store, settled: Sequence[Job], offered: Sequence[str]) -> None:
         create_table(con, "answered_batches", {"pair": "INTEGER", "batch": "VARCHAR"}, answered)
         store.run("studies/behaviour_tries", has_unit=bool(rubric.unit), is_binary=rubric.is_binary)
         store.run("studies/behaviour_cases")
-        store.run("scoring/means", shares=sql.render("studies/behaviour_shares"))
+        engine.average(store, sql.render("studies/behaviour_shares"))
         for table in ("results", "failures"):
             query = sql.render(f"studies/behaviour_{table}")
             engine.accumulate(store, f"case_{table}", query, is_first=not number)

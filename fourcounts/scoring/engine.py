@@ -16,6 +16,12 @@ TABLES = ("outcomes", "confusion", "class_counts", "metrics", "scorecard", *cali
 # Small data takes all its slices in one pass. Past this many rows it is split, to bound memory.
 ROWS_IN_A_PASS = 2_000_000
 
+# Merging a unit's like items keeps its sums short. In smaller units it costs more than it saves.
+LARGE_UNIT = 100
+
+# Units of so many different weights hardly collapse, and each has a share in dozens of means.
+MANY_WEIGHTS = 50_000
+
 FEATURES = ("reference", "predicted", "outcome", "is_excluded", "cost", "multiplier")
 
 
@@ -71,9 +77,8 @@ def judge_items(
     load_items(store)
     shards = (part for job in jobs for part in job.pair.revision.shards.values())
     store.run("scoring/answers", has_trials=any("trial" in part.columns for part in shards))
-    store.run(
-        "scoring/scored", n_weightings=len(rubric.all_weightings), n_slices=len(rubric.all_slices)
-    )
+    weightings = list(rubric.all_weightings.values())
+    store.run("scoring/scored", weightings=weightings, n_slices=len(rubric.all_slices))
 
 
 def compute(store: Store, jobs: Sequence[Job]) -> None:
@@ -110,10 +115,13 @@ def passes(
     """Makes `cells` and `tallies` for the whole set and some slices, a few at a time."""
     rubric = store.rubric
     columns = [(ALL, None), *((name, f"slice_{rubric.all_slices.index(name)}") for name in slices)]
-    size = f"SELECT count(*), min(share) < 1 FROM {source}"
-    ((n_rows, has_trials),) = store.con.execute(size).fetchall()
+    size = store.run("scoring/size", source=source, has_unit=rubric.unit is not None)
+    ((n_rows, largest_unit, has_trials),) = size.fetchall()
     step = max(1, ROWS_IN_A_PASS // max(1, n_rows))
     for number, start in enumerate(range(0, len(columns), step)):
+        if n_rows > ROWS_IN_A_PASS:
+            name = "the whole set" if number == 0 else f"each {columns[start][0]}"
+            store.progress(f"Computing figures for {name} ({number + 1} of {len(columns)})")
         store.run(
             "scoring/cells",
             source=source,
@@ -126,6 +134,7 @@ def passes(
             features=features,
             n_weightings=len(rubric.all_weightings),
             has_units=rubric.unit is not None or has_trials,
+            has_large_units=largest_unit > LARGE_UNIT,
         )
         yield number
 
@@ -133,16 +142,25 @@ def passes(
 def estimate(store: Store) -> None:
     """From `cells` and `tallies` to `estimates`."""
     store.run("scoring/unit_sums")
-    whole_set = sql.render("scoring/whole_set_means", source="tallies")
+    whole_set = sql.render("scoring/whole_set_means", source="tallies", keeps_units=False)
     by_class = (
         sql.render("scoring/class_means"),
         sql.render("scoring/true_negatives", is_paired=False),
     )
-    store.run("scoring/means", shares=sql.union(whole_set, *by_class))
+    ((n_weights,),) = store.con.execute("SELECT count(DISTINCT weight) FROM unit_totals").fetchall()
+    average(store, whole_set, *by_class, are_many=n_weights > MANY_WEIGHTS)
     for step in ("mean_estimates", "average_terms", "average_estimates"):
         store.run(f"scoring/{step}")
     store.run("scoring/agreement_terms")
     store.run("scoring/agreement_estimates")
+
+
+def average(store: Store, *queries: str, are_many: bool = False) -> None:
+    """Makes `means` from queries of units' shares. They are read twice, and stored if few."""
+    shares = sql.union(*queries)
+    if not are_many:
+        accumulate(store, "unit_shares", shares, is_first=True)
+    store.run("scoring/means", shares=f"({shares})" if are_many else "unit_shares")
 
 
 def accumulate(store: Store, table: str, query: str, *, is_first: bool) -> None:

@@ -34,8 +34,8 @@ def explained(project: Project) -> Iterator[None]:
 def _advice(project: Project, error: BaseException) -> str | None:
     if isinstance(error, duckdb.OutOfMemoryException):
         return (
-            "There is not enough memory. Close other programs, or score fewer models at once with "
-            "--model, then run again."
+            "There is not enough memory. Raise FOURCOUNTS_MEMORY_LIMIT, lower FOURCOUNTS_THREADS, "
+            "or score fewer models at once with --model, then run again."
         )
     if type(error) is sqlite3.DatabaseError:
         return (

@@ -32,8 +32,8 @@ class Objects:
     def write(self, fingerprint: str, table: str, query: str) -> None:
         """Stores a query's rows, each with the fingerprint in the column `object`."""
         name = file_name(fingerprint, table)
-        rows = f"SELECT {literal(fingerprint)} AS object, * FROM ({query})"
         if self._folder and self._durable:
+            rows = f"SELECT {literal(fingerprint)} AS object, * FROM ({query})"
             path = self._folder / name
             # A new object can wait for `sync`, since no manifest names it before then.
             with replacing(path, sync=path.exists()) as temporary:
@@ -42,7 +42,13 @@ class Objects:
                 checksums.stamp(temporary)
             self._unsynced.add(path)
         else:
-            self._con.execute(f"CREATE OR REPLACE TEMP TABLE {identifier(name)} AS {rows}")
+            # The view adds the fingerprint, which a table in memory would copy into every row.
+            rows = identifier(f"{name}.rows")
+            self._con.execute(
+                f"CREATE OR REPLACE TEMP TABLE {rows} AS FROM ({query});"
+                f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS "
+                f"SELECT {literal(fingerprint)} AS object, * FROM {rows}"
+            )
             self._in_memory.add(name)
 
     def sync(self) -> None:

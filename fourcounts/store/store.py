@@ -6,6 +6,7 @@ import functools
 import json
 import os
 import shutil
+import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import Any
 import filelock
 from pydantic import ValidationError
 
-from fourcounts import sql
+from fourcounts import environment, sql
 from fourcounts.database import Connection, connect
 from fourcounts.errors import StoreError
 from fourcounts.files import TEMPORARY, replacing, sync_folder
@@ -61,14 +62,15 @@ class Store:
 
 
 def in_memory() -> Store:
-    con = connect()
+    shared = environment.folder("SPILL_FOLDER")
+    con = connect(spill=shared and shared / f"fourcounts-{uuid.uuid4().hex}")
     return Store(Manifest(format=FORMAT), con, Objects(con, None, durable=False))
 
 
 @contextlib.contextmanager
 def writing(project: Project, progress: Progress = quiet) -> Iterator[Store]:
     """The store, for one writer at a time. Changes last once they are committed."""
-    with locked(project, progress), connect(spill=project.store / "spill") as con:
+    with locked(project, progress), connect(spill=project.spill) as con:
         objects = Objects(con, project.store / "objects", durable=True)
         yield Store(read_manifest(project), con, objects, progress, _manifest_path(project))
 
@@ -98,7 +100,7 @@ def locked(project: Project, progress: Progress = quiet) -> Iterator[None]:
 
 def clear_leftovers(project: Project) -> None:
     """Deletes what a killed process was writing. The caller holds the lock."""
-    shutil.rmtree(project.store / "spill", ignore_errors=True)
+    shutil.rmtree(project.spill, ignore_errors=True)
     folders = (project.store / "objects", project.store, project.store.parent, project.dagster_home)
     for folder in folders:
         for leftover in folder.glob(f"{TEMPORARY}*"):

@@ -1,11 +1,9 @@
 -- Rows with no id, and ids on several rows, in `checked_rows`. A failed call conflicts with nothing.
 WITH repeated AS (
-    SELECT
-        owner,
-        item_id
+    -- Hashes are quicker to group than ids. Two that merely collide are told apart below.
+    SELECT hash(hash(owner, trial), item_id) AS id_hash
     FROM checked_rows
-    WHERE item_id IS NOT NULL
-    GROUP BY owner, item_id, trial
+    GROUP BY id_hash
     HAVING count(*) > 1
 ),
 
@@ -18,7 +16,8 @@ repeats AS (
         min(line) AS first_line,
         min_by(place || ' ' || line, (position, line), 3) AS places
     FROM checked_rows
-    SEMI JOIN repeated USING (owner, item_id)
+    SEMI JOIN repeated ON hash(hash(owner, trial), item_id) = id_hash
+    WHERE item_id IS NOT NULL
     GROUP BY owner, item_id, trial
     HAVING count(*) > 1
 )

@@ -1,10 +1,10 @@
 -- Units with items both in test and in another split.
-WITH elsewhere AS (
+WITH tested AS MATERIALIZED (
     SELECT
         unit,
-        min(split) AS other_split
+        min(line) AS line
     FROM reference_rows
-    WHERE split != 'test' AND unit IS NOT NULL
+    WHERE split = 'test'
     GROUP BY unit
 )
 
@@ -12,9 +12,9 @@ SELECT
     '' AS owner,
     'no_unit_leaks_into_test' AS check_name,
     1 AS n,
-    min(tested.line) AS line,
-    quoted(elsewhere.unit) || ' (also in ' || elsewhere.other_split || ')' AS example
-FROM reference_rows AS tested
-INNER JOIN elsewhere ON tested.unit = elsewhere.unit
-WHERE tested.split = 'test'
-GROUP BY elsewhere.unit, elsewhere.other_split
+    tested.line,
+    quoted(tested.unit) || ' (also in ' || min(elsewhere.split) || ')' AS example
+FROM reference_rows AS elsewhere
+INNER JOIN tested ON elsewhere.unit = tested.unit
+WHERE elsewhere.split != 'test'
+GROUP BY tested.unit, tested.line

@@ -1,13 +1,27 @@
 -- Models with no id in any reference version, with sample ids from both sides.
-WITH matched AS (
-    SELECT DISTINCT owner
+{% set id = 'plain_id(%s.item_id)' if has_float_ids else '%s.item_id' %}
+-- A model's first rows nearly always settle it, which saves a join of everything.
+WITH matched_early AS MATERIALIZED (
+    SELECT DISTINCT own.owner
+    FROM {{ references }} AS refs
+    INNER JOIN checked_rows AS own ON {{ id % 'own' }} = {{ id % 'refs' }}
+    WHERE own.line <= 1000
+),
+
+doubtful AS MATERIALIZED (
+    SELECT
+        owner,
+        item_id,
+        position,
+        line
     FROM checked_rows
-    SEMI JOIN {{ references }} AS refs
-        {% if has_float_ids %}
-            ON plain_id(checked_rows.item_id) = plain_id(refs.item_id)
-        {% else %}
-            ON checked_rows.item_id = refs.item_id
-        {% endif %}
+    ANTI JOIN matched_early USING (owner)
+),
+
+matched AS (
+    SELECT DISTINCT own.owner
+    FROM {{ references }} AS refs
+    INNER JOIN doubtful AS own ON {{ id % 'own' }} = {{ id % 'refs' }}
 )
 
 SELECT
@@ -26,6 +40,6 @@ SELECT
             ) AS opening
         )
     ) AS example
-FROM checked_rows
+FROM doubtful
 ANTI JOIN matched USING (owner)
 GROUP BY owner

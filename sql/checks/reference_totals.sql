@@ -7,10 +7,11 @@ WITH totals AS (
         count(*) AS n_items,
         unnest([
             {% for name in weighting_names %}
+                {% set i = loop.index0 %}
                 {
                     'weighting': {{ name | literal }},
-                    'total': fsum(weight_{{ loop.index0 }}) FILTER (is_amount(amount_{{ loop.index0 }})),
-                    'squares': fsum(weight_{{ loop.index0 }} ** 2) FILTER (is_amount(amount_{{ loop.index0 }}))
+                    'total': fsum(if(is_amount(amount_{{ i }}), weight_{{ i }}, NULL)),
+                    'squares': fsum(if(is_amount(amount_{{ i }}), weight_{{ i }} * weight_{{ i }}, NULL))
                 },
             {% endfor %}
         ], recursive := TRUE)

@@ -10,7 +10,11 @@ SELECT
     a.reference,
     a.multiplier,
     a.share * b.share AS share,
-    {% for i in range(n_weightings) %}a.weight_{{ i }} * b.share AS weight_{{ i }}, a.group_{{ i }}, {% endfor %}
+    {% for weighting in weightings %}
+        {% set i = loop.index0 %}
+        a.weight_{{ i }} * b.share AS weight_{{ i }},
+        {% if weighting.by %}a.group_{{ i }},{% endif %}
+    {% endfor %}
     {% for i in range(n_slices) %}a.slice_{{ i }}, {% endfor %}
     {% for column in ['answer', 'predicted', 'outcome', 'cost', 'score', 'confidence'] %}
         a.{{ column }} AS {{ column }}_a,

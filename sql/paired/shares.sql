@@ -1,15 +1,11 @@
 -- Each unit's share of the mean changes, for sql/scoring/means.sql. For precision and F1 the mean is
 -- how often the models disagree, and only its sample size is used.
--- False-positive rates stay sparse by correcting the rows of sql/scoring/true_negatives.sql.
+-- sql/scoring/true_negatives.sql adds the units in which a class does not occur.
 -- Grain: cell, formula, class, and a unit or a group of like units.
 WITH touched AS (
     SELECT
         classes.*,
         totals.n_items = classes.f1.n AS is_full,
-        {
-            'x': totals.weight, 'y': 0, 'yy': 0, 'ww': totals.weight2, 'n': totals.n_items,
-            'has_high': FALSE, 'has_low': TRUE
-        } AS as_negatives,
         {
             'x': if(is_full, classes.alarms.x, totals.weight - classes.recall.x),
             'y': classes.alarms.y,
@@ -27,9 +23,9 @@ shares AS (
     SELECT
         cell,
         class,
-        unnest(['precision', 'recall', 'f1', 'false_positive_rate', 'false_positive_rate']) AS formula,
-        unnest([copies, copies, copies, copies, -copies]) AS copies,
-        unnest([precision, recall, f1, outsiders, as_negatives]) AS sums
+        unnest(['precision', 'recall', 'f1', 'false_positive_rate']) AS formula,
+        copies,
+        unnest([precision, recall, f1, outsiders]) AS sums
     FROM touched
     UNION ALL
     SELECT

@@ -3,19 +3,42 @@
 
 -- Sparse: a unit has rows only for the categories that occur in it.
 -- Grain: cell, unit, category.
-CREATE OR REPLACE TEMP TABLE unit_categories AS
+CREATE OR REPLACE TEMP VIEW unit_categories AS
 WITH sides AS (
     SELECT
         cell,
         unit,
         copies,
-        unnest([if(is_label(reference), reference, abstained_code()), predicted]) AS category,
-        unnest([n * w, 0]) AS truth,
-        unnest([0, n * w]) AS said,
-        if(is_right(outcome), truth, 0) AS agreed
+        abstained_code() AS category,
+        n * w AS truth,
+        0 AS said,
+        if(is_right(outcome), n * w, 0) AS agreed
     FROM counted
+    WHERE NOT is_label(reference)
+    UNION ALL
+    SELECT
+        cell,
+        unit,
+        copies,
+        predicted AS category,
+        0 AS truth,
+        n * w AS said,
+        0 AS agreed
+    FROM counted
+    WHERE NOT is_label(predicted)
 )
 
+SELECT
+    cell,
+    unit,
+    copies,
+    class AS category,
+    tp + fn AS truth,
+    tp + fp AS said,
+    tp AS agreed
+FROM unit_classes
+WHERE class < getvariable('n_labels')
+UNION ALL
 SELECT
     cell,
     unit,
@@ -71,14 +94,14 @@ WITH units AS (
         own.cell,
         own.unit,
         own.copies,
-        fsum(own.truth) AS d_weight,
-        fsum(own.truth - own.agreed) AS d_wrong,
-        fsum(own.truth * totals.said + own.said * totals.truth) AS shared_ts,
-        2 * fsum(own.truth * totals.truth) AS shared_tt,
-        2 * fsum(own.said * totals.said) AS shared_ss,
-        d_weight ** 2 - fsum(own.truth * own.said) AS own_ts,
-        d_weight ** 2 - fsum(own.truth * own.truth) AS own_tt,
-        d_weight ** 2 - fsum(own.said * own.said) AS own_ss
+        sum(own.truth) AS d_weight,
+        sum(own.truth - own.agreed) AS d_wrong,
+        sum(own.truth * totals.said + own.said * totals.truth) AS shared_ts,
+        2 * sum(own.truth * totals.truth) AS shared_tt,
+        2 * sum(own.said * totals.said) AS shared_ss,
+        d_weight ** 2 - sum(own.truth * own.said) AS own_ts,
+        d_weight ** 2 - sum(own.truth * own.truth) AS own_tt,
+        d_weight ** 2 - sum(own.said * own.said) AS own_ss
     FROM unit_categories AS own
     INNER JOIN category_totals AS totals ON own.cell = totals.cell AND own.category = totals.category
     GROUP BY own.cell, own.unit, own.copies

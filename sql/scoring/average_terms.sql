@@ -44,24 +44,66 @@ INNER JOIN averaged USING (cell, formula);
 -- `influence` is a unit's linear effect on the average, and `deletion` the effect of leaving it out.
 -- Grain: cell, formula, unit.
 CREATE OR REPLACE TEMP VIEW unit_terms AS
-WITH effects AS (
+{% set averages = [('macro_f1', 1), ('weighted_f1', 1), ('balanced_accuracy', 0)] %}
+-- The three averages lie side by side until the units are summed, which saves two thirds of the rows.
+WITH labelled AS (
     SELECT
-        terms.cell,
-        terms.formula,
-        terms.all_votes,
-        terms.n_all_support,
-        units.unit,
-        units.copies,
-        units.tp + units.fn AS unit_support,
-        units.n_tp + units.n_fn AS n_unit_support,
-        unit_support + terms.f * (units.tp + units.fp) AS unit_divisor,
-        terms.share * ((1 + terms.f) * units.tp - terms.value * unit_divisor) / terms.divisor AS effect,
-        if(
-            n_unit_support + terms.f * units.n_fp = terms.n_items, 0, ratio(effect, 1 - unit_divisor / terms.divisor)
-        ) AS deleted_effect,
-        unit_support * terms.pull AS shift
-    FROM unit_classes AS units
-    INNER JOIN label_terms AS terms ON units.cell = terms.cell AND units.class = terms.class
+        cell,
+        class,
+        {% for name, _ in averages %}
+            {% for column in ['share', 'value', 'divisor', 'n_items'] %}
+                max({{ column }}) FILTER (formula = '{{ name }}') AS {{ name }}_{{ column }},
+            {% endfor %}
+        {% endfor %}
+        max(pull) FILTER (formula = 'weighted_f1') AS pull
+    FROM label_terms
+    GROUP BY cell, class
+),
+
+effects AS (
+    SELECT
+        cell,
+        unit,
+        copies,
+        tp + fn AS support,
+        n_tp + n_fn AS n_support,
+        {% for name, f in averages %}
+            (support + {{ f }} * (tp + fp)) / {{ name }}_divisor AS {{ name }}_part,
+            {{ name }}_share
+            * ({{ 1 + f }} * tp / {{ name }}_divisor - {{ name }}_value * {{ name }}_part) AS {{ name }},
+            if(n_support + {{ f }} * n_fp = {{ name }}_n_items, 0, ratio({{ name }}, 1 - {{ name }}_part))
+                AS {{ name }}_deleted,
+        {% endfor %}
+        support * pull AS shift
+    FROM unit_classes
+    INNER JOIN labelled USING (cell, class)
+),
+
+units AS (
+    SELECT
+        cell,
+        unit,
+        copies,
+        sum(shift) AS shift,
+        sum(support) AS support,
+        sum(n_support) AS n_support,
+        unnest([{% for name, _ in averages %}'{{ name }}', {% endfor %}]) AS formula,
+        {% for column, term in [('separate_squares', '# * #'), ('effect', '#'), ('deleted_effect', '#_deleted')] %}
+            unnest([
+                {% for name, _ in averages %}sum({{ term.replace('#', name) }}), {% endfor %}
+            ]) AS {{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
+    FROM effects
+    GROUP BY cell, unit, copies
+),
+
+votes AS (
+    SELECT DISTINCT
+        cell,
+        all_votes,
+        n_all_support
+    FROM label_terms
+    WHERE formula = 'weighted_f1'
 )
 
 SELECT
@@ -69,12 +111,11 @@ SELECT
     formula,
     unit,
     copies,
-    fsum(effect ** 2) AS separate_squares,
-    fsum(effect + shift) AS influence,
-    fsum(deleted_effect) + if(
-        formula != 'weighted_f1' OR sum(n_unit_support) = n_all_support,
-        0,
-        ratio(fsum(shift), 1 - fsum(unit_support) / all_votes)
+    separate_squares,
+    effect + if(formula = 'weighted_f1', shift, 0) AS influence,
+    deleted_effect + if(
+        formula != 'weighted_f1' OR n_support = n_all_support, 0, ratio(shift, 1 - support / all_votes)
     ) AS deletion
-FROM effects
-GROUP BY cell, formula, unit, copies, all_votes, n_all_support;
+FROM units
+LEFT JOIN votes USING (cell)
+WHERE effect IS NOT NULL;

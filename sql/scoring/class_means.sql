@@ -1,51 +1,55 @@
 -- Each unit's share of each class's rates. F1 is derived from Jaccard's index, tp / (tp + fp + fn).
--- The false-positive rows correct those of true_negatives.sql.
--- Grain: cell, formula, class, and a unit or a group of like units.
-WITH touched AS (
-    SELECT
-        classes.* EXCLUDE (unit, copies),
-        totals.weight,
-        totals.weight2,
-        totals.n_items,
-        sum(classes.copies)::BIGINT AS copies
-    FROM unit_classes AS classes
-    INNER JOIN unit_totals AS totals ON classes.cell = totals.cell AND classes.unit = totals.unit
-    GROUP BY ALL
-),
-
-shares AS (
+-- true_negatives.sql adds the units in which the class does not occur.
+-- Grain: cell, formula, class, and a group of like units.
+WITH hits AS (
     SELECT
         cell,
         class,
-        unnest([
-            class_share('precision', copies, tp + fp, tp, tp2 + fp2, n_tp + n_fp, n_tp),
-            class_share('recall', copies, tp + fn, tp, tp2 + fn2, n_tp + n_fn, n_tp),
-            class_share('f1', copies, tp + fp + fn, tp, tp2 + fp2 + fn2, n_tp + n_fp + n_fn, n_tp),
-            class_share('false_positive_rate', -copies, weight, 0, weight2, n_items, 0),
-            class_share(
-                'false_positive_rate',
-                copies,
-                if(n_items = n_tp + n_fn + n_fp, fp, weight - tp - fn),
-                fp,
-                weight2 - tp2 - fn2,
-                n_items - n_tp - n_fn,
-                n_fp
-            )
-        ], recursive := TRUE)
-    FROM touched
+        tp,
+        fp,
+        fn,
+        {% for column in ['tp2', 'fp2', 'fn2', 'n_tp', 'n_fp', 'n_fn'] %}
+            fsum(copies * {{ column }}) AS {{ column }},
+        {% endfor %}
+        sum(copies)::BIGINT AS n_units
+    FROM unit_classes
+    GROUP BY cell, class, tp, fp, fn
+),
+
+alarms AS (
+    SELECT
+        cell,
+        class,
+        fp,
+        n_items > n_tp + n_fn + n_fp AS has_tn,
+        if(n_items > n_tp + n_fn + n_fp, weight - tp - fn, fp) AS outsiders,
+        fsum(classes.copies * (weight2 - tp2 - fn2)) AS outsiders_ww,
+        sum(classes.copies * (n_items - n_tp - n_fn)) AS outsiders_n,
+        sum(classes.copies)::BIGINT AS n_units
+    FROM unit_classes AS classes
+    INNER JOIN unit_totals USING (cell, unit)
+    GROUP BY cell, class, fp, has_tn, outsiders
 )
 
-SELECT
-    cell,
-    formula,
-    class,
-    copies,
-    x,
-    y,
-    copies * y AS total_yy,
-    copies * ww AS total_ww,
-    copies * n AS total_n,
-    n_hits > 0 AS has_high,
-    n_hits < n AS has_low
-FROM shares
-WHERE n > 0
+{% for source, formula, x, y, ww, n, has_low in [
+    ('hits', 'precision', 'tp + fp', 'tp', 'tp2 + fp2', 'n_tp + n_fp', 'fp > 0'),
+    ('hits', 'recall', 'tp + fn', 'tp', 'tp2 + fn2', 'n_tp + n_fn', 'fn > 0'),
+    ('hits', 'f1', 'tp + fp + fn', 'tp', 'tp2 + fp2 + fn2', 'n_tp + n_fp + n_fn', 'fp + fn > 0'),
+    ('alarms', 'false_positive_rate', 'outsiders', 'fp', 'outsiders_ww', 'outsiders_n', 'has_tn'),
+] %}
+    SELECT
+        cell,
+        '{{ formula }}' AS formula,
+        class,
+        n_units AS copies,
+        {{ x }} AS x,
+        {{ y }} AS y,
+        n_units * {{ y }} AS total_yy,
+        {{ ww }} AS total_ww,
+        {{ n }} AS total_n,
+        {{ y }} > 0 AS has_high,
+        {{ has_low }} AS has_low
+    FROM {{ source }}
+    WHERE {{ n }} > 0
+    {% if not loop.last %}UNION ALL{% endif %}
+{% endfor %}

@@ -47,9 +47,8 @@ CREATE OR REPLACE TEMP MACRO share_sums(n, w, hit) AS {
     'has_low': bool_or(w > 0 AND NOT hit)
 };
 
-CREATE OR REPLACE TEMP MACRO class_share(formula, copies, x, y, ww, n, n_hits) AS {
-    'formula': formula, 'copies': copies, 'x': x, 'y': y::DOUBLE, 'ww': ww, 'n': n, 'n_hits': n_hits::DOUBLE
-};
+-- Equal for two groups of rows if they hold as much `n` of each `kind`, which is a hash.
+CREATE OR REPLACE TEMP MACRO signature(n, kind) AS sum((n * 67108864)::BIGINT::HUGEINT * (hash(kind) >> 1));
 
 -- The type OUTCOME runs from the worst to the best.
 CREATE OR REPLACE TEMP MACRO is_right(outcome) AS outcome >= 'correct_abstention'::OUTCOME;

@@ -1,40 +1,35 @@
 -- Weighted means, each with its cluster-robust error and its effective sample size.
 -- A unit brings the weight x and the weighted sum y; the mean is the ratio of their totals.
+
+-- Grain: cell, formula, class.
+CREATE OR REPLACE TEMP TABLE mean_totals AS
+SELECT
+    cell,
+    formula,
+    class,
+    fsum(copies * x) AS weight,
+    fsum(copies * y) / fsum(copies * x) AS mean,
+    fsum(total_yy) / fsum(copies * x) AS mean_square,
+    fsum(copies * x) ** 2 / fsum(total_ww) AS kish_n,
+    fsum(copies * x) ** 2 / fsum(copies * x * x) AS effective_units,
+    least(sum(if(has_high, copies, 0)), sum(if(has_low, copies, 0))) AS n_events,
+    whole(sum(total_n)) AS n_items,
+    sum(copies)::BIGINT AS n_units
+FROM {{ shares }}
+GROUP BY cell, formula, class;
+
 -- Grain: cell, formula, class.
 CREATE OR REPLACE TEMP TABLE means AS
-WITH units AS MATERIALIZED (
+WITH gaps AS (
     SELECT
         cell,
         formula,
         class,
-        x,
-        y,
-        has_high,
-        has_low,
-        sum(copies)::BIGINT AS n_units,
-        fsum(total_yy) AS total_yy,
-        fsum(total_ww) AS total_ww,
-        sum(total_n) AS total_n
-    FROM ({{ shares }})
-    GROUP BY cell, formula, class, x, y, has_high, has_low
-    HAVING sum(copies) > 0
-),
-
-totals AS (
-    SELECT
-        cell,
-        formula,
-        class,
-        fsum(n_units * x) AS weight,
-        fsum(n_units * y) / fsum(n_units * x) AS mean,
-        fsum(total_yy) / fsum(n_units * x) AS mean_square,
-        fsum(n_units * x) ** 2 / fsum(total_ww) AS kish_n,
-        fsum(n_units * x) ** 2 / fsum(n_units * x ** 2) AS effective_units,
-        least(sum(if(has_high, n_units, 0)), sum(if(has_low, n_units, 0))) AS n_events,
-        whole(sum(total_n)) AS n_items,
-        sum(n_units)::BIGINT AS n_units
-    FROM units
-    GROUP BY cell, formula, class
+        units.copies,
+        units.y - totals.mean * units.x AS gap,
+        ratio(gap, totals.weight - units.x) AS deletion
+    FROM {{ shares }} AS units
+    INNER JOIN mean_totals AS totals USING (cell, formula, class)
 ),
 
 residuals AS (
@@ -42,10 +37,9 @@ residuals AS (
         cell,
         formula,
         class,
-        fsum(units.n_units * (units.y - totals.mean * units.x) ** 2) AS squares,
-        fsum(units.n_units * ratio(units.y - totals.mean * units.x, totals.weight - units.x) ** 2) AS deletions
-    FROM totals
-    INNER JOIN units USING (cell, formula, class)
+        fsum(copies * gap * gap) AS squares,
+        fsum(copies * deletion * deletion) AS deletions
+    FROM gaps
     GROUP BY cell, formula, class
 ),
 
@@ -56,7 +50,7 @@ spreads AS (
         (1 - 1 / n_units) * residuals.deletions AS jackknife_variance,
         -- What is left of a constant value is rounding.
         if(mean_square - mean ** 2 > 1e-12 * mean_square, mean_square - mean ** 2, 0) AS item_variance
-    FROM totals
+    FROM mean_totals AS totals
     INNER JOIN residuals USING (cell, formula, class)
 ),
 

@@ -17,8 +17,9 @@ SELECT
     scored.raw_prediction,
     scored.score,
     scored.confidence,
-    scored.reference_object,
+    parts.object AS reference_object,
     scored.reference_line
 FROM scored
 INNER JOIN code_names AS truth ON scored.reference = truth.code
 INNER JOIN code_names AS guess ON scored.predicted = guess.code
+INNER JOIN reference_rows_parts AS parts ON scored.batch = parts.name

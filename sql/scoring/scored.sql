@@ -4,7 +4,6 @@ CREATE OR REPLACE TEMP TABLE scored AS
 WITH answered AS (
     SELECT
         covered.pair,
-        items.object AS reference_object,
         items.line AS reference_line,
         items.batch,
         items.split,
@@ -14,9 +13,10 @@ WITH answered AS (
         items.multiplier,
         answers.trial,
         coalesce(answers.share, 1) AS share,
-        {% for i in range(n_weightings) %}
+        {% for weighting in weightings %}
+            {% set i = loop.index0 %}
             items.weight_{{ i }} * coalesce(answers.share, 1) AS weight_{{ i }},
-            items.group_{{ i }},
+            {% if weighting.by %}items.group_{{ i }},{% endif %}
         {% endfor %}
         {% for i in range(n_slices) %}items.slice_{{ i }}, {% endfor %}
         answers.raw_prediction,

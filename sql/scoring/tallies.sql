@@ -1,55 +1,70 @@
 -- The items of each cell, as compactly as the sampling units allow. A row stands for `n` items of
 -- one unit that are alike and each weigh `w`. A unit stands for `copies` units with the same items.
 -- A trial is a fraction of an item.
--- Grain: cell, unit, the features, w.
-{% set weights %}{% for i in range(n_weightings) %}weight_{{ i }}, {% endfor %}share{% endset %}
+-- Grain: cell, unit, the features, w. Small units have few like items, which are left on their own rows.
+{% set traits = features | join(', ') ~ ', share' %}
 CREATE OR REPLACE TEMP TABLE tallies AS
 WITH placed AS NOT MATERIALIZED (
     SELECT
-        cuts.cut,
-        hash(sliced.unit) AS unit,
-        {{ features | join(', ') }},
-        {{ weights }}
+        *,
+        hash(pair, split, slice, slice_value) AS place,
+        hash(unit) AS unit_code
     FROM sliced
-    INNER JOIN cuts USING (pair, split, slice, slice_value)
 ),
 
 {% if has_units %}
     signatures AS (
         SELECT
-            cut,
-            unit,
-            count(*) AS n_items,
-            sum(hash(hash('item', {{ features | join(', ') }}, {{ weights }}))) AS signature
+            place,
+            unit_code,
+            unnest(range({{ n_weightings }}))::INTEGER AS position,
+            unnest([
+                {% for i in range(n_weightings) %}
+                    sum(hash(hash(hash('item', {{ traits }}), weight_{{ i }}))),
+                {% endfor %}
+            ]) AS signature
         FROM placed
-        GROUP BY cut, unit
+        GROUP BY place, unit_code
     ),
 
     kinds AS (
         SELECT
-            cut,
-            min(unit) AS unit,
+            place,
+            position,
+            min(unit_code) AS unit_code,
             count(*) AS copies
         FROM signatures
-        GROUP BY cut, n_items, signature
+        GROUP BY place, position, signature
     ),
 
     patterns AS (
         SELECT
-            placed.*,
-            kinds.copies,
-            count(*) AS n
+            place,
+            position,
+            unit_code AS unit,
+            copies,
+            {{ traits }},
+            CASE position
+                {% for i in range(n_weightings) %}WHEN {{ i }} THEN weight_{{ i }} {% endfor %}
+            END AS weight,
+            {% if has_large_units %}count(*){% else %}1::BIGINT{% endif %} AS n
         FROM placed
-        INNER JOIN kinds ON placed.cut = kinds.cut AND placed.unit = kinds.unit
-        GROUP BY ALL
+        INNER JOIN kinds USING (place, unit_code)
+        {% if has_large_units %}GROUP BY ALL{% endif %}
     )
 {% else %}
     kinds AS (
-        SELECT
-            * EXCLUDE (unit),
-            count(*) AS copies
-        FROM placed
-        GROUP BY ALL
+        {% for i in range(n_weightings) %}
+            SELECT
+                place,
+                {{ i }} AS position,
+                {{ traits }},
+                weight_{{ i }} AS weight,
+                count(*) AS copies
+            FROM placed
+            GROUP BY ALL
+            {% if not loop.last %}UNION ALL{% endif %}
+        {% endfor %}
     ),
 
     patterns AS (
@@ -62,10 +77,11 @@ WITH placed AS NOT MATERIALIZED (
 {% endif %}
 
 SELECT
+    cuts.cut * {{ n_weightings }} + position AS cell,
     unit,
     copies,
     n * countable(share) AS n,
     {{ features | join(', ') }},
-    cut * {{ n_weightings }} + unnest(range({{ n_weightings }}))::INTEGER AS cell,
-    unnest([{% for i in range(n_weightings) %}weight_{{ i }}, {% endfor %}]::DOUBLE[]) / countable(share) AS w
+    weight / countable(share) AS w
 FROM patterns
+INNER JOIN cuts ON patterns.place = hash(cuts.pair, cuts.split, cuts.slice, cuts.slice_value)

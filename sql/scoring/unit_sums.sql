@@ -1,5 +1,6 @@
 -- The sums by sampling unit that every figure rests on. Items that are excluded or weigh nothing
 -- take no part. A name that ends in 2 is a sum of squared weights.
+-- Sums within a unit are short, so they do without `fsum`, which takes half as much memory again.
 
 CREATE OR REPLACE TEMP VIEW counted AS
 SELECT * FROM tallies
@@ -11,8 +12,8 @@ SELECT
     cell,
     unit,
     copies,
-    fsum(n * w) AS weight,
-    fsum(n * w * w) AS weight2,
+    sum(n * w) AS weight,
+    sum(n * w * w) AS weight2,
     sum(n) AS n_items
 FROM counted
 GROUP BY cell, unit, copies;
@@ -85,12 +86,12 @@ SELECT
     unit,
     copies,
     class,
-    fsum(if(is_found, n * w, 0)) AS tp,
-    fsum(if(is_reference, 0, n * w)) AS fp,
-    fsum(if(is_reference AND NOT is_found, n * w, 0)) AS fn,
-    fsum(if(is_found, n * w * w, 0)) AS tp2,
-    fsum(if(is_reference, 0, n * w * w)) AS fp2,
-    fsum(if(is_reference AND NOT is_found, n * w * w, 0)) AS fn2,
+    sum(if(is_found, n * w, 0)) AS tp,
+    sum(if(is_reference, 0, n * w)) AS fp,
+    sum(if(is_reference AND NOT is_found, n * w, 0)) AS fn,
+    sum(if(is_found, n * w * w, 0)) AS tp2,
+    sum(if(is_reference, 0, n * w * w)) AS fp2,
+    sum(if(is_reference AND NOT is_found, n * w * w, 0)) AS fn2,
     sum(if(is_found, n, 0)) AS n_tp,
     sum(if(is_reference, 0, n)) AS n_fp,
     sum(if(is_reference AND NOT is_found, n, 0)) AS n_fn
