@@ -114,11 +114,14 @@ def _compute(store: Store, fresh: Sequence[Job]) -> list[list[str]]:
     engine.compute(store, fresh)
     query = "SELECT pair, list(split ORDER BY split) FROM pair_scorecard GROUP BY pair"
     splits = dict(store.con.execute(query).fetchall())
-    for i in splits:
-        name = plan.object_of(store.manifest, fresh[i].pair, fresh[i].batches)
-        for table in TABLES:
-            own = f"SELECT * EXCLUDE (pair) FROM pair_{table} WHERE pair = {i}"
-            store.objects.write(name, table, own)
+    names = {i: plan.object_of(store.manifest, fresh[i].pair, fresh[i].batches) for i in splits}
+    for table in TABLES:
+        rows_of = f"SELECT * EXCLUDE (pair) FROM pair_{table}"
+        if table != "outcomes" and not store.con.execute(f"{rows_of} LIMIT 1").fetchall():
+            store.objects.write_empty(names.values(), table, rows_of)
+        else:
+            for i, name in names.items():
+                store.objects.write(name, table, f"{rows_of} WHERE pair = {i}")
     return [splits.get(i, []) for i in range(len(fresh))]
 
 

@@ -1,6 +1,8 @@
 """Tables that are written once, under a fingerprint, and read back with SQL."""
 
-from collections.abc import Iterable
+import contextlib
+import shutil
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -34,13 +36,10 @@ class Objects:
         name = file_name(fingerprint, table)
         if self._folder and self._durable:
             rows = f"SELECT {literal(fingerprint)} AS object, * FROM ({query})"
-            path = self._folder / name
-            # A new object can wait for `sync`, since no manifest names it before then.
-            with replacing(path, sync=path.exists()) as temporary:
+            with self._new(self._folder / name) as temporary:
                 options = f"FORMAT parquet, KV_METADATA {{checksum: '{checksums.BLANK}'}}"
                 self._con.execute(f"COPY ({rows}) TO {literal(str(temporary))} ({options})")
                 checksums.stamp(temporary)
-            self._unsynced.add(path)
         else:
             # The view adds the fingerprint, which a table in memory would copy into every row.
             rows = identifier(f"{name}.rows")
@@ -50,6 +49,24 @@ class Objects:
                 f"SELECT {literal(fingerprint)} AS object, * FROM {rows}"
             )
             self._in_memory.add(name)
+
+    def write_empty(self, fingerprints: Iterable[str], table: str, query: str) -> None:
+        """For a query with no rows. Its file is the same under every name, and quicker to copy."""
+        first = None
+        for fingerprint in fingerprints:
+            if first and self._folder and self._durable:
+                with self._new(self._folder / file_name(fingerprint, table)) as temporary:
+                    shutil.copyfile(self._folder / first, temporary)
+            else:
+                self.write(fingerprint, table, query)
+                first = file_name(fingerprint, table)
+
+    @contextlib.contextmanager
+    def _new(self, path: Path) -> Iterator[Path]:
+        """A new object can wait for `sync`, since no manifest names it before then."""
+        with replacing(path, sync=path.exists()) as temporary:
+            yield temporary
+        self._unsynced.add(path)
 
     def sync(self) -> None:
         """Makes what was written outlast a power cut."""
