@@ -83,6 +83,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "{n} judgment[s] with no item, no annotator, or rows that disagree",
             "Keep one row for each item and annotator.",
         ),
+        Check(
+            "no_closing_totals",
+            "A sheet does not end in a row of figures under a word such as Total.",
+            "{n} closing row[s] of totals",
+            "Such a row is left out. If it is an item, move it up.",
+            blocking=False,
+        ),
     ),
     "references": (
         Check(

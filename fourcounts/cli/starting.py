@@ -40,6 +40,12 @@ class _TakesLists(click.Command):
 
 def _column_options(command: options.Command) -> options.Command:
     for option in (
+        click.option(
+            "--set",
+            multiple=True,
+            metavar="KEY=VALUE",
+            help="How to read another tool's output, as in scorer=answer. Repeatable.",
+        ),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
         click.option("--positive", metavar="LABEL", help="The label that you want to catch."),
         click.option("--slice", multiple=True, metavar="COLUMN...", help="Groups to report on."),
@@ -53,13 +59,19 @@ def _column_options(command: options.Command) -> options.Command:
 
 @click.command(cls=_TakesLists)
 @click.argument("target", metavar="DIR", type=_PATH)
-@click.option("--references", required=True, type=_PATH, metavar="FILE", help="The right answers.")
+@click.option(
+    "--references",
+    required=True,
+    type=_PATH,
+    metavar="FILE",
+    help="The right answers, or a folder of batches.",
+)
 @click.option(
     "--predictions",
     multiple=True,
     type=_PATH,
     metavar="FILE...",
-    help="The models' answers. Default: other columns of the references.",
+    help="Each model's file, or folder of shards. Default: other columns of the references.",
 )
 @click.option("--reference", metavar="COLUMN", help="The column of right answers.")
 @click.option("--predicted", multiple=True, metavar="COLUMN...", help="A column for each model.")
@@ -96,7 +108,13 @@ def init(target: Path, references: Path, predictions: tuple[Path, ...], **given:
         for model in draft.models
         if model.strays
     ]
-    for message in (*draft.warnings, *strays):
+    tables = dict.fromkeys(entry.table for entry in (draft.references, *draft.models))
+    totals = [
+        f"{table.path}: taken for totals, and left out: {listing(table.closing_rows)}."
+        for table in tables
+        if table.closing_rows
+    ]
+    for message in (*totals, *draft.warnings, *strays):
         warn(message)
     where = shlex.quote(str(target))
     say(f"\nWrote rubric.yaml and sources.yaml in {target}. The rubric asks you two questions:")
@@ -134,6 +152,8 @@ def score(file: Path, rubric: Path | None, split: str | None, form: str, **given
     from fourcounts.drafting import plan
     from fourcounts.drafting.choices import Flags
 
+    if file.is_dir():
+        raise click.UsageError(f"{file} is a folder. Name one file, or use `fourcounts init`.")
     flags = Flags(**given)
     # A rubric's `positive` may be a bucket, of which the file knows nothing.
     draft = _draft(file, (), replace(flags, positive=None) if rubric else flags)

@@ -26,6 +26,7 @@ class Flags:
     slice: tuple[str, ...] = ()
     positive: str | None = None
     sheet: str | None = None
+    set: tuple[str, ...] = ()  # each as KEY=VALUE
 
     @property
     def columns(self) -> list[str]:

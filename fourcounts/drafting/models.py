@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 
-from fourcounts import readers
 from fourcounts.drafting import ids, words
 from fourcounts.drafting.choices import ROW, Doubt, Draft, Entry, Flags
 from fourcounts.drafting.survey import Column, Table
@@ -31,7 +30,7 @@ def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> list[En
             )
         given = [column for column in given if column in free]
     answers = given or _answers(draft, table, key, free)
-    stem = readers.name_of(table.path) or table.path.stem
+    stem = table.name
     entries = []
     for column in answers:
         name = column.name if in_sheet else stem if len(answers) == 1 else f"{stem}-{column.name}"
@@ -43,6 +42,17 @@ def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> list[En
         entries = [_without_labels(draft, Entry(stem, table, {"item_id": key}), free, flags)]
     for entry in entries:
         _other_roles(draft, entry, free)
+    if table.tool and table.get("call_failed") and answers and not answers[0].n_filled:
+        draft.warnings.append(
+            f"{table.path}: every call in it failed. If it is another file's errors, put both "
+            "in one folder, and give that to --predictions."
+        )
+    is_one_run = not (table.get("model") or table.get("trial"))
+    if table.path.is_dir() and is_one_run and 0 < 1.5 * key.n_distinct < table.n_rows:
+        draft.warnings.append(
+            f"{table.path}: its files repeat their ids, but a folder is one model. If each file "
+            "is a model, name the files."
+        )
     if in_sheet and key is ROW and table.get("trial"):
         draft.warnings.append("Each row counts as an item. If `trial` repeats items, give --id.")
     return entries

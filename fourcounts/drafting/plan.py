@@ -13,24 +13,44 @@ from fourcounts.drafting.survey import Table, survey
 from fourcounts.errors import InputError
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.settings import SourceSettings
+from fourcounts.readers.options import ReaderOptions
+from fourcounts.readers.tools import inspect_ai, lm_eval
 from fourcounts.rubric.model import Rubric
 from fourcounts.text import column_key, fold, listing
+
+_HOLD_BOTH = (inspect_ai.NAME, lm_eval.NAME)
 
 
 def read(
     con: Connection, answers: Path, predictions: Sequence[Path], flags: Flags
 ) -> tuple[Table, list[Table]]:
     """The references, and each file that is to hold predictions, which may be the same one."""
-    first = survey(con, "file_0", answers, "references", flags.columns, flags.sheet)
-    tables = {answers.resolve(): first}
-    for path in predictions:
+    options = _reader_options(flags)
+    first = survey(con, "file_0", answers, "references", flags.columns, options)
+    # A log's targets and its replies are different rows of one file.
+    tables = {} if first.tool in _HOLD_BOTH else {answers.resolve(): first}
+    paths = predictions or [answers]
+    for path in paths:
         if path.resolve() not in tables:
             tables[path.resolve()] = survey(
-                con, f"file_{len(tables)}", path, "predictions", flags.columns, flags.sheet
+                con, f"file_{len(tables) + 1}", path, "predictions", flags.columns, options
             )
-    if flags.sheet and not any(table.sheet for table in tables.values()):
-        raise InputError("--sheet: none of the files is a workbook. Leave it out.")
-    return first, list(dict.fromkeys(tables[path.resolve()] for path in predictions)) or [first]
+    used = {key for table in (first, *tables.values()) for key in table.options}
+    for key in options.model_dump(exclude_defaults=True).keys() - used:
+        if key == "sheet":
+            raise InputError("--sheet: none of the files is a workbook. Leave it out.")
+        raise InputError(f"--set: `{key}` bears on none of the files. Leave it out.")
+    return first, list(dict.fromkeys(tables[path.resolve()] for path in paths))
+
+
+def _reader_options(flags: Flags) -> ReaderOptions:
+    given = {"sheet": flags.sheet} if flags.sheet else {}
+    for text in flags.set:
+        key, _, value = text.partition("=")
+        if not value:
+            raise InputError(f"--set {text}: write it as KEY=VALUE, such as scorer=answer.")
+        given[key.strip()] = value
+    return settings_file.from_mapping(ReaderOptions, given, "--set")
 
 
 def decide(answers: Table, predictions: list[Table], flags: Flags) -> Draft:
@@ -105,12 +125,11 @@ def reading_of(entry: Entry, *, in_sheet: bool) -> dict[str, Any]:
     """An entry of sources.yaml, but for its path. `in_sheet`: a model beside the answers."""
     columns = {role: c.name for role, c in entry.columns.items() if in_sheet or role != c.key}
     reading = {
-        "sheet": entry.table.sheet,
         "columns": columns,
         "extract": entry.json_field and {"json": entry.json_field},
         "threshold": entry.threshold is not None and {"fixed": entry.threshold},
     }
-    return {key: value for key, value in reading.items() if value}
+    return entry.table.options | {key: value for key, value in reading.items() if value}
 
 
 def sources_of(draft: Draft) -> list[Source]:

@@ -2,7 +2,6 @@
 
 import re
 
-from fourcounts import readers
 from fourcounts.drafting import ids, words
 from fourcounts.drafting.choices import Doubt, Draft, Entry, Flags
 from fourcounts.drafting.survey import Column, Table
@@ -21,8 +20,7 @@ def start(table: Table, others: list[Table], flags: Flags) -> Draft:
             f"{table.path}: `{label.name}` has {label.n_distinct:,} different values, and a rubric "
             f"takes 2 to {MAX_LABELS:,} labels. Name the right answers with --reference."
         )
-    stem = readers.name_of(table.path) or ""
-    name = stem if re.fullmatch(r"v[0-9]+", stem) else "v1"
+    name = table.name if re.fullmatch(r"v[0-9]+", table.name) else "v1"
     draft = Draft(Entry(name, table, {"item_id": key, "label": label}), *_labels(label))
     draft.positive = words.evident_positive(draft.labels)
     _split(draft, flags)

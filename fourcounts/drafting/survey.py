@@ -1,20 +1,27 @@
 """Reads the user's files, and sums up each column."""
 
+import contextlib
 import re
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from fourcounts import readers, sql
 from fourcounts.database import Connection, Row, rows
 from fourcounts.drafting import words
 from fourcounts.errors import InputError
+from fourcounts.ingest import totals
+from fourcounts.ingest.discovery import files_in
 from fourcounts.readers.options import ReaderOptions
 from fourcounts.readers.raw import Role
 from fourcounts.rubric.model import MAX_LABELS
-from fourcounts.text import column_key, suggestion
+from fourcounts.text import column_key, fold, suggestion
 
 _FEW_ROWS = 20  # in which every label may well occur only once
+_WORKBOOKS = {".xlsx", ".xlsm"}
+_TOP_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -57,11 +64,18 @@ class Table:
     con: Connection
     relation: str
     path: Path
-    sheet: str | None
+    options: dict[str, Any]  # the keys of sources.yaml with which it was read
     tool: str | None
     columns: dict[str, Column]
+    closing_rows: list[str]  # of totals, which were left out
     n_rows: int
     n_different_rows: int
+
+    @property
+    def name(self) -> str:
+        if self.path.is_dir():
+            return self.path.resolve().name
+        return readers.name_of(self.path) or self.path.stem
 
     def get(self, name: str) -> Column | None:
         return self.columns.get(column_key(name))
@@ -85,38 +99,84 @@ def survey(
     path: Path,
     role: Role,
     names: Collection[str],
-    sheet: str | None,
+    options: ReaderOptions,
 ) -> Table:
-    """Keeps the file's rows as `relation`. `names` are columns that the user said it may have."""
-    if not path.is_file():
-        problem = "it is a folder. Name its files" if path.is_dir() else "there is no such file"
-        raise InputError(f"{path}: {problem}.")
-    sheet = sheet if path.suffix.lower().startswith(".xls") else None
+    """Keeps the rows of a file, or of a folder's files, as `relation`.
+
+    `names` are columns that the user said it may have.
+    """
+    files = [file for _, file in files_in(path)] if path.is_dir() else [path]
+    if not files or not path.exists():
+        raise InputError(f"{path}: {'there is no such file' if files else 'the folder is empty'}.")
     expected = words.HEADERS | set(map(column_key, names))
-    options = ReaderOptions(sheet=sheet)
-    try:
-        loaded = readers.load(
-            con, path, shown=str(path), expected=expected, role=role, options=options
-        )
-    except InputError as error:  # there is no sources.yaml yet
-        raise InputError(str(error).replace("`sheet` in sources.yaml", "--sheet")) from None
-    con.execute(f"ALTER TABLE raw RENAME TO {relation}")
+    keys: dict[str, None] = {}
+    closing = []
+    for position, file in enumerate(files):
+        loaded = _load(con, file, role, expected, options)
+        closing += totals.drop(con, file, loaded)
+        if loaded.tool and {"label", "call_failed"} <= set(loaded.columns):
+            con.execute("UPDATE raw SET col_label = NULL WHERE col_call_failed IS NOT NULL")
+        con.execute(f"ALTER TABLE raw RENAME TO {relation}_{position}")
+        keys |= dict.fromkeys(loaded.columns)
+    parts = [f"{relation}_{position}" for position in range(len(files))]
+    con.execute(sql.render("drafting/whole", relation=relation, names=parts))
     (sizes,) = rows(con, sql.render("drafting/sizes", relation=relation))
     if not sizes["n_rows"]:
         raise InputError(f"{path}: it has a header but no rows. Fill it, or leave it out.")
-    spelling = _spellings(path) | {column_key(name): name.strip() for name in names}
-    columns = {key: Column(key, spelling.get(key, key)) for key in loaded.columns}
+    spelling = _spellings(files[0], options.sheet) | {column_key(n): n.strip() for n in names}
+    columns = {key: Column(key, spelling.get(key, key)) for key in keys}
     query = sql.render("drafting/columns", relation=relation, keys=list(columns), most=MAX_LABELS)
     for row in rows(con, query):
         key = row.pop("name")
         row["commonest"] = tuple((top["cell"], -top["rarity"]) for top in row["commonest"])
         columns[key] = Column(key, columns[key].name, **row)
-    return Table(con, relation, path, sheet, loaded.tool, columns, **sizes)
+    used = _options_for(files[0], options, loaded)
+    return Table(con, relation, path, used, loaded.tool, columns, closing, **sizes)
 
 
-def _spellings(path: Path) -> dict[str, str]:
-    """How a text file spells its headers, so that a model keeps the name GPT-4o."""
-    with path.open("rb") as file:
-        head = file.read(16_000).decode("utf-8-sig", errors="replace")
-    cells = re.split(r'[,;\t"\r\n]', head)
-    return {column_key(cell): cell.strip() for cell in reversed(cells)}
+def _load(
+    con: Connection, path: Path, role: Role, expected: Collection[str], options: ReaderOptions
+) -> readers.Loaded:
+    try:
+        return readers.load(
+            con, path, shown=str(path), expected=expected, role=role, options=options
+        )
+    except InputError as error:  # there is no sources.yaml yet
+        message = str(error).replace("`sheet` in sources.yaml", "--sheet")
+        if "sources.yaml" in message:
+            message += " Until there is one, give such a key as --set KEY=VALUE."
+        raise InputError(message) from None
+
+
+def _options_for(path: Path, options: ReaderOptions, loaded: readers.Loaded) -> dict[str, Any]:
+    """Those of the given options that bear on a file of this kind."""
+    suffixes = set(map(str.lower, path.suffixes))
+    bears = {
+        "sheet": suffixes & _WORKBOOKS,
+        "table": suffixes & {".duckdb", ".ddb", ".db"},
+        "score_is": "score" in loaded.columns or loaded.tool,
+    }
+    given = options.model_dump(exclude_defaults=True)
+    return {key: value for key, value in given.items() if bears.get(key, loaded.tool)}
+
+
+def _spellings(path: Path, sheet: str | None) -> dict[str, str]:
+    """How a file spells its headers, so that a model keeps the name GPT-4o."""
+    if path.suffix.lower() in _WORKBOOKS:
+        cells = _top_cells(path, sheet)
+    else:
+        with path.open("rb") as file:
+            head = file.read(16_000).decode("utf-8-sig", errors="replace")
+        cells = re.split(r'[,;\t"\r\n]', head)
+    return {column_key(cell): " ".join(cell.split()) for cell in reversed(cells)}
+
+
+def _top_cells(path: Path, sheet: str | None) -> list[str]:
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(path, read_only=True, data_only=True, keep_links=False)
+        with contextlib.closing(book):
+            sheets = [s for s in book.worksheets if fold(s.title) == fold(sheet or s.title)]
+            top = [row for s in sheets for row in s.iter_rows(max_row=_TOP_ROWS, values_only=True)]
+    return [cell for row in top for cell in row if isinstance(cell, str)]

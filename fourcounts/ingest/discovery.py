@@ -91,7 +91,7 @@ def _sources(project: Project, kind: Kind, settings: SourceSettings) -> Iterator
     found = [(_name(path), path) for path in _visible(project.root / kind)]
     unplaced = [(name, path) for name, path in found if path not in placed.values()]
     for name, top in (*placed.items(), *unplaced):
-        for part, path in _files(top) if top.is_dir() else [(name, top)]:
+        for part, path in files_in(top) if top.is_dir() else [(name, top)]:
             shown = printable(Path(os.path.relpath(path, project.root)).as_posix())
             problem = None
             if not path.is_file():
@@ -99,10 +99,11 @@ def _sources(project: Project, kind: Kind, settings: SourceSettings) -> Iterator
             yield Source(kind, name, part, path, shown, settings, problem=problem)
 
 
-def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each batch or shard, with its name."""
     for path in _visible(folder):
         if path.is_dir() and not folder.resolve().is_relative_to(path.resolve()):  # no loops
-            yield from ((f"{_name(path)}/{part}", file) for part, file in _files(path))
+            yield from ((f"{_name(path)}/{part}", file) for part, file in files_in(path))
         else:
             yield _name(path), path
 

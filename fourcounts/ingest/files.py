@@ -9,7 +9,7 @@ from fourcounts.expectations.custom_runner import validate_file
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
 from fourcounts.files import SETTLED_AFTER_SECONDS, is_settling, sha256_of, signature
-from fourcounts.ingest import columns, rows
+from fourcounts.ingest import columns, rows, totals
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.parts import shown_file
 from fourcounts.ingest.settings import ROLES
@@ -35,8 +35,11 @@ def read_changed(store: Store, sources: Sequence[Source]) -> list[InputFile]:
     """Makes `manifest.files` list the sources, and returns those that had to be read."""
     known, summaries = store.manifest.files, {}
     files = {source.key: known[source.key] for source in sources if source.key in known}
+    announced = set()
     for source in changed(store.manifest, sources):
-        store.progress(f"Reading {source.shown}")
+        if source.shown not in announced:  # one sheet may hold the references and several models
+            store.progress(f"Reading {source.shown}")
+            announced.add(source.shown)
         before = known.get(source.key)
         summaries[source.key] = Summary(shown_file(source.name, source.shown))
         file = files[source.key] = _read(store, source, before, summaries[source.key])
@@ -92,6 +95,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         if path and signature(path) != started:
             sha256 = None  # so that the next run reads it, even if its bytes are the same
             raise InputError(f"{source.shown}: it changed while it was read. Run again.")
+        summary.note("no_closing_totals", totals.drop(store.con, source.origin, loaded))
         summary.note("required_columns_exist", columns.absent(store, source, loaded))
         if not summary.count("required_columns_exist"):
             parts = rows.store_rows(store, source, loaded, sha256 or source.key)
@@ -101,7 +105,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
             _check_annotations(store, parts[source.name], summary)
     except InputError as error:
         summary.note("file_is_readable", [str(error)])
-        summary.skipped = ["required_columns_exist", "annotations_are_sound"]
+        summary.skipped = ["required_columns_exist", "annotations_are_sound", "no_closing_totals"]
     finally:
         store.con.execute("DROP TABLE IF EXISTS raw")
     # A refused file keeps its earlier parts, to say which models it blocks.
