@@ -17,6 +17,11 @@ class Project:
     def at(cls, folder: str | os.PathLike[str] | None = None) -> "Project":
         root = Path(folder or os.environ.get("FOURCOUNTS_PROJECT") or ".").expanduser().resolve()
         project = cls(root)
+        if root.suffix == ".duckdb" and root.is_file():
+            raise InputError(
+                f"{root} is a file, and --project takes an evaluation folder. Open it in any "
+                "DuckDB client, or move it to DIR/warehouse/warehouse.duckdb and name DIR."
+            )
         if not (project.rubric.exists() or project.warehouse.exists() or project.store.exists()):
             raise InputError(
                 f"{root} is not an evaluation folder: it has no rubric.yaml. "

@@ -75,6 +75,7 @@ FILES = {
     "predictions/near.csv": answers(i0={"label": "a|b"}, i1={"label": "B."}, i2={"item_id": "i02"}),
     "predictions/broken.parquet": "PAR1 cut short",
     "predictions/nameless.csv": "key,label\ni0,a\n",
+    "predictions/summed.csv": "key,label\ni0,a\nTotal,1\n",
     "predictions/scores.csv": "item_id,score\ni0,3\n",
     "predictions/strangers.csv": answers([90, 91, 91]),
     "predictions/cells.csv": answers(
@@ -94,6 +95,7 @@ FILES = {
 TRIPPED = {
     ("files", "file_is_readable"): ("broken", 1, ["broken.parquet"]),
     ("files", "required_columns_exist"): ("nameless", 1, ["`item_id`", "key"]),
+    ("files", "no_closing_totals"): ("summed", 1, ["Total (line 3)"]),
     ("files", "annotations_are_sound"): ("annotations/v5", 1, ["`i0` by `p`"]),
     ("references", "labels_are_single"): ("v5", 1, ["`a|b`"]),
     ("references", "ids_are_spelled_alike"): ("v5", 1, ["`I2` and `i2`"]),
@@ -242,3 +244,12 @@ def test_outcomes_that_do_not_add_up_are_refused(clean, monkeypatch):
     monkeypatch.setattr(engine, "compute", lose_an_item)
     with pytest.raises(InputError, match=r"1 split whose .* dev \(19 outcomes, 20 items\)"):
         score(*clean)
+
+
+def test_an_item_counts_once_however_many_weightings_trip_over_it(folder):
+    references = folder.write("v1.csv", "item_id,label,kind\n1,a,x\n2,b,y\n")
+    model = folder.write("m.csv", "item_id,label\n1,a\n2,b\n")
+    by = {"by": "kind", "weights": {"x": 1}}
+    rubric = {"version": 1, "labels": ["a", "b"]}
+    with pytest.raises(InputError, match="1 item in a group with no declared weight"):
+        score(references, model, rubric | {"weightings": {"one": by, "two": by}})

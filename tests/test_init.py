@@ -3,11 +3,13 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import jsonschema
+import openpyxl
 import pytest
 import yaml
 from click.testing import CliRunner
@@ -231,3 +233,52 @@ def test_a_batch_file_needs_no_columns():
     _, _, sources = drafted("--references r.csv --predictions batch.jsonl")
     assert sources.references["v1"].columns == {"item_id": "Ticket", "label": "gold"}
     assert sources.predictions["batch"].columns == {}
+
+
+def test_a_workbook_keeps_its_headers_spelling_and_loses_its_totals():
+    book = openpyxl.Workbook()
+    book.active.append(["Ticket", "Verified", "GPT-4o Prompt"])
+    for row in [*zip(IDS, TRUTH, wrong(6), strict=True), (), ("Total", 60, 60), ("Mean:", "90%")]:
+        book.active.append(row)
+    book.save("sheet.xlsx")
+    said, rubric, sources = drafted("--references sheet.xlsx")
+    assert (rubric.labels, list(sources.predictions)) == (["cat", "dog", "fox"], ["GPT-4o Prompt"])
+    assert "left out: Total (row 63), Mean: (row 64)" in said
+
+
+@pytest.mark.parametrize(
+    ("last", "n_items"),
+    [("Total,1,1", 4), (",Total,3", 4), ("mean,mean,1", 5), ("total recall x,1,1", 5)],
+)
+def test_only_a_lone_word_over_figures_is_a_total(last, n_items):
+    Path("s.csv").write_text(f"id,gold,pred\na,0,0\nb,1,1\nc,0,1\nd,1,1\n{last}\n", "utf-8")
+    assert f"s.csv, {n_items} rows" in drafted("--references s.csv")[0]
+
+
+def test_a_last_label_that_is_a_word_for_totals_stays():
+    sheet("s.csv", {"gold": ["sum", "count", "sum"], "id": [1, 2, 3]})
+    sheet("m.csv", {"id": [1, 2, 3], "label": ["sum"] * 3})
+    assert "s.csv, 3 rows" in drafted("--references s.csv --predictions m.csv")[0]
+
+
+def test_folders_of_batches_and_tools_outputs_run_as_drafted():
+    outputs = Path(__file__).parent / "readers" / "tool_outputs"
+    sheet("gold/1.csv", {"id": ["007", "tool", "long", "late"], "label": ["spam"] * 4})
+    sheet("gold/2.csv", {"id": ["r-ok", "blank", "no", "bad"], "label": ["ham"] * 4})
+    Path("gpt-4.1").mkdir()
+    for name in ("openai.jsonl", "openai_errors.jsonl"):
+        shutil.copy(outputs / name, "gpt-4.1")
+    _, rubric, _ = drafted("--references gold --predictions gpt-4.1")
+    assert (rubric.labels, n_correct()) == (["ham", "spam"], {"gpt-4.1": 2})
+    said = fourcounts("init apart --references gold --predictions gpt-4.1/openai_errors.jsonl")
+    assert "every call in it failed" in said.stderr
+
+
+def test_one_log_gives_both_sides_once_its_scorer_is_chosen():
+    shutil.copy(Path(__file__).parent / "readers" / "tool_outputs" / "spam.eval", ".")
+    assert "--set KEY=VALUE" in fourcounts("init eval --references spam.eval", 2).stderr
+    sources = drafted("--references spam.eval --set scorer=answer")[2]
+    assert sources.predictions["spam"].scorer == "answer"
+    scored = fourcounts("score spam.eval --set scorer=answer")
+    assert "1 of 4" in scored.stdout
+    assert "2 items with no prediction: t3; t4." in scored.stderr

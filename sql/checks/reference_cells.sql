@@ -34,7 +34,8 @@ WITH faults AS (
 listed AS (
     SELECT
         *,
-        unnest(found) AS fault
+        -- Two weightings may share a column.
+        unnest(list_distinct(found)) AS fault
     FROM faults
 )
 

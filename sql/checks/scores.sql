@@ -38,7 +38,7 @@ found AS (
     FROM accuracies
     WHERE strict_accuracy <= baseline_accuracy + 1e-12
     UNION ALL
-    SELECT
+    SELECT DISTINCT -- an item may have several trials
         pair,
         if(answer = missing_code(), 'no_missing_predictions', 'answers_have_confidences') AS check_name,
         reference_line AS line,
