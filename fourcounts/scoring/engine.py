@@ -143,16 +143,20 @@ def estimate(store: Store) -> None:
     """From `cells` and `tallies` to `estimates`."""
     store.run("scoring/unit_sums")
     whole_set = sql.render("scoring/whole_set_means", source="tallies", keeps_units=False)
-    by_class = (
-        sql.render("scoring/class_means"),
-        sql.render("scoring/true_negatives", is_paired=False),
-    )
-    ((n_weights,),) = store.con.execute("SELECT count(DISTINCT weight) FROM unit_totals").fetchall()
-    average(store, whole_set, *by_class, are_many=n_weights > MANY_WEIGHTS)
+    store.run("scoring/class_sums")
+    average_classes(store, whole_set, sql.render("scoring/class_means"), is_paired=False)
     for step in ("mean_estimates", "average_terms", "average_estimates"):
         store.run(f"scoring/{step}")
     store.run("scoring/agreement_terms")
     store.run("scoring/agreement_estimates")
+
+
+def average_classes(store: Store, *queries: str, is_paired: bool) -> None:
+    """`average`, with the units in which a class does not occur."""
+    store.run("scoring/weight_sums", is_paired=is_paired)
+    ((n_weights,),) = store.con.execute("SELECT count(*) FROM unit_weights").fetchall()
+    negatives = sql.render("scoring/true_negatives")
+    average(store, *queries, negatives, are_many=n_weights > MANY_WEIGHTS)
 
 
 def average(store: Store, *queries: str, are_many: bool = False) -> None:

@@ -1,41 +1,11 @@
 -- Each unit's share of each class's rates. F1 is derived from Jaccard's index, tp / (tp + fp + fn).
 -- true_negatives.sql adds the units in which the class does not occur.
 -- Grain: cell, formula, class, and a group of like units.
-WITH hits AS (
-    SELECT
-        cell,
-        class,
-        tp,
-        fp,
-        fn,
-        {% for column in ['tp2', 'fp2', 'fn2', 'n_tp', 'n_fp', 'n_fn'] %}
-            fsum(copies * {{ column }}) AS {{ column }},
-        {% endfor %}
-        sum(copies)::BIGINT AS n_units
-    FROM unit_classes
-    GROUP BY cell, class, tp, fp, fn
-),
-
-alarms AS (
-    SELECT
-        cell,
-        class,
-        fp,
-        n_items > n_tp + n_fn + n_fp AS has_tn,
-        if(n_items > n_tp + n_fn + n_fp, weight - tp - fn, fp) AS outsiders,
-        fsum(classes.copies * (weight2 - tp2 - fn2)) AS outsiders_ww,
-        sum(classes.copies * (n_items - n_tp - n_fn)) AS outsiders_n,
-        sum(classes.copies)::BIGINT AS n_units
-    FROM unit_classes AS classes
-    INNER JOIN unit_totals USING (cell, unit)
-    GROUP BY cell, class, fp, has_tn, outsiders
-)
-
 {% for source, formula, x, y, ww, n, has_low in [
-    ('hits', 'precision', 'tp + fp', 'tp', 'tp2 + fp2', 'n_tp + n_fp', 'fp > 0'),
-    ('hits', 'recall', 'tp + fn', 'tp', 'tp2 + fn2', 'n_tp + n_fn', 'fn > 0'),
-    ('hits', 'f1', 'tp + fp + fn', 'tp', 'tp2 + fp2 + fn2', 'n_tp + n_fp + n_fn', 'fp + fn > 0'),
-    ('alarms', 'false_positive_rate', 'outsiders', 'fp', 'outsiders_ww', 'outsiders_n', 'has_tn'),
+    ('class_hits', 'precision', 'tp + fp', 'tp', 'tp2 + fp2', 'n_tp + n_fp', 'fp > 0'),
+    ('class_hits', 'recall', 'tp + fn', 'tp', 'tp2 + fn2', 'n_tp + n_fn', 'fn > 0'),
+    ('class_hits', 'f1', 'tp + fp + fn', 'tp', 'tp2 + fp2 + fn2', 'n_tp + n_fp + n_fn', 'fp + fn > 0'),
+    ('class_alarms', 'false_positive_rate', 'outsiders', 'fp', 'outsiders_ww', 'outsiders_n', 'has_tn'),
 ] %}
     SELECT
         cell,
