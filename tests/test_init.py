@@ -270,7 +270,7 @@ def test_folders_of_batches_and_tools_outputs_run_as_drafted():
         shutil.copy(outputs / name, "gpt-4.1")
     _, rubric, _ = drafted("--references gold --predictions gpt-4.1")
     assert (rubric.labels, n_correct()) == (["ham", "spam"], {"gpt-4.1": 2})
-    said = fourcounts("init apart --references gold --predictions gpt-4.1/openai_errors.jsonl")
+    said = fourcounts("init -p apart --references gold --predictions gpt-4.1/openai_errors.jsonl")
     assert "every call in it failed" in said.stderr
 
 

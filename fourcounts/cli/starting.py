@@ -58,7 +58,8 @@ def _column_options(command: options.Command) -> options.Command:
 
 
 @click.command(cls=_TakesLists)
-@click.argument("target", metavar="DIR", type=_PATH)
+@click.argument("target", metavar="DIR", type=_PATH, required=False)
+@click.option("-p", "--project", type=_PATH, metavar="DIR", help="The same as DIR.")
 @click.option(
     "--references",
     required=True,
@@ -82,7 +83,13 @@ def _column_options(command: options.Command) -> options.Command:
 @click.option("--confidence", metavar="COLUMN", help="From 0 to 1, in the predicted label.")
 @click.option("--score", metavar="COLUMN", help="Higher means the positive label.")
 @click.option("--threshold", type=float, metavar="X", help="For a file that has only scores.")
-def init(target: Path, references: Path, predictions: tuple[Path, ...], **given: Any) -> None:
+def init(
+    target: Path | None,
+    project: Path | None,
+    references: Path,
+    predictions: tuple[Path, ...],
+    **given: Any,
+) -> None:
     """Draft an evaluation folder from your files, which stay where they lie.
 
     It finds the columns by name and by content, and says what it chose. Where it cannot tell, it
@@ -95,6 +102,8 @@ def init(target: Path, references: Path, predictions: tuple[Path, ...], **given:
     from fourcounts.drafting import folder
     from fourcounts.drafting.choices import Flags
 
+    if (target := target or project) is None:
+        raise click.UsageError("Name a folder for the evaluation, before the options.")
     folder.refuse_to_overwrite(target)
     draft = _draft(references, predictions, Flags(**given))
     folder.write(draft, target)
