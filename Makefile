@@ -3,6 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 
 .PHONY: demo test bench lint docs lock
+.PHONY: test-wheel test-git test-lowest
 
 demo: .venv/.runtime
 	$(BIN)/fourcounts demo
@@ -20,6 +21,10 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint sql
 	$(BIN)/lint-imports
+
+# Each installs into a new environment of $(PYTHON), outside the clone. See docs/install.md.
+test-wheel test-git test-lowest:
+	$(PYTHON) -m tests.installation $(@:test-%=%)
 
 # Rewrites the generated pages.
 docs: .venv/.dev
