@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test bench lint docs lock
-.PHONY: test-wheel test-git test-lowest
+.PHONY: demo test test-slow test-wheel test-git test-lowest bench lint docs lock
 
 demo: .venv/.runtime
 	$(BIN)/fourcounts demo
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+# Servers, clusters, killed processes and long end-to-end stories.
+test-slow: .venv/.dev
+	$(PYTEST) -m slow
 
 bench: .venv/.dev
 	$(INSTALL) ".[dev,bench]"
@@ -26,9 +30,10 @@ lint: .venv/.dev
 test-wheel test-git test-lowest:
 	$(PYTHON) -m tests.installation $(@:test-%=%)
 
-# Rewrites the generated pages.
+# Rewrites the generated pages, and adds new public names to the pinned ones.
 docs: .venv/.dev
 	$(BIN)/python -m tests.generated_docs
+	$(BIN)/python -m tests.release.surface
 
 lock: .venv/.dev
 	$(BIN)/python -m pip install --quiet uv

@@ -32,8 +32,8 @@ class Fit:
 
     def __init__(self, responses: Array, kind: str, priors: bool) -> None:
         self.kind, self.priors, self._responses = kind, priors, responses
-        self.scale, self._objective, self.converged = estimate(responses, kind, priors)
-        slope, intercept = self.scale.slope, self.scale.intercept
+        self._scale, self._objective, self.converged = estimate(responses, kind, priors)
+        slope, intercept = self._scale.slope, self._scale.intercept
         self._varying = ~np.isnan(slope)
         self._curves = slope[self._varying], intercept[self._varying]
         self.discrimination: Array = slope
@@ -65,12 +65,12 @@ class Fit:
     def item_fit(self) -> Array:
         """A p-value for each item; a small one means that its curve misdescribes it."""
         n_parameters = 2 if self.kind == "2pl" else 1
-        return diagnostics.item_fit(self._responses, self.scale, self.ability, n_parameters)
+        return diagnostics.item_fit(self._responses, self._scale, self.ability, n_parameters)
 
     @cached_property
     def dimensions(self) -> diagnostics.Dimensions:
         """Whether one ability accounts for the responses."""
-        return diagnostics.dimensions(self._responses, self.scale)
+        return diagnostics.dimensions(self._responses, self._scale)
 
     @cached_property
     def held_out(self) -> diagnostics.HeldOut:
@@ -85,7 +85,7 @@ class Fit:
                 f"The scale has {len(self.difficulty):,} items, and the responses have "
                 f"{others.shape[1]:,}. Give NaN for the items that were not answered."
             )
-        return self.scale.place(others)
+        return self._scale.place(others)
 
     @cached_property
     def _covariances(self) -> Array:
