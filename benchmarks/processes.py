@@ -25,7 +25,9 @@ def python(*arguments, **settings):
     command = [sys.executable, *map(str, arguments)]
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=out, stderr=err, env=os.environ | settings)
+        # An installed package has its bytecode.
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | settings
+        process = subprocess.Popen(command, stdout=out, stderr=err, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

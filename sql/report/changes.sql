@@ -18,9 +18,23 @@ WITH duels AS (
     WHERE coalesce(panels.n_trials, 0) + coalesce(baselines.n_trials, 0) = 0
 ),
 
-paired AS (
+candidates AS MATERIALIZED (
     SELECT
         duels.card,
+        duels.baseline_version,
+        outcomes.reference_version,
+        outcomes.item_id,
+        outcomes.reference,
+        outcomes.predicted,
+        outcomes.outcome,
+        outcomes.cost
+    FROM duels
+    INNER JOIN outcomes USING (model_version, reference_version, split)
+),
+
+paired AS (
+    SELECT
+        new.card,
         new.item_id,
         new.reference,
         old.predicted AS before,
@@ -28,11 +42,10 @@ paired AS (
         new.cost - old.cost AS cost_change,
         old.outcome IN ('correct', 'correct_abstention') AS was_right,
         new.outcome IN ('correct', 'correct_abstention') AS is_right
-    FROM duels
-    INNER JOIN outcomes AS new USING (model_version, reference_version, split)
+    FROM candidates AS new
     INNER JOIN outcomes AS old
         ON
-            duels.baseline_version = old.model_version AND new.reference_version = old.reference_version
+            new.baseline_version = old.model_version AND new.reference_version = old.reference_version
             AND new.item_id = old.item_id
     WHERE 'missing' NOT IN (old.outcome, new.outcome) OR (SELECT rubric.missing FROM rubric) = 'wrong'
 )

@@ -88,11 +88,15 @@ units AS (
         sum(support) AS support,
         sum(n_support) AS n_support,
         unnest([{% for name, _ in averages %}'{{ name }}', {% endfor %}]) AS formula,
-        {% for column, term in [('separate_squares', '# * #'), ('effect', '#'), ('deleted_effect', '#_deleted')] %}
-            unnest([
-                {% for name, _ in averages %}sum({{ term.replace('#', name) }}), {% endfor %}
-            ]) AS {{ column }}{{ ',' if not loop.last }}
-        {% endfor %}
+        unnest([
+            {% for name, _ in averages %}
+                {
+                    'separate_squares': sum({{ name }} * {{ name }}),
+                    'effect': sum({{ name }}),
+                    'deleted_effect': sum({{ name }}_deleted)
+                },
+            {% endfor %}
+        ], recursive := TRUE)
     FROM effects
     GROUP BY cell, unit, copies
 ),

@@ -70,7 +70,7 @@ repeats AS (
         FROM scored
         WHERE trial IS NOT NULL
         GROUP BY pair, split, item_id
-    )
+    ) AS repeated
     GROUP BY pair, split
 ),
 
