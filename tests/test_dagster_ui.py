@@ -25,6 +25,8 @@ from tests.nightly.support import (
     wait_for,
 )
 
+pytestmark = pytest.mark.slow
+
 REPOSITORY = {
     "repositoryLocationName": "fourcounts.pipelines.workspace",
     "repositoryName": "__repository__",

@@ -9,6 +9,8 @@ from fourcounts.project import Project
 from fourcounts.store.store import read_manifest
 from tests.folders import Folder
 
+pytestmark = pytest.mark.slow
+
 RUBRIC = """
 version: 1
 labels: [a, b]

@@ -5,6 +5,8 @@ from benchmarks.irt import simulate
 from fourcounts import irt
 from tests.folders import Folder
 
+pytestmark = pytest.mark.slow
+
 N_DEV = 200
 RESPONSES = simulate(13, N_DEV + 20, seed=3)[0]
 RESPONSES[:, 0] = 1

@@ -5,6 +5,8 @@ import pytest
 from tests.folders import Folder
 from tests.nightly.support import alike
 
+pytestmark = pytest.mark.slow
+
 HEADER = "item_id,label,weight,split\n"
 
 

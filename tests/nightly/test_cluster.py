@@ -13,6 +13,8 @@ from fourcounts.pipelines import cluster
 from tests.folders import Folder
 from tests.nightly.support import alike, pets, started, wait_for
 
+pytestmark = pytest.mark.slow
+
 MODELS = {"a": "ccdd", "b": "cddd", "c": "dcdc", "d": "dddc"}
 TABLES = ("scorecard", "metrics", "confusion", "class_counts", "outcomes", "rankings", "checks")
 

@@ -16,6 +16,8 @@ import fourcounts
 from tests.folders import Folder
 from tests.nightly.support import accuracies, pets, started, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def postgres(tmp_path):

@@ -3,6 +3,8 @@ import pytest
 
 from tests.operations.processes import Command, tables
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("read_only", [True, False])
 def test_four_runs_at_once_beside_an_analyst(backfill, read_only):

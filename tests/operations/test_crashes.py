@@ -11,6 +11,8 @@ from fourcounts.project import Project
 from fourcounts.store.store import locked
 from tests.operations.processes import Command, die_at, stored_files, tables, tiny
 
+pytestmark = pytest.mark.slow
+
 
 def killed(folder, event, text):
     Command(folder, "run", prepare=functools.partial(die_at, event, text)).wait(-signal.SIGKILL)

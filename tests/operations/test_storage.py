@@ -16,6 +16,8 @@ from fourcounts.warehouse import stamp
 from tests.folders import Folder
 from tests.operations.processes import Command, labels, stored_files, tables
 
+pytestmark = pytest.mark.slow
+
 NOBODY = 65534
 COMPARE = ("compare", "first", "second")
 

@@ -10,6 +10,8 @@ from tests.browser import browser  # noqa: F401
 from tests.folders import Folder
 from tests.report.conftest import BAD, GOOD, SECRET, cells, opened, report_of, write_rows
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 
 WHERE = "model_version = 'prompt-2' AND reference_version = 'v2' AND split = 'test'"
