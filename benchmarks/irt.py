@@ -1,7 +1,7 @@
 """The 2PL fit on synthetic responses: its speed beside girth's, and its memory at scale.
 
-pip install --no-deps --target /tmp/girth girth==0.8.0
-OMP_NUM_THREADS=1 PYTHONPATH=/tmp/girth python -m benchmarks.irt girth
+pip install --no-deps --target build/girth girth==0.8.0
+OMP_NUM_THREADS=1 PYTHONPATH=build/girth python -m benchmarks.irt girth
 OMP_NUM_THREADS=1 python -m benchmarks.irt large
 """
 

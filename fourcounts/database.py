@@ -1,5 +1,9 @@
 """DuckDB connections, and the few ways in which Python values enter SQL."""
 
+import atexit
+import functools
+import tempfile
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,12 +17,18 @@ from fourcounts.sql import literal
 Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
 
-# Where there is a folder to spill to. Ten million items are scored no faster with more.
+# For commands that write. With Python's own share, a run then stays under 3 GB.
 DEFAULT_MEMORY_LIMIT = "2GB"
 
 
 def connect(spill: Path | None = None) -> Connection:
-    """An in-memory database that downloads nothing, and spills to `spill` or not at all."""
+    """An in-memory database that downloads nothing, and spills to `spill`.
+
+    Without that folder it takes what memory it needs, unless the user has set a limit.
+    """
+    limit = DEFAULT_MEMORY_LIMIT if spill else None
+    if not spill and environment.text("MEMORY_LIMIT"):
+        spill = Path(_scratch(environment.folder("SPILL_FOLDER")).name, uuid.uuid4().hex)
     con = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
@@ -28,9 +38,17 @@ def connect(spill: Path | None = None) -> Connection:
         }
     )
     con.execute("SET enable_progress_bar = false")
-    _set(con, "memory_limit", "a size such as 4GB", DEFAULT_MEMORY_LIMIT if spill else None)
+    _set(con, "memory_limit", "a size such as 4GB", limit)
     _set(con, "threads", "a whole number, 1 or more", None)
     return con
+
+
+@functools.cache
+def _scratch(within: Path | None) -> tempfile.TemporaryDirectory[str]:
+    """A private folder that lasts as long as the process."""
+    scratch = tempfile.TemporaryDirectory(prefix="fourcounts-", dir=within)
+    atexit.register(scratch.cleanup)
+    return scratch
 
 
 def _set(con: Connection, setting: str, wanted: str, default: str | None) -> None:

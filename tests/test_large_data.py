@@ -6,6 +6,7 @@ import pytest
 import fourcounts
 from fourcounts.database import connect
 from fourcounts.project import Project
+from fourcounts.readers import limits
 from fourcounts.scoring import engine
 from fourcounts.store.store import writing
 from tests.metrics import generate, results
@@ -17,6 +18,15 @@ def test_the_plans_for_large_data_give_the_textbooks_figures(monkeypatch):
     actual = results.package_metrics(generate.evaluation("full", 1))
     expected = results.expected_metrics("full", 1)
     results.assert_rows(actual, expected, ["value", "std_error", "ci_low", "ci_high"], 1e-6)
+
+
+def test_a_parquet_file_that_unpacks_to_too_much_is_refused(tmp_path, monkeypatch):
+    path = tmp_path / "padded.parquet"
+    texts = [f"{i}{' ' * 100_000}" for i in range(20)]
+    pl.DataFrame({"item_id": texts, "label": "a"}).write_parquet(path, statistics=False)
+    monkeypatch.setattr(limits, "EXPANSION_FREE_BYTES", 1000)
+    with pytest.raises(fourcounts.InputError, match="it unpacks to over"):
+        fourcounts.score(path, path)
 
 
 def test_a_model_matches_by_its_last_row_alone():
@@ -37,6 +47,9 @@ def test_memory_threads_and_the_spill_folder_are_settings(folder, tmp_path, monk
         store.con.execute("CREATE TEMP TABLE big AS SELECT hash(range) FROM range(12_000_000)")
         assert list(scratch.glob("*/*"))
     assert not list(scratch.glob("*/*"))
+    with connect() as con:  # as for `score`, and the commands that read
+        con.execute("CREATE TEMP TABLE big AS SELECT hash(range) FROM range(12_000_000)")
+        assert list(scratch.glob("*/*/*"))
 
 
 @pytest.mark.parametrize("setting", ["MEMORY_LIMIT=lots", "THREADS=0", "THREADS=1'; SELECT '"])

@@ -6,7 +6,6 @@ import functools
 import json
 import os
 import shutil
-import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any
 import filelock
 from pydantic import ValidationError
 
-from fourcounts import environment, sql
+from fourcounts import sql
 from fourcounts.database import Connection, connect
 from fourcounts.errors import StoreError
 from fourcounts.files import TEMPORARY, replacing, sync_folder
@@ -62,8 +61,7 @@ class Store:
 
 
 def in_memory() -> Store:
-    shared = environment.folder("SPILL_FOLDER")
-    con = connect(spill=shared and shared / f"fourcounts-{uuid.uuid4().hex}")
+    con = connect()
     return Store(Manifest(format=FORMAT), con, Objects(con, None, durable=False))
 
 
