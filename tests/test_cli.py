@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from fourcounts.cli.layout import Page
 from tests.folders import Folder
 
 ESCAPE = "\x1b[31m"
@@ -171,3 +172,12 @@ def test_users_text_stays_text(odd):
     assert "\x1b" not in shown + failures + odd.cli("show", "m", "--format", "markdown").stdout
     assert ",'=1+1," in odd.cli("failures", "m", "--format", "csv").stdout
     assert {row["item_id"] for row in odd.json("failures", "m")} == {"=1+1", f"{ESCAPE}2"}
+
+
+def test_a_long_name_is_never_split(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    name = "detector-resnet50-2026-11-03+tuned"
+    rows = [["1", "short", "90.0%"], ["2", name, "80.0%"], ["3", "last", "70.0%"]]
+    Page().table(["", "Model", "Accuracy"], rows, names=1)
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()[2:]]
+    assert lines == [rows[0], ["2", name], ["80.0%"], rows[2]]

@@ -34,7 +34,8 @@ def print_rows(rows: Sequence[Row], form: str, columns: Sequence[str] | None = N
 
         numeric = [any(_is_number(row[name]) for row in rows) for name in names]
         cells = [[_cell(row[name]) for name in names] for row in rows]
-        Page(fit=sys.stdout.isatty()).table(names, cells, right=numeric)
+        models = 0 if names[:1] == ["model_version"] else None
+        Page(fit=sys.stdout.isatty()).table(names, cells, right=numeric, names=models)
 
 
 def print_json(value: Any) -> None:

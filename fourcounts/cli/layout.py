@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rich import box
 from rich.console import Console
 from rich.panel import Panel
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -13,6 +14,7 @@ from fourcounts.cli.formats import markdown_table, markdown_text
 from fourcounts.text import printable
 
 LOUD, QUIET, GOOD = "bold red", "dim", "bold green"
+_GAP = "  "  # between a table's columns
 
 
 @dataclass(frozen=True)
@@ -48,16 +50,32 @@ class Page:
         self._console.print()
 
     def table(
-        self, header: Sequence[str], rows: Sequence[Sequence[Cell]], right: Sequence[bool] = ()
+        self,
+        header: Sequence[str],
+        rows: Sequence[Sequence[Cell]],
+        right: Sequence[bool] = (),
+        names: int | None = None,
     ) -> None:
-        """All columns but the first align right, unless `right` says which do."""
+        """All columns but the first align right, unless `right` says which do.
+
+        People copy from the column `names`, so a name that does not fit gets a line to itself.
+        """
+        texts = [[_rich(cell) for cell in row] for row in (header, *rows)]
+        above = {} if names is None else _lift(texts, names, self._console.width)
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-        for i, name in enumerate(header):
+        for i, name in enumerate(texts[0]):
             is_right = right[i] if right else i > 0
-            table.add_column(_rich(name), justify="right" if is_right else "left", overflow="fold")
-        for row in rows:
-            table.add_row(*map(_rich, row))
-        self._console.print(table)
+            table.add_column(name, justify="right" if is_right else "left", overflow="fold")
+        for row in texts[1:]:
+            table.add_row(*row)
+        if not above:
+            self._console.print(table)
+            return
+        # Each row is now one line, and a rule lies under the header.
+        for position, line in enumerate(self._console.render_lines(table, pad=False)):
+            if position in above:
+                self._console.print(above[position], soft_wrap=True)
+            self._console.print(Segments([*line, Segment.line()]))
 
 
 class MarkdownPage(Page):
@@ -77,7 +95,11 @@ class MarkdownPage(Page):
         """Every block already ends in a blank line."""
 
     def table(
-        self, header: Sequence[str], rows: Sequence[Sequence[Cell]], right: Sequence[bool] = ()
+        self,
+        header: Sequence[str],
+        rows: Sequence[Sequence[Cell]],
+        right: Sequence[bool] = (),
+        names: int | None = None,
     ) -> None:
         cells = [[cell if isinstance(cell, str) else cell.text for cell in row] for row in rows]
         print(markdown_table(header, cells) + "\n")
@@ -85,6 +107,23 @@ class MarkdownPage(Page):
 
 def page_for(form: str) -> Page:
     return MarkdownPage() if form == "markdown" else Page()
+
+
+def _lift(texts: list[list[Text]], column: int, width: int) -> dict[int, Text]:
+    """Takes each name that is too long out of its row, with the cells before it.
+
+    Returns them by the row's line in the table. Takes none where the rest would not fit either.
+    """
+    widths = [max(text.cell_len for text in cells) for cells in zip(*texts, strict=True)]
+    room = width - sum(widths) + widths[column] - len(_GAP) * (len(widths) - 1)
+    above = {}
+    for line, row in enumerate(texts[1:], 2) if room >= texts[0][column].cell_len else ():
+        if row[column].cell_len > room:
+            for text, wide in zip(row[:column], widths, strict=False):
+                text.align("right", wide)
+            above[line] = Text(_GAP).join(row[: column + 1])
+            row[: column + 1] = [Text(" " * wide) for wide in (*widths[:column], 0)]
+    return above
 
 
 def _rich(cell: Cell) -> Text:

@@ -45,6 +45,7 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
         ["", "Model", name, "95% interval", *(_SHORT[m] for m in others), ""],
         [_line(row, metric, others) for row in board[:MOST_MODELS]],
         [True, False, True, True, *[True] * len(others), False],
+        names=1,
     )
     page.gap()
     if len(board) > MOST_MODELS:

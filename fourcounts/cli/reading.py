@@ -71,6 +71,7 @@ def failures(project: Project, model: str, choice: "Choice", limit: int | None, 
     columns = [column[0] for column in selection.con.description]
     if not whole:
         columns = ["rank", "item_id", "outcome", "reference", "predicted"]
+        columns[2:2] = ["trial"] if any(row["trial"] != "(all)" for row in found) else []
         columns += ["cost"] if any(row["cost"] is not None for row in found) else []
         columns += ["unit"] if any(row["unit"] != row["item_id"] for row in found) else []
     print_rows(found[: limit or None], form, columns)
@@ -141,7 +142,13 @@ def query(project: Project, statement: str, form: str) -> None:
             columns.append(name)
         found = [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
     except duckdb.Error as error:
-        raise InputError(f"{error}\n`SHOW TABLES` lists the tables.") from None
+        advice = "`SHOW TABLES` lists the tables."
+        if isinstance(error, duckdb.IOException) and not project.store.exists():
+            advice = (
+                "Views by item read warehouse/store/, which this copy lacks. In the whole "
+                "folder, `fourcounts export --standalone` writes a file that needs none."
+            )
+        raise InputError(f"{error}\n{advice}") from None
     print_rows(found, form, columns)
     warn_of_changes(project)
 
@@ -173,6 +180,8 @@ def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
 
         question = selection.question_of(con, choice)
         con = rescored(project, model, question)
+        if model and not model.is_newest:
+            say(f"This is revision {model.revision} of {model.name}, which has a newer one.")
         if question.window:
             say(question.window)
     chosen = selection.select(con, model.name if model else None, choice)

@@ -142,7 +142,7 @@ def _print_abilities(models: list[dict[str, Any]]) -> None:
 
     page = Page(fit=sys.stdout.isatty())
     header = ["Model", "Ability", "Std. error", "Items", ""]
-    page.table(header, list(map(line, models)), [False, True, True, True, False])
+    page.table(header, list(map(line, models)), [False, True, True, True, False], names=0)
     page.gap()
     page.note("Ability is 0 for the fitted models' average; 1 is their standard deviation.", QUIET)
 

@@ -161,6 +161,7 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
                 )
             ],
             [False, False, *[True] * (1 + len(shown))],
+            names=0,
         )
         for rule in rows(con, "FROM thresholds"):
             if card := held_out.get((rule["reference_version"], rule["model_version"])):

@@ -26,7 +26,7 @@ def changed_files(project: Project) -> list[str]:
         changed = ["the rubric or its lock"] * terms.is_pending(
             manifest, *terms.read_terms(project)
         )
-        changed += [source.shown for source in files.changed(manifest, discover(project))]
+        changed += dict.fromkeys(s.shown for s in files.changed(manifest, discover(project)))
     except StoreError:
         return ["its store, which is now unreadable"]
     except InputError:
