@@ -76,6 +76,7 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     loss = Loss(f"the reference version `{name}`")
     if version := manifest.references.pop(name, None):
         loss.note(sum(part.n_rows for part in version.batches.values()), "reference row")
+    partial = sorted({result.model for result in manifest.results if result.compact_batches})
     _drop_results(manifest, loss, lambda result: result.reference == name)
     _drop_gates(manifest, loss, lambda run: run.reference == name)
     manifest.failures = [failure for failure in manifest.failures if failure.reference != name]
@@ -83,6 +84,7 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     manifest.annotations.pop(name, None)
     for requests in manifest.study_requests.values():
         requests.pop(name, None)
+    _drop_compact_sets(manifest, loss, name, partial)
     kept = {new: step for new, step in manifest.steps.items() if name not in (new, step.older)}
     loss.note(
         len(manifest.steps) - len(kept),
@@ -190,6 +192,19 @@ def _drop_results(manifest: Manifest, loss: Loss, is_gone: Callable[[Result], bo
     history = [entry for entry in manifest.history if not is_gone(entry.result)]
     loss.note(len(manifest.history) - len(history), "entry of history", "entries of history")
     manifest.history = history
+
+
+def _drop_compact_sets(manifest: Manifest, loss: Loss, name: str, partial: list[str]) -> None:
+    """Without its set, a model that ran on one alone would be scored as if it had run on all."""
+    kept = [chosen for chosen in manifest.compact_sets if chosen.reference != name]
+    if partial and len(kept) < len(manifest.compact_sets):
+        loss.warnings.append(
+            f"The item ids of its compact sets stay, so that {listing(partial, 3)} can still be "
+            "told from a full run. To lose those too, forget such models first."
+        )
+        return
+    loss.note(len(manifest.compact_sets) - len(kept), "compact set")
+    manifest.compact_sets = kept
 
 
 def _drop_gates(manifest: Manifest, loss: Loss, is_gone: Callable[[GateRun], bool]) -> None:

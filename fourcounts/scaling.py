@@ -6,7 +6,7 @@ from fourcounts.errors import InputError
 from fourcounts.ingest import references
 from fourcounts.project import Project
 from fourcounts.scoring import jobs, plan, results
-from fourcounts.store.manifest import Manifest, now
+from fourcounts.store.manifest import ChosenSet, Manifest, now
 from fourcounts.store.store import Progress, Store, read_manifest, writing
 from fourcounts.studies import compact_set, registry
 from fourcounts.text import suggestion
@@ -46,8 +46,9 @@ def choose_compact(
         progress(f"Choosing {size:,} items of {reference}, and trying them on held-out models")
         request = compact_set.request(store, reference, size, split, separator)
         manifest.study_requests.setdefault("compact", {})[reference] = request
-        if request["items"] not in manifest.compact_sets:
-            manifest.compact_sets.append(request["items"])
+        chosen = ChosenSet(reference=reference, items=request["items"])
+        if chosen not in manifest.compact_sets:
+            manifest.compact_sets.append(chosen)
             _withdraw_scorecards(store)
         _publish(store, project)
 

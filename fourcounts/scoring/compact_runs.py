@@ -17,7 +17,8 @@ def set_aside(store: Store, jobs: Sequence[Job]) -> list[Job]:
     if not manifest.compact_sets:
         return list(jobs)
     columns = {"compact_set": "INTEGER", "n_items": "BIGINT", "item_id": "VARCHAR"}
-    members = [(i, len(ids), item) for i, ids in enumerate(manifest.compact_sets) for item in ids]
+    sets = [chosen.items for chosen in manifest.compact_sets]
+    members = [(i, len(ids), item) for i, ids in enumerate(sets) for item in ids]
     create_table(store.con, "compact_sets", columns, members)
     n_answered = dict(store.run("scoring/compact_only").fetchall())
 

@@ -169,6 +169,11 @@ class Promotion(BaseModel):
     promoted_at: str
 
 
+class ChosenSet(BaseModel):
+    reference: str
+    items: list[str]
+
+
 class GateRun(BaseModel):
     """A gate's verdict, and the rows that it adds to `gate_results`."""
 
@@ -213,7 +218,7 @@ class Manifest(BaseModel):
     steps: dict[str, VersionStep] = {}  # by the newer version
     studies: dict[str, dict[str, str]] = {}  # by study, then by reference version: its object
     study_requests: dict[str, dict[str, dict[str, Any]]] = {}  # the same way: what a user asked for
-    compact_sets: list[list[str]] = []  # the item ids of every one that was chosen
+    compact_sets: list[ChosenSet] = []  # every one that was chosen
     arrivals: list[str] = []  # the last time that predictions came, on each of the recent days
     arrivals_verdict: Verdict = Verdict()
     promoted: Promotion | None = None

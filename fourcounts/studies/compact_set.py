@@ -43,7 +43,7 @@ def request(
     store: Store, reference: str, size: int, split: str | None, separator: str | None
 ) -> Row:
     """The chosen set and its validation, to be kept in the manifest: people go and run it."""
-    matrix = irt_responses.full_runs(store, reference)
+    matrix = _full_runs(store, reference)
     scored = [name for name in SPLITS if name in matrix.splits]
     split = split or (scored[-1] if scored else None)
     if split is None or split not in scored:
@@ -75,6 +75,10 @@ def request(
     }
 
 
+def _full_runs(store: Store, reference: str) -> Matrix:
+    return irt_responses.distinct_models(store.manifest, irt_responses.full_runs(store, reference))
+
+
 def _population(matrix: Matrix, split: str) -> Matrix:
     """The split's items that carry weight, and the models that answered nearly all of them."""
     items = np.flatnonzero((np.array(matrix.splits) == split) & (matrix.weights > 0))
@@ -92,11 +96,9 @@ def _population(matrix: Matrix, split: str) -> Matrix:
 def _validation(matrix: Matrix, size: int, separator: str | None) -> Iterator[Row]:
     names = [result.model for result in matrix.results]
     separator = separator or next((s for s in _SEPARATORS if any(s in n for n in names)), "__")
-    # A tuned form is held out with the model that it comes from.
     sources = [name.removesuffix(plan.TUNED) for name in names]
-    source = np.unique(sources, return_inverse=True)[1]
     families = compact.family_folds(sources, separator)
-    schemes = {"models": compact.model_folds(source.max() + 1)[source], "families": families}
+    schemes = {"models": compact.model_folds(len(sources)), "families": families}
     for held_out, folds in schemes.items():
         try:
             if held_out == "families" and not _has_families(sources, separator):
@@ -155,7 +157,7 @@ def _scale(store: Store, reference: str, asked: Row) -> list[Row]:
         query = f"FROM {stored} WHERE chosen_at = ?::TIMESTAMP ORDER BY item_id"
         if found := rows(store.con, query, asked["chosen_at"]):
             return found
-    matrix = _population(irt_responses.full_runs(store, reference), asked["split"])
+    matrix = _population(_full_runs(store, reference), asked["split"])
     if [result.object for result in matrix.results] != asked["population"]:
         return []
     scale = compact.scale_of(matrix.responses)

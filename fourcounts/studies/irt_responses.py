@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from fourcounts.database import Row, create_table
@@ -51,6 +51,14 @@ def full_runs(store: Store, reference: str) -> Matrix:
     results = [result for result in current_results(store.manifest, reference) if result.object]
     objects = [str(result.object) for result in results]
     return load(store, results, objects, store.objects.scan(objects, "outcomes"))
+
+
+def distinct_models(manifest: Manifest, matrix: Matrix) -> Matrix:
+    """Leaves out a tuned form whose model is there too: the two are no independent witnesses."""
+    sources, names = plan.entrants(manifest), [result.model for result in matrix.results]
+    kept = [i for i, m in enumerate(names) if sources[m] == m or sources[m] not in names]
+    results = [matrix.results[i] for i in kept]
+    return replace(matrix, results=results, responses=matrix.responses[kept])
 
 
 def load(store: Store, results: list[Result], objects: list[str], outcomes: str) -> Matrix:

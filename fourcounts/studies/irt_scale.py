@@ -11,7 +11,15 @@ from fourcounts.scoring import plan
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import now
 from fourcounts.store.store import Store
-from fourcounts.studies.irt_responses import Matrix, as_query, basis, earlier, full_runs, typed
+from fourcounts.studies.irt_responses import (
+    Matrix,
+    as_query,
+    basis,
+    distinct_models,
+    earlier,
+    full_runs,
+    typed,
+)
 
 _FEWEST_ITEMS = 10
 
@@ -43,7 +51,8 @@ def tables(store: Store, reference: str) -> dict[str, str]:
     request = manifest.study_requests["irt"][reference]
     matrix = full_runs(store, reference)
     key = fingerprint(request, basis(manifest, reference, request["batches"]))
-    summary, items = _kept(store, reference, key) or _fitted(matrix, request["kind"])
+    population = distinct_models(manifest, matrix)
+    summary, items = _kept(store, reference, key) or _fitted(population, request["kind"])
     remembered = {
         f"{name}{form}@{revision.number}"
         for name, model in manifest.models.items()

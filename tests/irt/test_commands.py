@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from benchmarks.irt import simulate
-from fourcounts import irt
+from fourcounts import forgetting, irt
+from fourcounts.project import Project
+from fourcounts.store.store import read_manifest
 from tests.folders import Folder
 
 pytestmark = pytest.mark.slow
@@ -99,12 +101,24 @@ def test_changed_labels_withhold_the_estimates_and_still_give_no_scorecard(story
     assert item["share_right"] == pytest.approx(1 / 14)
 
 
-def test_it_declines_with_few_models(folder):
-    folder.write("rubric.yaml", "version: 1\nlabels: [a, b]\n")
-    folder.write("references/v1.csv", "item_id,label\n1,a\n2,b\n")
-    folder.write("predictions/m.csv", "item_id,label\n1,a\n2,a\n")
+def test_it_declines_with_few_models_and_counts_a_tuned_form_once(folder):
+    rubric = "version: 1\nlabels: [a, b]\npositive: b\nthreshold: {objective: max_f1}\n"
+    folder.write("rubric.yaml", rubric)
+    folder.write("references/v1.csv", "item_id,label,split\n1,a,val\n2,b,val\n")
+    folder.write("predictions/m.csv", "item_id,label,score\n1,a,1\n2,a,2\n")
+    folder.write("predictions/scores.csv", "item_id,score\n1,1\n2,2\n")
     assert "Nothing has been run" in folder.cli("irt", status=2).stderr
     folder.cli("run")
     assert "No scale was fitted" in folder.cli("irt").stderr
-    assert [row["kind"] for row in folder.query("FROM irt_fit")] == ["none"]
+    (fit,) = folder.query("FROM irt_fit")
+    assert (fit["kind"], fit["population"]) == ("none", ["m@1", "scores+tuned@1"])
     assert "takes 8 models" in folder.cli("compact", status=2).stderr
+
+
+def test_a_forgotten_version_takes_its_compact_set_unless_a_model_needs_it(story, tmp_path):
+    folder = story[0].copy(tmp_path / "copy")
+    project, version = Project(folder.root), forgetting.Target("references", "v1")
+    assert "so that quick can" in " ".join(forgetting.preview(project, version).warnings)
+    folder.cli("forget", "quick", "--yes")
+    assert "1 compact set" in folder.cli("forget", "--reference", "v1", "--yes").stderr
+    assert read_manifest(project).compact_sets == []
