@@ -18,6 +18,12 @@ def cache_folder() -> Path | None:
 
 
 def charting_script() -> str:
+    """The bundle holds no licence notices, and a report that is mailed is a copy of it."""
+    notices = (Path(__file__).parent / "static" / "vega-licences.txt").read_text("utf-8")
+    return f"/*!\n{notices}*/\n{_bundle()}"
+
+
+def _bundle() -> str:
     folder = cache_folder()
     path = folder and folder / f"vega-{version('vl-convert-python')}.js"
     if path:

@@ -18,6 +18,12 @@ def test_item_text_and_held_back_items_stay_out(awkward):
     assert "\x1b" not in text
 
 
+def test_the_charting_library_keeps_its_licence(awkward):
+    text = text_of(awkward)
+    assert "University of Washington Interactive Data Lab" in text
+    assert "Redistributions in binary form must reproduce" in text
+
+
 def test_the_page_follows_the_warehouse(awkward, tmp_path):
     folder = awkward.copy(tmp_path / "copy")
     assert "No gate has been run" in text_of(folder)
