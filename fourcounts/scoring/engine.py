@@ -14,7 +14,7 @@ from fourcounts.store.store import Store
 TABLES = ("outcomes", "confusion", "class_counts", "metrics", "scorecard", *calibration.TABLES)
 
 # Small data takes all its slices in one pass. Past this many rows it is split, to bound memory.
-ROWS_IN_A_PASS = 2_000_000
+ROWS_IN_A_PASS = 1_000_000
 
 # Merging a unit's like items keeps its sums short. In smaller units it costs more than it saves.
 LARGE_UNIT = 100

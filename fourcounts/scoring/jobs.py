@@ -15,7 +15,7 @@ from fourcounts.store.store import Store
 from fourcounts.text import natural_key
 
 # Models are scored together up to this many items, and committed together.
-ITEMS_IN_A_CHUNK = 2_000_000
+ITEMS_IN_A_CHUNK = 500_000
 
 
 def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Summary]]:

@@ -11,6 +11,31 @@ WITH unequal AS (
     HAVING NOT bool_and(has_one_denominator)
 ),
 
+both_sides AS (
+    SELECT
+        abs(cell) AS duel_cell,
+        class,
+        unit,
+        copies,
+        sum(if(cell < 0, tp, 0)) AS tp_a,
+        sum(if(cell < 0, fp, 0)) AS fp_a,
+        sum(if(cell < 0, fn, 0)) AS fn_a,
+        sum(if(cell > 0, tp, 0)) AS tp_b,
+        sum(if(cell > 0, fp, 0)) AS fp_b,
+        sum(if(cell > 0, fn, 0)) AS fn_b
+    FROM unit_classes
+    GROUP BY duel_cell, class, unit, copies
+),
+
+alike AS (
+    SELECT
+        * EXCLUDE (unit, copies),
+        min(unit) AS unit,
+        sum(copies)::BIGINT AS copies
+    FROM both_sides
+    GROUP BY ALL
+),
+
 ratios AS MATERIALIZED (
     SELECT
         unnest([-cell, cell]) AS cell,
@@ -24,14 +49,14 @@ ratios AS MATERIALIZED (
     INNER JOIN unequal USING (cell, formula)
     UNION ALL
     SELECT
-        cell,
-        unnest(['precision', 'f1']) AS formula,
+        unnest([-duel_cell, duel_cell, -duel_cell, duel_cell]) AS cell,
+        unnest(['precision', 'precision', 'f1', 'f1']) AS formula,
         class,
         unit,
         copies,
-        unnest([tp + fp, 2 * tp + fp + fn]) AS x,
-        unnest([tp, 2 * tp]) AS y
-    FROM unit_classes
+        unnest([tp_a + fp_a, tp_b + fp_b, 2 * tp_a + fp_a + fn_a, 2 * tp_b + fp_b + fn_b]) AS x,
+        unnest([tp_a, tp_b, 2 * tp_a, 2 * tp_b]) AS y
+    FROM alike
 ),
 
 totals AS (

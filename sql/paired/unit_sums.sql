@@ -16,6 +16,43 @@ WITH kinds AS (
         x_a != x_b OR y_a != y_b AS differs
     FROM ({{ query }})
     GROUP BY unit, formula
+),
+
+-- Many kinds of item, and so many units, look the same to all these metrics.
+looks AS (
+    SELECT
+        kind,
+        sum(hash(hash(formula, x_a, y_a, x_b, y_b))) AS look
+    FROM kinds
+    GROUP BY kind
+),
+
+signatures AS (
+    SELECT
+        cell,
+        unit,
+        copies,
+        signature(n, hash(look, multiplier, w)) AS signature
+    FROM duel_tallies
+    INNER JOIN looks USING (kind)
+    GROUP BY cell, unit, copies
+),
+
+alike AS (
+    SELECT
+        cell,
+        min(unit) AS unit,
+        sum(copies)::BIGINT AS n_alike
+    FROM signatures
+    GROUP BY cell, signature
+),
+
+seen AS MATERIALIZED (
+    SELECT
+        duel_tallies.* EXCLUDE (copies),
+        alike.n_alike AS copies
+    FROM duel_tallies
+    INNER JOIN alike USING (cell, unit)
 )
 
 SELECT
@@ -31,7 +68,7 @@ SELECT
     fsum(n * w * y_a) AS y_a,
     fsum(n * w * x_b) AS x_b,
     fsum(n * w * y_b) AS y_b
-FROM duel_tallies
+FROM seen
 INNER JOIN kinds USING (kind)
 GROUP BY cell, formula, unit, copies;
 
