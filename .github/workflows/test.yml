@@ -22,7 +22,7 @@ jobs:
       fail-fast: false
       matrix:
         python: ["3.11", "3.13"]
-        target: [test, test-wheel]
+        target: [test, test-slow, test-wheel]
         include:
           - {python: "3.11", target: test-lowest}
           - {python: "3.13", target: test-git}

@@ -42,7 +42,8 @@ def settle(path: Path, encoding: str, hints: Hints) -> Layout:
         usual = delimiters = declared[1]
         sample = sample[1:]
 
-    readings = {delimiter: list(_rows(sample, delimiter, hints)) for delimiter in delimiters}
+    text = "".join(line for _, line in sample)
+    readings = {d: list(_rows(sample, d, hints)) for d in delimiters if d == usual or d in text}
     if not readings[usual]:
         raise hints.refusal("the file is empty. It needs a header row, and a row for each item.")
 
