@@ -9,4 +9,7 @@ FROM {{ rows }}
 GROUP BY item_id, ref_annotator
 HAVING
     item_id IS NULL OR ref_annotator IS NULL
-    OR count(DISTINCT hash({% for key in keys %}{{ ('ref_' ~ key) | identifier }}, {% endfor %}label_key)) > 1
+    OR count(DISTINCT hash(
+        {% for key in keys %}{{ ('ref_' ~ key) | identifier }}, {% endfor %}
+        label_key
+    )) > 1

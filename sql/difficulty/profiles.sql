@@ -25,7 +25,9 @@ settled AS (
 SELECT
     stored.line,
     [
-        {% for key in keys %}any_value(settled.value) FILTER (settled.feature = {{ key | literal }}), {% endfor %}
+        {% for key in keys %}
+            any_value(settled.value) FILTER (settled.feature = {{ key | literal }}),
+        {% endfor %}
     ] AS profile
 FROM {{ rows }} AS stored
 LEFT JOIN settled ON stored.item_id = settled.item_id

@@ -6,7 +6,12 @@ SELECT
         WHERE ends_with(col_item_id, '.0')
     ) AS has_float_ids,
     bool_or(
-        {% for key in keys %}regexp_full_match({{ ('col_' ~ key) | identifier }}, '-?[0-9.]+,[0-9]+.?%?') OR {% endfor %}
         FALSE
+        {% for key in keys %}
+            OR regexp_full_match({{ ('col_' ~ key) | identifier }}, '-?[0-9.]+,[0-9]+.?%?')
+        {% endfor %}
     ) AS has_commas
-FROM (SELECT * FROM named LIMIT 10000)
+FROM (
+    SELECT * FROM named
+    ORDER BY line LIMIT 10000
+) AS opening

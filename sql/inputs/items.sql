@@ -22,15 +22,15 @@ WITH weighed AS (
 -- An item of doubtful difficulty has no share of its own. It weighs as little as the lightest other.
 SELECT
     *
-{% if floored %}
-    REPLACE (
-        {% for i, names in floored %}
-            if(
-                group_{{ i }} IN ({{ names | map('literal') | join(', ') }}),
-                coalesce(min(if(amount_{{ i }} > 0, weight_{{ i }}, NULL)) OVER (PARTITION BY split), 1),
-                weight_{{ i }}
-            ) AS weight_{{ i }}{{ ',' if not loop.last }}
-        {% endfor %}
-    )
-{% endif %}
+    {% if floored %}
+        REPLACE (
+            {% for i, names in floored %}
+                if(
+                    group_{{ i }} IN ({{ names | map('literal') | join(', ') }}),
+                    coalesce(min(if(amount_{{ i }} > 0, weight_{{ i }}, NULL)) OVER (PARTITION BY split), 1),
+                    weight_{{ i }}
+                ) AS weight_{{ i }}{{ ',' if not loop.last }}
+            {% endfor %}
+        )
+    {% endif %}
 FROM weighed

@@ -11,8 +11,8 @@ SELECT
     stored.flag_text AS unanswerable,
     suspects.rank AS suspect_rank,
     suspects.likely_label AS suspect_likely_label,
-    suspects.reason AS suspect_reason{{ ',' if has_split or columns }}
-    {% if has_split %}stored.split_text AS split{{ ',' if columns }}{% endif %}
+    suspects.reason AS suspect_reason,
+    {% if has_split %}stored.split_text AS split,{% endif %}
     {% for key, kind in columns %}
         {% set cell = 'ref_' ~ key %}
         {% if kind == 'number' %}
@@ -21,9 +21,9 @@ SELECT
                 AND isfinite(number(stored.{{ cell | identifier }}, stored.decimal_mark)),
                 number(stored.{{ cell | identifier }}, stored.decimal_mark)::VARCHAR,
                 stored.{{ cell | identifier }}::VARCHAR
-            ) AS {{ key | identifier }}{{ ',' if not loop.last }}
+            ) AS {{ key | identifier }},
         {% else %}
-            stored.{{ cell | identifier }}::VARCHAR AS {{ key | identifier }}{{ ',' if not loop.last }}
+            stored.{{ cell | identifier }}::VARCHAR AS {{ key | identifier }},  -- noqa: CV03
         {% endif %}
     {% endfor %}
 FROM {{ rows }} AS stored

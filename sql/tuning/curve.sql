@@ -40,8 +40,10 @@ changes AS (
             }
         ], recursive := TRUE)
     FROM judged AS below
-    INNER JOIN judged AS above ON below.pair + 1 = above.pair AND below.item_id = above.item_id
-        AND below.trial IS NOT DISTINCT FROM above.trial
+    INNER JOIN judged AS above
+        ON
+            below.pair + 1 = above.pair AND below.item_id = above.item_id
+            AND below.trial IS NOT DISTINCT FROM above.trial
     WHERE below.pair % 2 = 0
 ),
 
