@@ -23,7 +23,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint sql
+	$(BIN)/sqlfluff lint --processes 0 sql
 	$(BIN)/lint-imports
 
 # Each installs into a new environment of $(PYTHON), outside the clone. See docs/install.md.

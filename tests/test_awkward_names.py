@@ -10,6 +10,8 @@ import pytest
 
 from tests.folders import Folder
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["NA", "None", "no", "1.10", "C#", "O'Brien", "a|b", "../x", "=1+1", "<b>", "住宅"]
 
 

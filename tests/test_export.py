@@ -13,6 +13,8 @@ from fourcounts.warehouse import catalog
 from fourcounts.warehouse.workbook import write_workbook
 from tests.folders import Folder
 
+pytestmark = pytest.mark.slow
+
 PAGE = (Path(__file__).parents[1] / "docs" / "warehouse.md").read_text("utf-8")
 QUERIES = dict(re.findall(r"### (.+)\n\n```sql\n([^`]+)```", PAGE))
 NOTES = ["=SUM(A1)", "+cmd", "-2+3", "@x", "-1.5", "007", "{=A1}", "<r>&</r>", 'a,"b"\nc', "né"]

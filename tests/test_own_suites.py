@@ -12,6 +12,8 @@ from fourcounts.project import Project
 from fourcounts.store.store import in_memory, read_manifest
 from tests.folders import Folder
 
+pytestmark = pytest.mark.slow
+
 REFERENCES = """
 item_id,label,split,Unit Count,filed,code
 d1,a,dev,9,2024-01-05,007

@@ -35,6 +35,7 @@ def xstest(real):
     return folder
 
 
+@pytest.mark.slow
 def test_cifar10_on_both_reference_versions(real):
     folder = real("cifar10")
     folder.cli("freeze")
@@ -58,6 +59,7 @@ def test_cifar10_on_both_reference_versions(real):
     assert (reviewed["n_correct"], reviewed["n_confident_guess"]) == (9571, 36)
 
 
+@pytest.mark.slow
 def test_all_of_llmbars_published_accuracies(real):
     folder = real("llmbar")
     folder.cli("freeze")

@@ -1,6 +1,7 @@
 -- A batch's rows as they were read, as text, with the suspects first and the held-back rows last.
 -- An alias or a decimal comma is spelled out, since the new file is read without those settings.
 -- Grain: line.
+-- noqa: disable=CV03
 SELECT
     stored.item_id,
     CASE
@@ -15,16 +16,12 @@ SELECT
     {% if has_split %}stored.split_text AS split,{% endif %}
     {% for key, kind in columns %}
         {% set cell = 'ref_' ~ key %}
-        {% if kind == 'number' %}
-            if(
-                stored.decimal_mark IS NOT NULL
-                AND isfinite(number(stored.{{ cell | identifier }}, stored.decimal_mark)),
-                number(stored.{{ cell | identifier }}, stored.decimal_mark)::VARCHAR,
-                stored.{{ cell | identifier }}::VARCHAR
-            ) AS {{ key | identifier }},
-        {% else %}
-            stored.{{ cell | identifier }}::VARCHAR AS {{ key | identifier }},  -- noqa: CV03
-        {% endif %}
+        if(
+            {{ (kind == 'number') | literal }} AND stored.decimal_mark IS NOT NULL
+            AND isfinite(number(stored.{{ cell | identifier }}, stored.decimal_mark)),
+            number(stored.{{ cell | identifier }}, stored.decimal_mark)::VARCHAR,
+            stored.{{ cell | identifier }}::VARCHAR
+        ) AS {{ key | identifier }},
     {% endfor %}
 FROM {{ rows }} AS stored
 LEFT JOIN reference_words AS words ON stored.label_key = words.label_key

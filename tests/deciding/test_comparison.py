@@ -102,6 +102,7 @@ def loss(items, model, point, value):
 
 
 @pytest.mark.parametrize("rank_by", ["expected_cost", "f1"])
+@pytest.mark.slow
 def test_the_winner_changes_at_each_tipping_point_and_nowhere_else(folder, rank_by):
     chance = random.Random(5)
     choices = {"label": ["a", "b", "c", "unclear"], "area": "nesw", "w": [1, 2.5], "size": [1, 3]}

@@ -120,6 +120,7 @@ def test_a_draft_rubric_does_not_pass(folder):
     assert "not frozen" in gate(folder, "inconclusive", EASY, "m")[0]["reason"]
 
 
+@pytest.mark.slow
 def test_the_promoted_revision_outlives_its_file_and_a_refused_file_does_not_pass(copy):
     copy.cli("promote", "good")
     gate(copy, "pass", f"{EASY}, {NO_WORSE}", "no_first")

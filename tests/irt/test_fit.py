@@ -10,6 +10,8 @@ from fourcounts import InputError, irt
 from fourcounts.irt import compact
 from tests.conftest import SHARED_DATA
 
+pytestmark = pytest.mark.slow
+
 LSAT_COUNTS = "3 6 2 11 1 1 3 4 1 8 0 16 0 3 2 15 10 29 14 81 3 28 15 80 16 56 21 173 11 61 28 298"
 
 

@@ -67,6 +67,7 @@ def test_support(compute, tmp_path):
 
 
 @pytest.mark.parametrize("version", ["v1", "v2"])
+@pytest.mark.slow
 def test_housing_gains_accuracy_and_costs_more(compute, version, tmp_path):
     evaluation = load("housing", tmp_path, version)
     figures = compute(evaluation)

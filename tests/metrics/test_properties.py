@@ -55,7 +55,7 @@ def test_package_ignores_the_case_and_outer_spaces_of_labels():
     evaluation, result = results.scored("full", 1)
     shouted = " " + pl.col("label").str.to_uppercase() + "  "
     other = changed(evaluation, lambda frame: frame.with_columns(label=shouted))
-    expected = results.keyed(result.metrics, results.METRIC)
+    expected = results.label_metrics(result)
     assert_rows(results.package_metrics(other), expected, FIGURES, tolerance=1e-12)
 
 

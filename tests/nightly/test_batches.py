@@ -13,6 +13,8 @@ from fourcounts.store.store import read_manifest
 from tests.folders import Folder
 from tests.nightly.support import alike, table
 
+pytestmark = pytest.mark.slow
+
 RUBRIC = """
     version: 1
     labels: [cat, dog]

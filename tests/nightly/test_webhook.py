@@ -6,6 +6,8 @@ from fourcounts.nightly import webhook
 from tests.folders import Folder
 from tests.nightly.support import table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def troubled(tmp_path_factory):

@@ -5,6 +5,8 @@ import pytest
 from fourcounts.report import page
 from tests.report.conftest import SECRET, report_of
 
+pytestmark = pytest.mark.slow
+
 
 def text_of(folder):
     return report_of(folder).read_text("utf-8")

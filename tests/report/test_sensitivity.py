@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 WHERE = "reference_version = 'v2' AND split = 'test'"
 
 

@@ -6,6 +6,8 @@ from scipy.stats import binomtest
 from fourcounts import InputError, score
 from tests.folders import Folder
 
+pytestmark = pytest.mark.slow
+
 HEADER = "item_id,label,split,site,capability,test_type,case_id,expected_direction,tolerance\n"
 RUBRIC = """
     version: 1
