@@ -17,6 +17,7 @@ folder = click.option(
     "-p",
     "--project",
     "folder",
+    type=click.Path(readable=False),  # for the shell's completion
     metavar="DIR",
     help="The evaluation folder. Default: FOURCOUNTS_PROJECT, else the current folder.",
 )
