@@ -38,7 +38,8 @@ CREATE TEMP MACRO plain_id(id) AS regexp_replace(id, '^(-?[0-9]+)[.]0$', '\1');
 CREATE TEMP MACRO loose_id(id) AS regexp_replace(lower(plain_id(id)), '(^|[^0-9.])0+([0-9])', '\1\2', 'g');
 
 -- A trial's share of its item, rounded so that sums of shares are exact and can be tested for 0.
-CREATE TEMP MACRO countable(share) AS round(share * 2 ** 26) / 2 ** 26;
+CREATE TEMP MACRO steps_in_an_item() AS 2 ** 26;
+CREATE TEMP MACRO countable(share) AS round(share * steps_in_an_item()) / steps_in_an_item();
 CREATE TEMP MACRO whole(n_items) AS if(n_items > 0, greatest(1, round(n_items)), n_items)::BIGINT;
 
 -- Fit to be a weight or a multiplier: its square neither overflows nor vanishes.

@@ -9,6 +9,7 @@ import click
 from fourcounts.cli import options
 from fourcounts.cli.terminal import complain, say, warn
 from fourcounts.errors import InputError
+from fourcounts.metrics import ALL
 from fourcounts.project import Project
 from fourcounts.text import count
 
@@ -71,7 +72,7 @@ def failures(project: Project, model: str, choice: "Choice", limit: int | None, 
     columns = [column[0] for column in selection.con.description]
     if not whole:
         columns = ["rank", "item_id", "outcome", "reference", "predicted"]
-        columns[2:2] = ["trial"] if any(row["trial"] != "(all)" for row in found) else []
+        columns[2:2] = ["trial"] if any(row["trial"] != ALL for row in found) else []
         columns += ["cost"] if any(row["cost"] is not None for row in found) else []
         columns += ["unit"] if any(row["unit"] != row["item_id"] for row in found) else []
     print_rows(found[: limit or None], form, columns)

@@ -38,7 +38,7 @@ def make_tables(store: Store) -> None:
         one_batch=False,
     )
     _forecast(store, is_paired=False)
-    store.run("scoring/means", shares=f"({sql.render('calibration/bin_shares')})")
+    store.run("scoring/means", shares=sql.render("calibration/bin_shares"))
     store.run("calibration/bins")
     store.run("calibration/risk_coverage", weighting_names=weightings)
 

@@ -164,7 +164,8 @@ def average(store: Store, *queries: str, are_many: bool = False) -> None:
     shares = sql.union(*queries)
     if not are_many:
         accumulate(store, "unit_shares", shares, is_first=True)
-    store.run("scoring/means", shares=f"({shares})" if are_many else "unit_shares")
+        shares = "FROM unit_shares"
+    store.run("scoring/means", shares=shares)
 
 
 def accumulate(store: Store, table: str, query: str, *, is_first: bool) -> None:

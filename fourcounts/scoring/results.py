@@ -117,7 +117,7 @@ def _compute(store: Store, fresh: Sequence[Job]) -> list[list[str]]:
     names = {i: plan.object_of(store.manifest, fresh[i].pair, fresh[i].batches) for i in splits}
     for table in TABLES:
         rows_of = f"SELECT * EXCLUDE (pair) FROM pair_{table}"
-        if table != "outcomes" and not store.con.execute(f"{rows_of} LIMIT 1").fetchall():
+        if not store.con.execute(f"{rows_of} LIMIT 1").fetchall():
             store.objects.write_empty(names.values(), table, rows_of)
         else:
             for i, name in names.items():

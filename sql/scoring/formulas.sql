@@ -48,7 +48,8 @@ CREATE OR REPLACE TEMP MACRO share_sums(n, w, hit) AS {
 };
 
 -- Equal for two groups of rows if they hold as much `n` of each `kind`, which is a hash.
-CREATE OR REPLACE TEMP MACRO signature(n, kind) AS sum((n * 67108864)::BIGINT::HUGEINT * (hash(kind) >> 1));
+CREATE OR REPLACE TEMP MACRO signature(n, kind) AS
+sum((n * steps_in_an_item())::BIGINT::HUGEINT * (hash(kind) >> 1));
 
 -- The type OUTCOME runs from the worst to the best.
 CREATE OR REPLACE TEMP MACRO is_right(outcome) AS outcome >= 'correct_abstention'::OUTCOME;

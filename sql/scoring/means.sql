@@ -15,7 +15,7 @@ SELECT
     least(sum(if(has_high, copies, 0)), sum(if(has_low, copies, 0))) AS n_events,
     whole(sum(total_n)) AS n_items,
     sum(copies)::BIGINT AS n_units
-FROM {{ shares }}
+FROM ({{ shares }})
 GROUP BY cell, formula, class;
 
 -- Grain: cell, formula, class.
@@ -28,7 +28,7 @@ WITH gaps AS (
         units.copies,
         units.y - totals.mean * units.x AS gap,
         ratio(gap, totals.weight - units.x) AS deletion
-    FROM {{ shares }} AS units
+    FROM ({{ shares }}) AS units
     INNER JOIN mean_totals AS totals USING (cell, formula, class)
 ),
 
