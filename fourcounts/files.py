@@ -6,12 +6,18 @@ import os
 import time
 import uuid
 from collections.abc import Iterator
+from importlib import resources
 from pathlib import Path
+
+from fourcounts import sql
 
 TEMPORARY = ".tmp-"
 
 # File systems stamp times coarsely, so a file written this recently could change unnoticed.
 SETTLED_AFTER_SECONDS = 2
+
+_CODE = (".py", ".sql", ".yaml", ".json")
+_APART = ("sql", "expectations", "assets", "pipelines")  # the last two compute nothing
 
 
 @contextlib.contextmanager
@@ -81,3 +87,21 @@ def is_settling(path: Path, seconds: float) -> bool:
     except OSError:
         return False
     return any(abs(time.time() - then) < seconds for then in (stat.st_mtime, stat.st_ctime))
+
+
+def code_files() -> list[tuple[str, Path]]:
+    """Every file of the package, by its name within it: the same in a clone and in a wheel."""
+    package = Path(str(resources.files("fourcounts")))
+    # In a clone these two lie beside the package, whether or not its links to them work.
+    top = Path(sql.__file__).parent.parent
+    roots = {name: top / name for name in ("sql", "expectations")}
+    roots |= {path.name: path for path in package.iterdir() if path.name not in _APART}
+    found = []
+    for name, root in roots.items():
+        paths = [root] if root.is_file() else root.rglob("*")
+        found += [
+            (Path(name, path.relative_to(root)).as_posix(), path)
+            for path in paths
+            if path.suffix in _CODE
+        ]
+    return sorted(found)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from fourcounts.database import connect
 from fourcounts.errors import InputError
 from fourcounts.project import Project
-from fourcounts.scoring import plan, results
+from fourcounts.scoring import results
 from fourcounts.scoring.results import Task, Worked
+from fourcounts.store.fingerprints import code
 from fourcounts.store.objects import Objects
 from fourcounts.store.store import Store, read_manifest
 
@@ -42,9 +43,7 @@ class Cluster(contextlib.ExitStack):
         from distributed import KilledWorker, as_completed
 
         client = self._client()
-        futures = client.map(
-            _work, tasks, project=self._project, code=plan.scoring_code(), pure=False
-        )
+        futures = client.map(_work, tasks, project=self._project, release=code(), pure=False)
         try:
             for future in as_completed(futures, loop=client.loop):
                 yield future.result()
@@ -85,9 +84,9 @@ class Cluster(contextlib.ExitStack):
         return self._connected
 
 
-def _work(task: Task, project: Project, code: str) -> Worked:
+def _work(task: Task, project: Project, release: str) -> Worked:
     """Runs on a worker. The run that sent it holds the store's lock, and alone commits."""
-    if code != plan.scoring_code():
+    if release != code():
         raise InputError(
             "A Dask worker has another release of fourcounts. Install the same on all."
         )

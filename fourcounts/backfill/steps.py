@@ -76,13 +76,13 @@ def _changes_name(manifest: Manifest, older: str, newer: str) -> str:
     terms = manifest.in_force
     rows = [(name, _rows_of(manifest, name)) for name in (older, newer)]
     rubric = (terms.sha256, terms.scores_test, terms.rubric.labels, terms.rubric.version)
-    return fingerprint(rows, rubric, code("backfill", "sql/backfill", "sql/inputs"))
+    return fingerprint(rows, rubric, code())
 
 
 def _impacts(manifest: Manifest, step: VersionStep, newer: str) -> dict[str, Job]:
     """The job of each model that has items in both versions, by the name of its object."""
     found = {}
-    shared = (step.older, _rows_of(manifest, step.older), code("backfill", "sql/backfill"))
+    shared = (step.older, _rows_of(manifest, step.older), code())
     for model, source in plan.entrants(manifest).items():
         whole = plan.stored_job(manifest, plan.pair_of(manifest, model, source, None, newer))
         if whole and (batches := [b for b in whole.batches if b in step.shared_batches]):

@@ -64,7 +64,7 @@ def _fingerprint(manifest: Manifest, reference: str) -> str | None:
         if result.reference == reference and result.model in field
     ]
     promoted = manifest.promoted and (manifest.promoted.model, manifest.promoted.revision)
-    source = code("deciding", "sql/deciding", "sql/paired")
+    source = code()
     version = manifest.in_force.rubric.version
     return fingerprint(reference, sorted(results), promoted, version, source) if results else None
 

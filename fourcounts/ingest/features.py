@@ -43,9 +43,7 @@ def with_groups(
     sources = [part.object for part in annotations]
     grouped = {}
     for name, part in batches.items():
-        target = fingerprint(
-            part.object, sources, difficulty, code("ingest", "rubric", "sql/difficulty")
-        )
+        target = fingerprint(part.object, sources, difficulty, code())
         if again or not store.objects.has(target, "references"):
             store.objects.write(target, "references", _query(store, difficulty, part, annotations))
         kept = [key for key in part.columns if key not in difficulty.derived_columns]

@@ -133,11 +133,9 @@ def _settings(source: Source, names: Collection[str]) -> str:
         source.settings.reading(source.kind, source.name, name)
         for name in (source.name, *sorted(names))
     ]
-    reader = rows.reading_code()
     suites = [suite for suite in source.suites if suite.covers(source.kind, source.name, *names)]
-    judged = [suites, code("expectations")] if suites else []
     return fingerprint(
-        readings, source.shown, source.holds_references, source.problem, reader, *judged
+        readings, source.shown, source.holds_references, source.problem, suites, code()
     )
 
 

@@ -176,5 +176,5 @@ def _fingerprint(manifest: Manifest, name: str) -> str:
         _accepted(manifest, name) | parts.present(manifest, "predictions", name),
         manifest.in_force.sha256,
         _reference_objects(manifest) if _record(manifest, name).awaits_references else None,
-        code("expectations", "inputs", "sql", "sql/checks", "sql/inputs"),
+        code(),
     )

@@ -170,5 +170,5 @@ def _fingerprint(manifest: Manifest, name: str) -> str:
         (terms.sha256, terms.scores_test, terms.rubric.labels),
         [(column, column_key(column) in anywhere) for column in terms.rubric.slices],
         [seal for seal in terms.seals if seal.reference == name],
-        code("expectations", "inputs", "sql", "sql/checks", "sql/inputs"),
+        code(),
     )

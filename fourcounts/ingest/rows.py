@@ -23,10 +23,6 @@ SPLIT_SPELLINGS = {
 }
 
 
-def reading_code() -> str:
-    return code("readers", "readers/tools", "ingest", "sql/readers", "sql/ingest", "sql")
-
-
 def load(store: Store, source: Source) -> Loaded:
     """Reads the source into the table `raw`."""
     return readers.load(
@@ -74,7 +70,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             or ("likely ," if has_commas and loaded.has_decimal_commas else None),
         )
         parts[name] = Part(
-            object=fingerprint(sha256, query, reading, reading_code()),
+            object=fingerprint(sha256, query, reading, code()),
             path=source.shown,
             sha256=sha256,
             columns=list(cells),

@@ -93,7 +93,7 @@ class _Templates(jinja2.FileSystemLoader):
         source, name, _ = super().get_source(environment, template)
         lines = (line.lstrip() for line in source.splitlines())
         # The comment makes a compiled template expire with the code that compiled it.
-        return "\n".join(lines) + f"{{# {code('report')} #}}", name, None
+        return "\n".join(lines) + f"{{# {code()} #}}", name, None
 
 
 class _Compiled(jinja2.FileSystemBytecodeCache):

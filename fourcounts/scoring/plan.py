@@ -137,13 +137,8 @@ def object_of(manifest: Manifest, pair: Pair, covered: list[str]) -> str:
         (pair.revision.threshold, pair.is_tuned),
         (terms.sha256, terms.scores_test),
         (rubric.labels, list(rubric.buckets), rubric.slices),
-        scoring_code(),
+        code(),
     )
-
-
-def scoring_code() -> str:
-    folders = ("calibration", "checks", "inputs", "scoring", "tuning")
-    return code("inputs", "rubric", "scoring", "sql", *(f"sql/{name}" for name in folders))
 
 
 def needed_batches(manifest: Manifest, reference: str, covered: list[str]) -> list[str]:

@@ -3,12 +3,11 @@
 import functools
 import hashlib
 import json
-from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-_PACKAGE = Path(__file__).parent.parent
+from fourcounts.files import code_files
 
 
 def fingerprint(*parts: Any) -> str:
@@ -17,12 +16,9 @@ def fingerprint(*parts: Any) -> str:
 
 
 @functools.cache
-def code(*packages: str) -> str:
-    """A fingerprint of source code, so that a release that corrects a result also replaces it."""
+def code() -> str:
+    """A fingerprint of the whole package, so that a release that corrects a result replaces it."""
     digest = hashlib.sha256()
-    for package in packages:
-        # In a checkout without symlinks, `sql` and `expectations` lie beside the package only.
-        folder = _PACKAGE / package if (_PACKAGE / package).is_dir() else _PACKAGE.parent / package
-        for path in sorted([*folder.glob("*.py"), *folder.glob("*.sql"), *folder.glob("*/*.yaml")]):
-            digest.update(path.read_bytes())
+    for name, path in code_files():
+        digest.update(f"{name}\0".encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()

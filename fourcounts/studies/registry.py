@@ -55,7 +55,7 @@ def _due(manifest: Manifest, study: Study) -> Iterator[tuple[str, str | None]]:
 def _target(manifest: Manifest, study: Study, reference: str) -> str | None:
     if (inputs := study.inputs(manifest, reference)) is None:
         return None
-    terms, source = manifest.in_force, code("studies", "sql/studies", "irt")
+    terms, source = manifest.in_force, code()
     rubric = (
         terms.sha256,
         terms.scores_test,

@@ -128,4 +128,4 @@ def needed_objects(manifest: Manifest) -> set[str]:
 def _fingerprint(manifest: Manifest, project: Project) -> str:
     unseen = {"published": True, "files": {"__all__": {"signature"}}}
     state = manifest.model_dump_json(exclude=unseen)  # type: ignore[arg-type]
-    return fingerprint(state, str(project.store), code("warehouse", "sql/warehouse"))
+    return fingerprint(state, str(project.store), code())

@@ -14,8 +14,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from fourcounts import sql
-from fourcounts.files import SETTLED_AFTER_SECONDS, replacing
+from fourcounts.files import SETTLED_AFTER_SECONDS, code_files, replacing
 from fourcounts.project import Project
 
 Entry = tuple[str, os.stat_result | None]
@@ -75,8 +74,7 @@ def _digest(project: Project, inputs: list[Entry], objects: Iterable[str]) -> st
 @functools.cache
 def _code() -> list[Entry]:
     """A new release may read or score the same files differently."""
-    package, top = Path(__file__).parent.parent, Path(sql.__file__).parent.parent
-    return _survey(package.resolve(), *((top / name).resolve() for name in ("sql", "expectations")))
+    return [(name, path.stat()) for name, path in code_files()]
 
 
 def _survey(*paths: Path | str) -> list[Entry]:
