@@ -4,7 +4,7 @@ import dagster as dg
 
 from fourcounts.assets.checks import check_results, check_specs
 from fourcounts.assets.evaluation import Evaluation, Materialized, name_of
-from fourcounts.ingest import predictions, references
+from fourcounts.validation import predictions, references
 
 
 def references_asset(evaluation: Evaluation) -> dg.AssetsDefinition:

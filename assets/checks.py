@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import dagster as dg
 
+from fourcounts.base.text import printable
 from fourcounts.expectations.checks import SUITES, Suite
 from fourcounts.expectations.custom import PREFIX
 from fourcounts.store.manifest import CheckResult, Manifest, Verdict
-from fourcounts.text import printable
-from fourcounts.verdicts import Standing, standing
+from fourcounts.validation.verdicts import Standing, standing
 
 _MOST_MESSAGES = 20
 _OWN_SUITES = "own_suites_pass"

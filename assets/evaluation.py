@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 import dagster as dg
 
-from fourcounts.project import Project
+from fourcounts.base.project import Project
 from fourcounts.scoring.results import Workers
 from fourcounts.store.store import Progress, Store, quiet, writing
 

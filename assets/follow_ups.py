@@ -4,8 +4,8 @@ import dagster as dg
 
 from fourcounts.assets.checks import check_results, check_specs
 from fourcounts.assets.evaluation import Evaluation, Materialized
-from fourcounts.backfill import steps
-from fourcounts.nightly import arrivals, gating
+from fourcounts.build import arrivals, gating
+from fourcounts.studies import changes
 
 
 def changes_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
@@ -18,7 +18,7 @@ def changes_asset(evaluation: Evaluation) -> dg.AssetsDefinition:
     def reference_changes() -> Materialized:
         """What each reference version changed, and how the labels alone moved each model."""
         with evaluation.store() as store:
-            steps.update(store)
+            changes.update(store)
         return dg.MaterializeResult(metadata={"versions_compared": len(store.manifest.steps)})
 
     return reference_changes

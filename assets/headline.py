@@ -5,9 +5,9 @@ from typing import Any
 
 import dagster as dg
 
-from fourcounts import figures
-from fourcounts.database import Row
-from fourcounts.metrics import HEADLINE
+from fourcounts.base import figures
+from fourcounts.base.database import Row
+from fourcounts.base.metrics import HEADLINE
 
 _MOST_ROWS = 100
 

@@ -4,8 +4,9 @@ import dagster as dg
 
 from fourcounts.assets.checks import check_results, check_specs, own_suites_result, own_suites_spec
 from fourcounts.assets.evaluation import Evaluation, Materialized, set_partitions
-from fourcounts.ingest import files, predictions, references, terms
+from fourcounts.ingest import files
 from fourcounts.ingest.discovery import discover
+from fourcounts.validation import predictions, references, terms
 
 
 def rubric_asset(evaluation: Evaluation) -> dg.AssetsDefinition:

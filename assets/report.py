@@ -3,8 +3,8 @@
 import dagster as dg
 
 from fourcounts.assets.evaluation import Evaluation, Materialized
+from fourcounts.base.text import printable
 from fourcounts.report.writing import refresh
-from fourcounts.text import printable
 
 
 def report_asset(evaluation: Evaluation) -> dg.AssetsDefinition:

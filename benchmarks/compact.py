@@ -9,22 +9,9 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from fourcounts.irt import compact
-
-
-def responses_of(folder: Path) -> tuple[list[str], np.ndarray]:
-    def labels(path: Path) -> dict[str, str]:
-        return dict(pl.read_csv(path, infer_schema=False).select("item_id", "label").iter_rows())
-
-    truth = sorted(labels(max(folder.glob("references/*.csv"))).items())
-    models = {path.stem: labels(path) for path in sorted(folder.glob("predictions/*.csv"))}
-    rows = [
-        [given[item] == label if item in given else np.nan for item, label in truth]
-        for given in models.values()
-    ]
-    return list(models), np.array(rows, dtype=float)
+from harness.responses import responses_of
 
 
 def main() -> None:

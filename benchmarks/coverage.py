@@ -10,19 +10,9 @@ from pathlib import Path
 import click
 import polars as pl
 
-from benchmarks.coverage_population import grid
-from benchmarks.coverage_simulation import BOOTSTRAP, ROBUST, SHIPPED, WILSON, simulate
-
-FAMILIES = {
-    "proportions": ("strict_accuracy", "answered_accuracy", "recall", "false_positive_rate"),
-    "precision, F1": ("precision", "f1"),
-    "averages": ("macro_f1", "weighted_f1", "balanced_accuracy"),
-    "micro-F1": ("micro_f1",),
-    "MCC, kappa": ("mcc", "cohen_kappa"),
-    "cost": ("expected_cost",),
-}
-FAMILY_OF = {metric: family for family, metrics in FAMILIES.items() for metric in metrics}
-METHODS = pl.Enum([SHIPPED, ROBUST, WILSON, BOOTSTRAP])
+from harness.coverage_population import grid
+from harness.coverage_simulation import SHIPPED, simulate
+from harness.coverage_summary import summarise
 
 # A figure that is defined in few of a scenario's samples has no measurable coverage there.
 LEAST_DEFINED = 0.25
@@ -33,28 +23,6 @@ TARGETS = {
     "width within 1.1 of the ideal on rich data": pl.col("rich_width") <= 1.1,
     "at most 6% false verdicts": pl.col("false_verdicts") <= 0.06,
 }
-
-
-def summarise(cells: pl.DataFrame) -> pl.DataFrame:
-    """A row for each family and method. A cell is one metric in one scenario."""
-    coverage, is_paired = pl.col("coverage"), pl.col("is_paired")
-    family = pl.col("metric").replace_strict(FAMILY_OF, return_dtype=pl.Enum(list(FAMILIES)))
-    keys = ["is_paired", "family", "method"]
-    return (
-        cells.with_columns(pl.col("method").cast(METHODS), family=family)
-        .group_by(keys)
-        .agg(
-            cells=pl.len(),
-            worst=coverage.min(),
-            median=coverage.median(),
-            at_93=(coverage >= 0.93).mean(),
-            width=pl.col("width").median(),
-            rich_width=pl.col("width").filter("is_rich").median(),
-            false_verdicts=pl.col("false_verdicts").filter(is_paired).max(),
-            power=pl.col("power").filter(is_paired & ~pl.col("is_tie")).mean(),
-        )
-        .sort(keys)
-    )
 
 
 @click.command(help=__doc__)

@@ -3,81 +3,16 @@
 Mutates a small file of each format, and exits with 1 if a reader raises anything but InputError.
 """
 
-import io
 import itertools
-import random
 import sys
 import tempfile
 import time
-import zipfile
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from fourcounts import database, readers
-from fourcounts.errors import InputError
-from tests.readers.writers import WRITERS
-
-ROWS = [
-    ["item_id", "label", "note"],
-    ["007", "café", 'a "b", c'],
-    ["8", "住宅", ""],
-    ["9", "NA", "x"],
-]
-PIECES = [*(bytes([byte]) for byte in b'\0\xff"\n\r,;[]{}<>\\-9'), b"9" * 12, b"\\ud800", b"1e999"]
-
-
-def outcomes(folder: Path, seed: int) -> Iterator[tuple[str, str]]:
-    """Without end, a suffix and `read`, `refused` or the error that escaped."""
-    con, rng, originals = database.connect(), random.Random(seed), {}
-    for suffix, write in WRITERS.items():
-        write(folder / f"m{suffix}", ROWS)
-        originals[suffix] = (folder / f"m{suffix}").read_bytes()
-    for suffix, original in itertools.cycle(originals.items()):
-        is_inside = suffix == ".xlsx" and rng.random() < 0.8
-        path = folder / f"m{suffix}"
-        path.write_bytes((_mutated_member if is_inside else _mutated)(original, rng))
-        try:
-            readers.load(con, path, shown="m", expected=ROWS[0][:2])
-            con.execute("FROM raw").fetchall()
-        except InputError:
-            yield suffix, "refused"
-        except Exception as error:
-            yield suffix, repr(error)
-        else:
-            yield suffix, "read"
-
-
-def _mutated(original: bytes, rng: random.Random) -> bytes:
-    content = bytearray(original)
-    for _ in range(rng.randint(1, 3)):
-        at = rng.randrange(len(content) + 1)
-        match rng.randrange(8):
-            case 0:
-                del content[at:]
-            case 1:
-                del content[at : at + rng.randint(1, 8)]
-            case 2:
-                content[at:at] = rng.choice(PIECES)
-            case 3 | 4:
-                content[at : at + 1] = rng.randbytes(1)
-            case _:
-                piece = rng.choice(PIECES)
-                content[at : at + len(piece)] = piece
-    return bytes(content)
-
-
-def _mutated_member(original: bytes, rng: random.Random) -> bytes:
-    """Damage inside a workbook, where the archive's checksums do not catch it."""
-    result = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(original)) as old, zipfile.ZipFile(result, "w") as new:
-        chosen = rng.choice(["sheet1.xml", "sharedStrings.xml", "workbook.xml", "styles.xml"])
-        for name in old.namelist():
-            content = old.read(name)
-            new.writestr(name, _mutated(content, rng) if name.endswith(chosen) else content)
-    return result.getvalue()
+from harness.fuzzing import outcomes
 
 
 @click.command(help=__doc__)

@@ -11,27 +11,9 @@ import sys
 import time
 
 import numpy as np
-from scipy.special import expit, log_expit, logsumexp
 
 from fourcounts import irt
-
-
-def simulate(n_models: int, n_items: int, seed: int = 0) -> tuple[np.ndarray, ...]:
-    """Responses, and the discriminations, difficulties and abilities behind them."""
-    random = np.random.default_rng(seed)
-    slope, difficulty = random.lognormal(0, 0.3, n_items), random.normal(size=n_items)
-    ability = random.normal(size=n_models)
-    chances = expit(slope * (ability[:, None] - difficulty))
-    return (random.random(chances.shape) < chances).astype(float), slope, difficulty, ability
-
-
-def log_likelihood(responses: np.ndarray, slope: np.ndarray, difficulty: np.ndarray) -> float:
-    """By plain quadrature, so that both fits are held to one measure."""
-    grid = np.linspace(-8, 8, 1601)
-    logits = slope[:, None] * (grid - difficulty[:, None])
-    right, wrong = np.nan_to_num(responses), np.nan_to_num(1 - responses)
-    joint = right @ log_expit(logits) + wrong @ log_expit(-logits) - grid**2 / 2
-    return float((logsumexp(joint, axis=1) - logsumexp(-(grid**2) / 2)).sum())
+from harness.responses import log_likelihood, simulate
 
 
 def against_girth() -> None:

@@ -11,14 +11,14 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from fourcounts import settings_file
-from fourcounts.ingest import terms
-from fourcounts.inputs.rubric_tables import load_rubric
-from fourcounts.metrics import ALL
+from fourcounts.base import settings_file
+from fourcounts.base.metrics import ALL
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import calibration
+from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store.store import in_memory
+from fourcounts.validation import terms
 
 METRICS = ("roc_auc", "average_precision", "brier_score", "calibration_error")
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks import processes
 from benchmarks.contenders import CONTENDERS, FAIRLEARN_RESAMPLES
-from benchmarks.workloads import Workload
+from harness.workloads import Workload
 
 LLMBAR = Path(__file__).parents[2] / "shared" / "data" / "llmbar"
 

@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import column_key, listing, printable
 from fourcounts.store.manifest import InputFile
-from fourcounts.text import column_key, listing, printable
 
 PREFIX = "expectations/"  # of the name of every check that comes from such a suite
 

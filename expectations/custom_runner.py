@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import count, listing, suggestion
 from fourcounts.expectations import custom_cells
 from fourcounts.expectations.custom import OwnSuite, Rule, available
 from fourcounts.expectations.runner import MAX_EXAMPLES, validate
 from fourcounts.store.manifest import CheckResult, InputFile
 from fourcounts.store.store import Store
-from fourcounts.text import count, listing, suggestion
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fourcounts import sql
-from fourcounts.database import Connection
+from fourcounts.base.database import Connection
 from fourcounts.expectations import checks
 from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary
 

@@ -6,9 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from fourcounts.base.text import fold
 from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary
 from fourcounts.store.store import Store
-from fourcounts.text import fold
 
 MOST_TEXTS = 200  # for each input, the commonest
 _LONGEST_ALIAS = 60

@@ -6,17 +6,21 @@ The names in `__all__` are the whole Python interface. Every other sub-module is
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
 
 if TYPE_CHECKING:
     from fourcounts import irt
-    from fourcounts.api import Scores, score
+    from fourcounts.actions.score import Scores, score
     from fourcounts.pipelines.definitions import definitions
 
 __all__ = ["InputError", "Scores", "definitions", "irt", "score"]
 
 # Loaded on first use, so that the commands that only read start quickly.
-_HOMES = {"Scores": "api", "score": "api", "definitions": "pipelines.definitions"}
+_HOMES = {
+    "Scores": "actions.score",
+    "score": "actions.score",
+    "definitions": "pipelines.definitions",
+}
 
 
 def __getattr__(name: str) -> Any:

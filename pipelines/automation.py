@@ -4,16 +4,16 @@ import zoneinfo
 
 import dagster as dg
 
-from fourcounts import environment
 from fourcounts.assets.evaluation import Evaluation
-from fourcounts.errors import InputError
-from fourcounts.files import is_settling, signature
+from fourcounts.base import environment
+from fourcounts.base.errors import InputError
+from fourcounts.base.files import is_settling, signature
+from fourcounts.base.project import Project
+from fourcounts.base.text import printable
+from fourcounts.build.alerts import gate_sentence
 from fourcounts.ingest.discovery import discover
-from fourcounts.nightly.alerts import gate_sentence
 from fourcounts.pipelines import runner
-from fourcounts.project import Project
 from fourcounts.store.fingerprints import fingerprint
-from fourcounts.text import printable
 
 DEFAULT_CRON, DEFAULT_TIMEZONE = "0 2 * * *", "UTC"
 DEFAULT_SETTLE_SECONDS = 30

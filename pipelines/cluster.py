@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING
 
-from fourcounts.database import connect
-from fourcounts.errors import InputError
-from fourcounts.project import Project
+from fourcounts.base.database import connect
+from fourcounts.base.errors import InputError
+from fourcounts.base.project import Project
 from fourcounts.scoring import results
 from fourcounts.scoring.results import Task, Worked
 from fourcounts.store.fingerprints import code

@@ -6,8 +6,8 @@ import dagster as dg
 
 from fourcounts.assets.evaluation import Evaluation
 from fourcounts.assets.graph import assets_of
+from fourcounts.base.project import Project
 from fourcounts.pipelines import automation
-from fourcounts.project import Project
 
 
 def definitions(

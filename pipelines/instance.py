@@ -7,9 +7,9 @@ from pathlib import Path
 
 import dagster as dg
 
-from fourcounts.files import replacing, sync_file, sync_folder
+from fourcounts.base.files import replacing, sync_file, sync_folder
+from fourcounts.base.project import Project
 from fourcounts.pipelines.storage import unsynced
-from fourcounts.project import Project
 from fourcounts.store.store import locked
 
 

@@ -5,22 +5,22 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from fourcounts.backfill import steps
+from fourcounts.base.errors import InputError, StoreError
+from fourcounts.base.project import Project
+from fourcounts.base.text import suggestion
+from fourcounts.build import alerts, arrivals, repair, webhook
+from fourcounts.build.outcome import Outcome, outcome_of
 from fourcounts.deciding import standings
-from fourcounts.errors import InputError, StoreError
-from fourcounts.ingest import files, predictions, references, terms
+from fourcounts.ingest import files
 from fourcounts.ingest.discovery import discover
-from fourcounts.nightly import alerts, arrivals, webhook
-from fourcounts.pipelines.outcome import Outcome, outcome_of
-from fourcounts.project import Project
 from fourcounts.report.writing import refresh
 from fourcounts.scoring import plan
 from fourcounts.scoring.results import Workers
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Progress, clear_leftovers, locked, quiet, read_manifest, writing
-from fourcounts.studies import registry
-from fourcounts.text import suggestion
-from fourcounts.warehouse import freshness, healing, publish
+from fourcounts.studies import changes, registry
+from fourcounts.validation import predictions, references, terms
+from fourcounts.warehouse import freshness, publish
 
 if TYPE_CHECKING:
     import dagster as dg
@@ -70,7 +70,7 @@ def _run(project: Project, options: Options, progress: Progress) -> Outcome:
         )
         store.commit()
         store.progress = progress
-        repairs = healing.heal(store, project)
+        repairs = repair.heal(store, project)
     log = project.warehouse_log
     had_log = log.exists()
     # It outlasts a launch that is killed, even after its last commit.
@@ -106,7 +106,7 @@ def _has_work(manifest: Manifest, options: Options) -> bool:
         or any(map(options.has_model, predictions.pending(manifest)))
         or any(options.has_model(p.source) and options.has_reference(p.reference) for p in pairs)
         or any(result.awaits_gate for result in manifest.results)
-        or steps.is_pending(manifest)
+        or changes.is_pending(manifest)
         or bool(registry.pending(manifest))
         or arrivals.is_pending(manifest)
     )

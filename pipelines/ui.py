@@ -7,10 +7,10 @@ import socket
 import sys
 from typing import NoReturn
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
+from fourcounts.base.project import Project
 from fourcounts.pipelines.definitions import definitions
 from fourcounts.pipelines.instance import open_instance
-from fourcounts.project import Project
 
 
 def serve(project: Project, port: int, cron: str | None, timezone: str | None) -> NoReturn:

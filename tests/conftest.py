@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from fourcounts import examples
-from tests.folders import Folder
+from fourcounts.actions import examples
+from harness.folders import Folder
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from fourcounts.base.metrics import METRICS
 from fourcounts.cli import main
 from fourcounts.expectations.checks import SUITES
 from fourcounts.ingest.settings import SourceSettings
-from fourcounts.metrics import METRICS
 from fourcounts.rubric.model import Rubric
 from fourcounts.warehouse import catalog
 

@@ -21,7 +21,7 @@ import venv
 from importlib.metadata import distributions
 from pathlib import Path
 
-from tests.nightly.support import free_port, started, wait_for
+from tests.support import free_port, started, wait_for
 
 CLONE = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((CLONE / "pyproject.toml").read_text("utf-8"))["project"]
@@ -30,14 +30,14 @@ LOCKED = ("--constraint", CLONE / "requirements.lock")
 # Quick files that lean on the dependencies in ways that the demo does not.
 LOWEST_TESTS = (
     "tests/irt/test_fit.py",
-    "tests/nightly/test_webhook.py",
-    "tests/readers/test_formats.py",
-    "tests/readers/test_frames.py",
-    "tests/readers/test_workbook.py",
-    "tests/test_cli.py",
-    "tests/test_export.py",
-    "tests/test_rubric.py",
-    "tests/test_shell.py",
+    "tests/build/test_webhook.py",
+    "tests/ingest/readers/test_formats.py",
+    "tests/ingest/readers/test_frames.py",
+    "tests/ingest/readers/test_workbook.py",
+    "tests/cli/test_cli.py",
+    "tests/actions/test_export.py",
+    "tests/rubric/test_rubric.py",
+    "tests/cli/test_shell.py",
 )
 
 

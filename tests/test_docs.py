@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from fourcounts.cli import main
-from tests.folders import Folder
+from harness.folders import Folder
 from tests.generated_docs import DOCS, pages
 
 README = DOCS.parent / "README.md"

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from fourcounts.base.errors import InputError
 from fourcounts.cli import (
     deciding,
     keeping,
@@ -18,8 +19,7 @@ from fourcounts.cli import (
     starting,
     suspects,
 )
-from fourcounts.cli.terminal import complain
-from fourcounts.errors import InputError
+from fourcounts.cli.views.terminal import complain
 
 
 class _Commands(click.Group):

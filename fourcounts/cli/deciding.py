@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fourcounts.base.project import Project
 from fourcounts.cli import options
-from fourcounts.cli.terminal import say, warn
-from fourcounts.project import Project
+from fourcounts.cli.views.terminal import say, warn
 
 if TYPE_CHECKING:
     from fourcounts.warehouse.selection import Choice
@@ -47,8 +47,8 @@ def compare(
     \b
     fourcounts compare prompt@previous prompt --slice difficulty=challenge
     """
-    from fourcounts.cli.formats import print_json, print_rows
     from fourcounts.cli.reading import warn_of_changes
+    from fourcounts.cli.views.formats import print_json, print_rows
     from fourcounts.deciding import comparison
     from fourcounts.warehouse import selection
     from fourcounts.warehouse.reader import open_warehouse
@@ -72,8 +72,8 @@ def compare(
         print_rows(differences if found.items is None else found.items, form)
         warn(*(f"{row['code']}: {row['message']}" for row in found.warnings))
     else:
-        from fourcounts.cli.comparison import print_comparison
-        from fourcounts.cli.layout import page_for
+        from fourcounts.cli.views.comparison import print_comparison
+        from fourcounts.cli.views.layout import page_for
 
         print_comparison(page_for(form), found, store.rubric, *sides)
 
@@ -92,8 +92,8 @@ def gate(
     \b
     fourcounts gate prompt-2 --baseline prompt-1 --format markdown
     """
-    from fourcounts import releasing
-    from fourcounts.cli.formats import print_rows
+    from fourcounts.actions import release
+    from fourcounts.cli.views.formats import print_rows
     from fourcounts.warehouse import selection
     from fourcounts.warehouse.reader import open_warehouse
 
@@ -101,12 +101,12 @@ def gate(
         model = selection.find_model(con, candidate)
         rival = None if baseline is None else selection.find_model(con, baseline)
         question = selection.question_of(con, choice)
-    run = releasing.gate(project, model, rival, question, wants_latest=choice.reference is None)
+    run = release.gate(project, model, rival, question, wants_latest=choice.reference is None)
     if form in ("json", "csv"):
         print_rows(run.rows, form)
     else:
-        from fourcounts.cli.gate_report import print_gate
-        from fourcounts.cli.layout import page_for
+        from fourcounts.cli.views.gate_report import print_gate
+        from fourcounts.cli.views.layout import page_for
 
         print_gate(page_for(form), run)
     click.get_current_context().exit(_EXIT_STATUS[run.verdict])
@@ -121,7 +121,7 @@ def promote(project: Project, model: str) -> None:
     \b
     fourcounts gate prompt-2 && fourcounts promote prompt-2
     """
-    from fourcounts import releasing
+    from fourcounts.actions import release
     from fourcounts.cli.reading import warn_of_changes
     from fourcounts.warehouse import selection
     from fourcounts.warehouse.reader import open_warehouse
@@ -129,7 +129,7 @@ def promote(project: Project, model: str) -> None:
     with open_warehouse(project) as con:
         chosen = selection.find_model(con, model)
     warn_of_changes(project)
-    runs = releasing.promote(project, chosen)
+    runs = release.promote(project, chosen)
     say(f"Promoted {chosen.name}, revision {chosen.revision}. It is now the default baseline.")
     if runs and runs[-1].verdict != "pass":
         warn(f"Its last gate's verdict was: {runs[-1].verdict}.")

@@ -4,12 +4,12 @@ import sys
 
 import click
 
+from fourcounts.base.errors import InputError
+from fourcounts.base.project import Project
+from fourcounts.base.text import count, printable
 from fourcounts.cli import options
 from fourcounts.cli.reading import warn_of_changes
-from fourcounts.cli.terminal import progress, say, warn
-from fourcounts.errors import InputError
-from fourcounts.project import Project
-from fourcounts.text import count, printable
+from fourcounts.cli.views.terminal import progress, say, warn
 
 
 @click.command()
@@ -33,7 +33,7 @@ def export(
     \b
     fourcounts export scorecard failures --output review.xlsx
     """
-    from fourcounts.warehouse.export import export as write
+    from fourcounts.actions.export import export as write
 
     if standalone and form:
         raise click.UsageError("Give --standalone or --format, not both.")
@@ -62,15 +62,15 @@ def forget(
     \b
     fourcounts forget prompt@2
     """
-    from fourcounts import forgetting
+    from fourcounts.actions.forget import Target, preview, remove
 
     if model is not None and reference is None:
-        target = forgetting.Target("predictions", model, even_promoted)
+        target = Target("predictions", model, even_promoted)
     elif model is None and reference is not None:
-        target = forgetting.Target("references", reference)
+        target = Target("references", reference)
     else:
         raise click.UsageError("Name either a MODEL or a --reference.")
-    loss = forgetting.preview(project, target)
+    loss = preview(project, target)
     say(
         "\n  ".join(
             [f"This removes {loss.subject} for good{':' if loss.items else '.'}", *loss.items]
@@ -84,7 +84,7 @@ def forget(
         if not _agrees():
             raise InputError("Nothing was forgotten.")
     with progress() as step:
-        forgetting.forget(project, target, loss, step)
+        remove(project, target, loss, step)
     say(f"Forgot {loss.subject}.")
 
 

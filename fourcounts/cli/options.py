@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from fourcounts.cli.terminal import warn
-from fourcounts.files import signature
-from fourcounts.metrics import SPLITS
-from fourcounts.project import Project
+from fourcounts.base.files import signature
+from fourcounts.base.metrics import SPLITS
+from fourcounts.base.project import Project
+from fourcounts.cli.views.terminal import warn
 
 Command = Callable[..., None]
 

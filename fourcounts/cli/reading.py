@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import ALL
+from fourcounts.base.project import Project
+from fourcounts.base.text import count
 from fourcounts.cli import options
-from fourcounts.cli.terminal import complain, say, warn
-from fourcounts.errors import InputError
-from fourcounts.metrics import ALL
-from fourcounts.project import Project
-from fourcounts.text import count
+from fourcounts.cli.views.terminal import complain, say, warn
 
 if TYPE_CHECKING:
     from fourcounts.warehouse.selection import Choice, Selection
@@ -32,7 +32,7 @@ def show(project: Project, model: str | None, choice: "Choice", form: str) -> No
     \b
     fourcounts show prompt-2 --weighting balanced
     """
-    from fourcounts.cli.formats import print_rows
+    from fourcounts.cli.views.formats import print_rows
 
     selection = select(project, model, choice)
     if model is None:
@@ -41,8 +41,8 @@ def show(project: Project, model: str | None, choice: "Choice", form: str) -> No
         order = "slice != '(all)', slice, slice_value, class != '(all)', class, metric"
         print_rows(selection.read("selected", table="metrics", weighted=True, order=order), form)
     else:
-        from fourcounts.cli.layout import page_for
-        from fourcounts.cli.scorecard import Scorecard
+        from fourcounts.cli.views.layout import page_for
+        from fourcounts.cli.views.scorecard import Scorecard
 
         Scorecard(selection, page_for(form)).print()
 
@@ -63,7 +63,7 @@ def failures(project: Project, model: str, choice: "Choice", limit: int | None, 
     \b
     fourcounts failures prompt-2 --format csv > review.csv
     """
-    from fourcounts.cli.formats import print_rows
+    from fourcounts.cli.views.formats import print_rows
 
     selection = select(project, model, choice)
     whole = form in ("json", "csv")
@@ -90,8 +90,8 @@ def status(project: Project, form: str) -> None:
     fourcounts status --format json
     """
     from fourcounts import sql
-    from fourcounts.cli.formats import print_rows
-    from fourcounts.database import rows
+    from fourcounts.base.database import rows
+    from fourcounts.cli.views.formats import print_rows
     from fourcounts.warehouse.reader import open_warehouse
 
     con = open_warehouse(project)
@@ -125,7 +125,7 @@ def query(project: Project, statement: str, form: str) -> None:
     """
     import duckdb
 
-    from fourcounts.cli.formats import print_rows
+    from fourcounts.cli.views.formats import print_rows
     from fourcounts.warehouse.reader import open_warehouse
 
     con = open_warehouse(project)
@@ -155,10 +155,10 @@ def query(project: Project, statement: str, form: str) -> None:
 
 
 def _show_leaderboard(selection: "Selection", form: str) -> None:
-    from fourcounts.cli.formats import print_rows
-    from fourcounts.cli.layout import page_for
-    from fourcounts.cli.leaderboard import leaderboard, print_leaderboard
-    from fourcounts.cli.scorecard import Scorecard
+    from fourcounts.cli.views.formats import print_rows
+    from fourcounts.cli.views.layout import page_for
+    from fourcounts.cli.views.leaderboard import leaderboard, print_leaderboard
+    from fourcounts.cli.views.scorecard import Scorecard
 
     board = leaderboard(selection)
     if form in ("json", "csv"):
@@ -214,6 +214,6 @@ def warn_of_changes(project: Project) -> None:
     from fourcounts.warehouse.freshness import changed_files
 
     if changed := changed_files(project):
-        from fourcounts.text import listing
+        from fourcounts.base.text import listing
 
         warn(f"The warehouse is not up to date with {listing(changed, 3)}. Run `fourcounts run`.")

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from fourcounts.base.project import Project
+from fourcounts.base.text import printable
 from fourcounts.cli import options
 from fourcounts.cli.reading import warn_of_changes
-from fourcounts.cli.terminal import warn
-from fourcounts.project import Project
-from fourcounts.text import printable
+from fourcounts.cli.views.terminal import warn
 
 
 @click.command()

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import SPLITS
+from fourcounts.base.project import Project
+from fourcounts.base.text import count, listing
 from fourcounts.cli import options
 from fourcounts.cli.reading import warn_of_changes
-from fourcounts.cli.terminal import progress, say, warn
-from fourcounts.errors import InputError
-from fourcounts.metrics import SPLITS
-from fourcounts.project import Project
-from fourcounts.text import count, listing
+from fourcounts.cli.views.terminal import progress, say, warn
 
 _reference = click.option("--reference", metavar="VERSION", help="Default: the latest.")
 
@@ -33,15 +33,15 @@ def irt(project: Project, reference: str | None, kind: str | None, keep: bool, f
     \b
     fourcounts irt --kind 1pl
     """
-    from fourcounts import scaling
-    from fourcounts.cli.formats import print_rows
+    from fourcounts.actions import fit_irt
+    from fourcounts.cli.views.formats import print_rows
 
     if keep and kind:
         raise click.UsageError("Give --keep or --kind, not both.")
-    reference = scaling.version(project, reference)
+    reference = fit_irt.version(project, reference)
     if not keep:
         with progress() as step:
-            scaling.fit_scale(project, reference, kind, step)
+            fit_irt.fit_scale(project, reference, kind, step)
     if not (fits := _read(project, reference, "irt_fit", "kind")):
         raise InputError(f"No scale has been fitted on {reference}. Run this without --keep.")
     fit, models = fits[0], _read(project, reference, "irt_models", "ability DESC, model_version")
@@ -102,12 +102,12 @@ def compact(
     \b
     fourcounts compact --items 100 --format csv
     """
-    from fourcounts import scaling
-    from fourcounts.cli.formats import print_rows
+    from fourcounts.actions import fit_irt
+    from fourcounts.cli.views.formats import print_rows
 
     if estimates and (size or split or separator):
         raise click.UsageError("--estimates keeps the set, so it takes no option that chooses one.")
-    reference = scaling.version(project, reference)
+    reference = fit_irt.version(project, reference)
     if estimates:
         found = _read(project, reference, "compact_estimates", "model_version, method")
         shown = ["model_version", "method", "estimate", "ci_low", "ci_high"]
@@ -116,7 +116,7 @@ def compact(
         say("\n".join(notes) or f"No model was run on a compact set of {reference} alone.")
     else:
         with progress() as step:
-            scaling.choose_compact(project, reference, size or 100, split, separator, step)
+            fit_irt.choose_compact(project, reference, size or 100, split, separator, step)
         items = _read(project, reference, "compact_items", "item_id")
         print_rows([{"item_id": row["item_id"], "weight": row["weight"]} for row in items], form)
         trials = _read(project, reference, "compact_validation", "held_out DESC, method")
@@ -126,8 +126,8 @@ def compact(
 
 
 def _print_abilities(models: list[dict[str, Any]]) -> None:
-    from fourcounts.cli.layout import QUIET, Page
-    from fourcounts.figures import UNDEFINED
+    from fourcounts.base.figures import UNDEFINED
+    from fourcounts.cli.views.layout import QUIET, Page
 
     def line(model: dict[str, Any]) -> list[str]:
         marks = ["new"] * (not model["in_population"])
@@ -157,7 +157,7 @@ def _say_errors(trials: list[dict[str, Any]]) -> None:
 
 
 def _read(project: Project, reference: str, table: str, order: str) -> list[dict[str, Any]]:
-    from fourcounts.database import rows
+    from fourcounts.base.database import rows
     from fourcounts.warehouse.reader import open_warehouse
 
     with open_warehouse(project) as con:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fourcounts import examples
+from fourcounts.actions import examples
+from fourcounts.base.project import Project
+from fourcounts.base.text import count, natural_key
 from fourcounts.cli import options
 from fourcounts.cli.reading import held_back, show
-from fourcounts.cli.terminal import complain, progress, say, warn
-from fourcounts.project import Project
-from fourcounts.text import count, natural_key
+from fourcounts.cli.views.terminal import complain, progress, say, warn
 
 if TYPE_CHECKING:
-    from fourcounts.pipelines.outcome import Outcome
+    from fourcounts.build.outcome import Outcome
 
 
 @click.command()
@@ -36,14 +36,14 @@ def demo(target: str | None, example: str, folder: str | None, form: str) -> Non
     \b
     fourcounts demo --example defects
     """
-    from fourcounts import freezing
+    from fourcounts.actions.freeze import freeze_rubric
     from fourcounts.pipelines import runner
 
     root = Path(target or folder or Path("fourcounts-demo", example))
     examples.install(example, root)
     project = Project.at(root)
     with progress() as step:
-        freezing.freeze(project, step)
+        freeze_rubric(project, step)
         outcome = runner.run(project, progress=step)
     _report(outcome)
     model = examples.FEATURED[example]
@@ -61,10 +61,10 @@ def freeze(project: Project) -> None:
     \b
     fourcounts freeze && fourcounts run
     """
-    from fourcounts import freezing
+    from fourcounts.actions.freeze import freeze_rubric
 
     with progress() as step:
-        frozen = freezing.freeze(project, step)
+        frozen = freeze_rubric(project, step)
     version, sha256 = frozen.terms.rubric.version, frozen.terms.sha256
     state = "is frozen" if frozen.is_new else "was already frozen"
     say(f"Rubric version {version} {state} ({sha256[:12]}).")
@@ -131,9 +131,9 @@ def ui(project: Project, port: int, cron: str | None, timezone: str | None) -> N
 
 
 def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
-    from fourcounts import figures
-    from fourcounts.cli.formats import print_rows
-    from fourcounts.database import rows
+    from fourcounts.base import figures
+    from fourcounts.base.database import rows
+    from fourcounts.cli.views.formats import print_rows
     from fourcounts.warehouse.reader import open_warehouse
 
     scored = {(result.model, result.reference) for result in outcome.scored}
@@ -143,9 +143,9 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
     if form in ("json", "csv"):
         print_rows(cards, form)
     elif cards:
-        from fourcounts.cli.layout import page_for
-        from fourcounts.cli.scorecard import rule_sentence, workload
-        from fourcounts.metrics import SPLITS
+        from fourcounts.base.metrics import SPLITS
+        from fourcounts.cli.views.layout import page_for
+        from fourcounts.cli.views.scorecard import rule_sentence, workload
 
         cards.sort(key=lambda card: SPLITS.index(card["split"]))
         held_out = {(card["reference_version"], card["model_version"]): card for card in cards}
@@ -171,7 +171,7 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
 
 def _report(outcome: "Outcome") -> None:
     """Says what a run did, and exits with 2 if any input stands refused."""
-    from fourcounts.nightly.alerts import gate_sentence
+    from fourcounts.build.alerts import gate_sentence
 
     manifest = outcome.manifest
     warn(*outcome.warnings)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from fourcounts.base.metrics import SPLITS
+from fourcounts.base.text import count, listing
 from fourcounts.cli import options
-from fourcounts.cli.terminal import say, warn
-from fourcounts.metrics import SPLITS
-from fourcounts.text import count, listing
+from fourcounts.cli.views.terminal import say, warn
 
 if TYPE_CHECKING:
-    from fourcounts.database import Connection
-    from fourcounts.drafting.choices import Doubt, Draft, Entry, Flags
+    from fourcounts.actions.drafting.choices import Doubt, Draft, Entry, Flags
+    from fourcounts.base.database import Connection
     from fourcounts.rubric.model import Rubric
 
 _PATH = click.Path(path_type=Path)
@@ -99,8 +99,8 @@ def init(
     fourcounts init my-eval --references gold.csv --predictions runs/*.jsonl
     fourcounts init my-eval --references tickets.xlsx --unit Customer
     """
-    from fourcounts.drafting import folder
-    from fourcounts.drafting.choices import Flags
+    from fourcounts.actions.drafting import folder
+    from fourcounts.actions.drafting.choices import Flags
 
     if (target := target or project) is None:
         raise click.UsageError("Name a folder for the evaluation, before the options.")
@@ -156,10 +156,10 @@ def score(file: Path, rubric: Path | None, split: str | None, form: str, **given
     \b
     fourcounts score tickets.csv --reference Verified --predicted old new --unit Customer
     """
-    from fourcounts import api
-    from fourcounts.database import rows
-    from fourcounts.drafting import plan
-    from fourcounts.drafting.choices import Flags
+    from fourcounts.actions.drafting import plan
+    from fourcounts.actions.drafting.choices import Flags
+    from fourcounts.actions.score import score_sources
+    from fourcounts.base.database import rows
 
     if file.is_dir():
         raise click.UsageError(f"{file} is a folder. Name one file, or use `fourcounts init`.")
@@ -171,7 +171,7 @@ def score(file: Path, rubric: Path | None, split: str | None, form: str, **given
     _say_columns(draft)
     if not rubric:
         _say_rubric(draft)
-    con = api.score_sources(plan.sources_of(draft), terms)._warehouse()
+    con = score_sources(plan.sources_of(draft), terms)._warehouse()
     failed = rows(con, "SELECT DISTINCT message FROM checks WHERE NOT passed ORDER BY 1")
     for message in (*draft.warnings, *(row["message"] for row in failed)):
         warn(message)
@@ -185,9 +185,9 @@ def score(file: Path, rubric: Path | None, split: str | None, form: str, **given
 
 
 def _draft(references: Path, predictions: tuple[Path, ...], flags: "Flags") -> "Draft":
-    from fourcounts.database import connect
-    from fourcounts.drafting import plan
-    from fourcounts.drafting.choices import Doubt
+    from fourcounts.actions.drafting import plan
+    from fourcounts.actions.drafting.choices import Doubt
+    from fourcounts.base.database import connect
 
     with connect() as con:
         tables = plan.read(con, references, predictions, flags)
@@ -221,7 +221,7 @@ def _ask(doubt: "Doubt", flags: "Flags") -> "Flags":
 
 def _amended(path: Path, draft: "Draft", flags: "Flags") -> "Rubric":
     """The user's rubric, with what the options set."""
-    from fourcounts import settings_file
+    from fourcounts.base import settings_file
     from fourcounts.rubric.model import Rubric
 
     rubric = settings_file.load(Rubric, path)
@@ -263,10 +263,10 @@ def _say_rubric(draft: "Draft") -> None:
 
 
 def _print_scores(con: "Connection", split: str | None, form: str) -> None:
-    from fourcounts.cli.formats import print_rows
-    from fourcounts.cli.layout import page_for
-    from fourcounts.cli.leaderboard import leaderboard, print_leaderboard
-    from fourcounts.cli.scorecard import Scorecard
+    from fourcounts.cli.views.formats import print_rows
+    from fourcounts.cli.views.layout import page_for
+    from fourcounts.cli.views.leaderboard import leaderboard, print_leaderboard
+    from fourcounts.cli.views.scorecard import Scorecard
     from fourcounts.warehouse.selection import Choice, select
 
     chosen = select(con, None, Choice(split=split))

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import SPLITS
+from fourcounts.base.project import Project
+from fourcounts.base.text import count, listing, printable
 from fourcounts.cli import options
 from fourcounts.cli.reading import warn_of_changes
-from fourcounts.cli.terminal import say, warn
-from fourcounts.errors import InputError
-from fourcounts.metrics import SPLITS
-from fourcounts.project import Project
-from fourcounts.text import count, listing, printable
+from fourcounts.cli.views.terminal import say, warn
 
 _BRIEF = ["rank", "item_id", "reference", "likely_label", "suspicion", "reason"]
 _SHORT = {
@@ -59,8 +59,8 @@ def suspects(
     \b
     fourcounts suspects --output review.xlsx
     """
-    from fourcounts.cli.formats import print_rows
-    from fourcounts.database import rows
+    from fourcounts.base.database import rows
+    from fourcounts.cli.views.formats import print_rows
     from fourcounts.store.store import read_manifest
     from fourcounts.studies import panels
     from fourcounts.studies.suspects import NAME
@@ -101,7 +101,7 @@ def suspects(
 
 def _print_table(found: list[dict[str, Any]]) -> None:
     """Each reason is a word, explained below, so that an item takes one line."""
-    from fourcounts.cli.layout import QUIET, Page
+    from fourcounts.cli.views.layout import QUIET, Page
 
     page = Page(fit=sys.stdout.isatty())
     reasons = [row["reason"].split("; ") for row in found]
@@ -122,9 +122,9 @@ def _print_table(found: list[dict[str, Any]]) -> None:
 
 
 def _write_sheets(project: Project, reference: str, output: Path, with_held_back: bool) -> None:
+    from fourcounts.actions import destinations, review_sheet
     from fourcounts.deciding.question import can_score
     from fourcounts.store.store import writing
-    from fourcounts.warehouse import destinations, review_sheet
     from fourcounts.warehouse.freshness import changed_files
 
     with writing(project) as store:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fourcounts import figures, sql
-from fourcounts.asking import ModelRef, Question
-from fourcounts.database import Row, rows
+from fourcounts import sql
+from fourcounts.base import figures
+from fourcounts.base.asking import ModelRef, Question
+from fourcounts.base.database import Row, rows
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import ALL
+from fourcounts.base.text import column_key, count, fold, listing, suggestion
 from fourcounts.deciding import duels, tipping
 from fourcounts.deciding.question import is_stale, required_job, splits_of
-from fourcounts.errors import InputError
-from fourcounts.metrics import ALL
 from fourcounts.scoring import results
 from fourcounts.store.store import Store
-from fourcounts.text import column_key, count, fold, listing, suggestion
 
 _COSTLY = ("cross_bucket_rate", "confident_guess_rate", "expected_cost")
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fourcounts import sql
-from fourcounts.database import create_table
+from fourcounts.base.database import create_table
+from fourcounts.base.metrics import METRICS
 from fourcounts.deciding import paired
-from fourcounts.metrics import METRICS
 from fourcounts.scoring import engine, jobs
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store

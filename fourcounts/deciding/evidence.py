@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from fourcounts import sql
-from fourcounts.asking import ModelRef, Question
-from fourcounts.database import Row, create_table, rows
+from fourcounts.base.asking import ModelRef, Question
+from fourcounts.base.database import Row, create_table, rows
+from fourcounts.base.metrics import ALL, SPLITS
+from fourcounts.base.text import column_key, listing, natural_key
 from fourcounts.deciding import duels
 from fourcounts.deciding.question import job_of, splits_of
-from fourcounts.inputs.views import has_tests
-from fourcounts.metrics import ALL, SPLITS
-from fourcounts.rubric.model import Gate
+from fourcounts.rubric.keys import Gate
 from fourcounts.scoring import cases, engine, jobs, plan, results
 from fourcounts.scoring.plan import Job
+from fourcounts.staging.views import has_tests
 from fourcounts.store.store import Store
-from fourcounts.text import column_key, listing, natural_key
 
 Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
 

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from fourcounts.asking import ModelRef, Question
-from fourcounts.database import Row
+from fourcounts.base.asking import ModelRef, Question
+from fourcounts.base.database import Row
+from fourcounts.base.figures import percent
+from fourcounts.base.metrics import ALL, METRICS
+from fourcounts.base.text import fold, natural_key
 from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.evidence import Evidence, Key, gather, slice_of
 from fourcounts.deciding.question import can_score, is_stale
-from fourcounts.figures import percent
-from fourcounts.metrics import ALL, METRICS
-from fourcounts.rubric.model import Gate
+from fourcounts.rubric.keys import Gate
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import GateRun, Manifest, now
 from fourcounts.store.store import Store
-from fourcounts.text import fold, natural_key
 
 MOST_EXCLUDED = 0.05
 _ROUNDING = 1e-12

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fourcounts import sql
-from fourcounts.database import create_table
+from fourcounts.base.database import create_table
 from fourcounts.scoring import calibration, engine
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store

@@ -1,13 +1,13 @@
 """Finds the jobs that answer a question about some models."""
 
-from fourcounts.asking import ModelRef, Question
-from fourcounts.errors import InputError
-from fourcounts.ingest import predictions, references
-from fourcounts.metrics import SPLITS
+from fourcounts.base.asking import ModelRef, Question
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import SPLITS
 from fourcounts.scoring import jobs, plan
 from fourcounts.scoring.plan import Job
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
+from fourcounts.validation import predictions, references
 
 
 def job_of(store: Store, model: ModelRef, question: Question) -> Job:

@@ -4,18 +4,18 @@ import math
 from collections.abc import Iterable, Mapping
 
 from fourcounts import sql
-from fourcounts.database import create_table, rows
+from fourcounts.base.database import create_table, rows
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import natural_key
 from fourcounts.deciding import duels
 from fourcounts.deciding.duels import Duel
 from fourcounts.deciding.sweeps import Sweeps
-from fourcounts.errors import InputError
-from fourcounts.ingest import references
 from fourcounts.scoring import jobs, plan
 from fourcounts.scoring.plan import Job
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
-from fourcounts.text import natural_key
+from fourcounts.validation import references
 
 TABLES = ("rankings", "comparisons", "tipping_points", "sensitivity")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from fourcounts.database import create_table
+from fourcounts.base.database import create_table
 from fourcounts.deciding import tipping
 from fourcounts.deciding.duels import Duel
 from fourcounts.store.store import Store

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from fourcounts import sql
-from fourcounts.database import Row, rows
-from fourcounts.metrics import METRICS
+from fourcounts.base.database import Row, rows
+from fourcounts.base.metrics import METRICS
+from fourcounts.base.text import column_key
 from fourcounts.rubric import costs as cost_rules
-from fourcounts.rubric.model import Costs, Rubric
+from fourcounts.rubric.keys import Costs
+from fourcounts.rubric.model import Rubric
 from fourcounts.store.store import Store
-from fourcounts.text import column_key
 
 # The metrics that are one sum over another, as in sql/deciding/group_sums.sql.
 _RATIOS = (

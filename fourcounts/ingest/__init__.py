@@ -1,1 +1,1 @@
-"""From the user's files to checked rows in the store."""
+"""From the user's files to rows in the store."""

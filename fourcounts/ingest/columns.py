@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from fourcounts.base.text import column_key, listing, path_steps
 from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.readers import Loaded
 from fourcounts.ingest.settings import ROLES
-from fourcounts.readers import Loaded
 from fourcounts.store.store import Store
-from fourcounts.text import column_key, listing, path_steps
 
 ROW_NUMBER = "(row)"
 

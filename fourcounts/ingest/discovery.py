@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fourcounts import readers, settings_file
+from fourcounts.base import settings_file
+from fourcounts.base.files import is_settling
+from fourcounts.base.project import Project
+from fourcounts.base.text import listing, printable
 from fourcounts.expectations.custom import OwnSuite, read_suites
-from fourcounts.files import is_settling
+from fourcounts.ingest import readers
 from fourcounts.ingest.settings import SourceSettings
-from fourcounts.project import Project
 from fourcounts.store.manifest import Kind
-from fourcounts.text import listing, printable
 
 # Editors' and downloads' leftovers, and notes. Any other file is read or refused, never skipped.
 _IGNORED_STARTS = (".", "~$")
@@ -42,6 +43,11 @@ class Source:
     @property
     def key(self) -> str:
         return f"{self.kind}/{self.name}/{self.part}"
+
+
+def shown_file(name: str, path: str) -> str:
+    """A file's path, with the model or version that it is read for unless the path says so."""
+    return path if f"/{name}" in f"/{path}" else f"{path} ({name})"
 
 
 def read_settings(project: Project) -> SourceSettings:

@@ -3,15 +3,14 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
+from fourcounts.base.files import SETTLED_AFTER_SECONDS, is_settling, sha256_of, signature
 from fourcounts.expectations.custom import refuse_idle
 from fourcounts.expectations.custom_runner import validate_file
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, judge
-from fourcounts.files import SETTLED_AFTER_SECONDS, is_settling, sha256_of, signature
 from fourcounts.ingest import columns, rows, totals
-from fourcounts.ingest.discovery import Source
-from fourcounts.ingest.parts import shown_file
+from fourcounts.ingest.discovery import Source, shown_file
 from fourcounts.ingest.settings import ROLES
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict

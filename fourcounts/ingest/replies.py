@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from fourcounts.base.text import fold, path_steps
 from fourcounts.ingest.settings import Extraction
-from fourcounts.text import fold, path_steps
 
 _MOST_OBJECTS_TRIED = 200
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from fourcounts import readers, sql
-from fourcounts.database import create_table
-from fourcounts.errors import InputError
-from fourcounts.ingest import columns, replies
+from fourcounts import sql
+from fourcounts.base.database import create_table
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import column_key, count, flag_of, fold
+from fourcounts.ingest import columns, readers, replies
 from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.readers import Loaded
 from fourcounts.ingest.settings import ROLES, PredictionReading
-from fourcounts.readers import Loaded
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
-from fourcounts.text import column_key, count, flag_of, fold
 
 MAX_MODELS_IN_A_FILE = 2_000
 

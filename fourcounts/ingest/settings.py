@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from fourcounts.readers.options import ReaderOptions
-from fourcounts.settings_file import Location, Problem, Section, Text
+from fourcounts.base.settings_file import Location, Problem, Section, Text
+from fourcounts.base.text import column_key, fold
+from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.store.manifest import KINDS, Kind
-from fourcounts.text import column_key, fold
 
 # Columns with a meaning of their own. A slip in one of these names would go unnoticed.
 ROLES = {

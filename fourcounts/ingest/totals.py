@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from fourcounts import sql
-from fourcounts.database import Connection, rows
-from fourcounts.readers import Loaded
-from fourcounts.text import fold
+from fourcounts.base.database import Connection, rows
+from fourcounts.base.text import fold
+from fourcounts.ingest.readers import Loaded
 
 _SHEETS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 _LAST_LINES = 10

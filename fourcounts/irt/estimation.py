@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logit
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
 from fourcounts.irt.scale import Array, Likelihood, Scale
 
 FEWEST_ITEMS = 3

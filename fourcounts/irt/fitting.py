@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
 from fourcounts.irt import diagnostics
 from fourcounts.irt.estimation import estimate
 from fourcounts.irt.scale import Array, Placement, as_responses

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.interpolate import make_interp_spline
 from scipy.special import expit, xlogy
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
 
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]

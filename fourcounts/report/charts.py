@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from fourcounts import figures
-from fourcounts.database import Row
-from fourcounts.metrics import METRICS
-from fourcounts.text import printable
+from fourcounts.base import figures
+from fourcounts.base.database import Row
+from fourcounts.base.metrics import METRICS
+from fourcounts.base.text import printable
 
 Spec = dict[str, Any]
 

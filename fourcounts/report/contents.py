@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fourcounts import sql
-from fourcounts.database import Connection, Row, rows
-from fourcounts.errors import InputError
-from fourcounts.metrics import HEADLINE, OUTCOMES
+from fourcounts.base.database import Connection, Row, rows
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import HEADLINE, OUTCOMES
+from fourcounts.base.text import column_key, suggestion
 from fourcounts.report import queue
-from fourcounts.text import column_key, suggestion
 
 MOST_PANELS = 120
 MOST_ROWS = 20  # of a table of labels or groups, and on a side of the confusion matrix

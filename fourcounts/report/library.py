@@ -5,7 +5,7 @@ import os
 from importlib.metadata import version
 from pathlib import Path
 
-from fourcounts.files import replacing
+from fourcounts.base.files import replacing
 
 
 def cache_folder() -> Path | None:

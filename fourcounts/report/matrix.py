@@ -4,8 +4,8 @@ import itertools
 import math
 from dataclasses import dataclass
 
-from fourcounts.database import Row
-from fourcounts.metrics import NON_LABELS
+from fourcounts.base.database import Row
+from fourcounts.base.metrics import NON_LABELS
 
 _TONES = {"correct": "right", "correct_abstention": "right", "within_bucket": "harmless"}
 

@@ -10,13 +10,13 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from fourcounts import figures
-from fourcounts.database import Connection
-from fourcounts.metrics import METRICS, OUTCOMES
+from fourcounts.base import figures
+from fourcounts.base.database import Connection
+from fourcounts.base.metrics import METRICS, OUTCOMES
+from fourcounts.base.text import count, listing, printable
 from fourcounts.report import charts, contents, library, matrix, queue, shaping
 from fourcounts.report.contents import MOST_PANELS
 from fourcounts.store.fingerprints import code
-from fourcounts.text import count, listing, printable
 
 # With the charting library's 0.9 MB, and the frame, the page stays under 5 MB.
 SCOPE_BYTES, PANEL_BYTES = 800_000, 3_000_000

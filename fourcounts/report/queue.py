@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from fourcounts import figures
-from fourcounts.database import Row
-from fourcounts.metrics import ALL
-from fourcounts.text import printable
+from fourcounts.base import figures
+from fourcounts.base.database import Row
+from fourcounts.base.metrics import ALL
+from fourcounts.base.text import printable
 
 MOST_LETTERS = 500  # of a chosen column's cell
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from fourcounts import figures
-from fourcounts.database import Row
-from fourcounts.metrics import HEADLINE, METRICS
-from fourcounts.text import natural_key
+from fourcounts.base import figures
+from fourcounts.base.database import Row
+from fourcounts.base.metrics import HEADLINE, METRICS
+from fourcounts.base.text import natural_key
 
 Span = tuple[float, float]
 

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from fourcounts.errors import InputError
-from fourcounts.files import replacing
-from fourcounts.project import Project
+from fourcounts.base.errors import InputError
+from fourcounts.base.files import replacing
+from fourcounts.base.project import Project
 from fourcounts.store.store import locked
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from fourcounts.metrics import ALL, METRICS, NON_LABELS, TEST_TYPES
+from fourcounts.base.metrics import ALL, METRICS, NON_LABELS, TEST_TYPES
+from fourcounts.base.settings_file import Location, Problem
+from fourcounts.base.text import column_key, fold, suggestion
 from fourcounts.rubric.costs import winning_rules
-from fourcounts.rubric.model import Gate, Rubric
-from fourcounts.settings_file import Location, Problem
-from fourcounts.text import column_key, fold, suggestion
+from fourcounts.rubric.keys import Gate, RubricKeys
 
 
-def problems(rubric: Rubric) -> Iterator[Problem]:
+def problems(rubric: RubricKeys) -> Iterator[Problem]:
     for rule in (_labels, _buckets, _weightings, _costs, _threshold, _gates):
         yield from rule(rubric)
     yield from _repeats(("slices",), rubric.slices, column_key)
@@ -37,7 +37,7 @@ def _repeats(
         seen.add(key(word))
 
 
-def _labels(rubric: Rubric) -> Iterator[Problem]:
+def _labels(rubric: RubricKeys) -> Iterator[Problem]:
     yield from _repeats(("labels",), rubric.labels)
     for key in ("labels", "buckets", "slices"):
         for place, word in _placed((key,), getattr(rubric, key)):
@@ -49,7 +49,7 @@ def _labels(rubric: Rubric) -> Iterator[Problem]:
                 yield (key, i), f"`{word}` is also one of the labels. Keep it in one list."
 
 
-def _buckets(rubric: Rubric) -> Iterator[Problem]:
+def _buckets(rubric: RubricKeys) -> Iterator[Problem]:
     yield from _repeats(("buckets",), rubric.buckets)
     home: dict[str, str] = {}
     for bucket, words in rubric.buckets.items():
@@ -67,7 +67,7 @@ def _buckets(rubric: Rubric) -> Iterator[Problem]:
                 home[label] = bucket
 
 
-def _class(rubric: Rubric, at: Location, word: str) -> Iterator[Problem]:
+def _class(rubric: RubricKeys, at: Location, word: str) -> Iterator[Problem]:
     bucket = rubric.bucket(word)
     if not bucket and not rubric.label(word):
         hint = suggestion(word, [*rubric.labels, *rubric.buckets])
@@ -76,7 +76,7 @@ def _class(rubric: Rubric, at: Location, word: str) -> Iterator[Problem]:
         yield at, f"`{word}` names both a label and a wider bucket. Rename the bucket."
 
 
-def _weightings(rubric: Rubric) -> Iterator[Problem]:
+def _weightings(rubric: RubricKeys) -> Iterator[Problem]:
     yield from _repeats(("weightings",), rubric.weightings)
     for name, weighting in rubric.weightings.items():
         at = ("weightings", name)
@@ -94,7 +94,7 @@ def _weightings(rubric: Rubric) -> Iterator[Problem]:
         yield from _repeats((*at, "shares" if weighting.shares else "weights"), weighting.groups)
 
 
-def _costs(rubric: Rubric) -> Iterator[Problem]:
+def _costs(rubric: RubricKeys) -> Iterator[Problem]:
     if not (costs := rubric.costs):
         return
     for i, pair in enumerate(costs.pairs):
@@ -115,7 +115,7 @@ def _costs(rubric: Rubric) -> Iterator[Problem]:
             return
 
 
-def _threshold(rubric: Rubric) -> Iterator[Problem]:
+def _threshold(rubric: RubricKeys) -> Iterator[Problem]:
     if rubric.abstain_below == "min_cost" and (not rubric.costs or rubric.costs.abstained is None):
         yield ("abstain_below",), "min_cost needs `costs` with a cost for `abstained`. Add it."
     if not (threshold := rubric.threshold):
@@ -139,7 +139,7 @@ def _threshold(rubric: Rubric) -> Iterator[Problem]:
         yield at, "a threshold needs exactly two labels, with one of them as `positive`."
 
 
-def _metric(rubric: Rubric, at: Location, name: str, class_: str | None) -> Iterator[Problem]:
+def _metric(rubric: RubricKeys, at: Location, name: str, class_: str | None) -> Iterator[Problem]:
     if not (metric := METRICS.get(name)):
         yield at, f"`{name}` is not a metric. {suggestion(name, METRICS)}"
     elif metric.better is None:
@@ -172,7 +172,7 @@ def _behavioural_gate(at: Location, gate: Gate) -> Iterator[Problem]:
         yield at, f"`{gate.test_type}` is not a test type. {suggestion(gate.test_type, TEST_TYPES)}"
 
 
-def _gates(rubric: Rubric) -> Iterator[Problem]:
+def _gates(rubric: RubricKeys) -> Iterator[Problem]:
     for i, gate in enumerate(rubric.gates):
         at = ("gates", i)
         if gate.is_behavioural:

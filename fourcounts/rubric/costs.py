@@ -3,10 +3,10 @@
 import itertools
 from collections import Counter, defaultdict
 
-from fourcounts.rubric.model import CostPair, Costs, Rubric
+from fourcounts.rubric.keys import CostPair, Costs, RubricKeys
 
 
-def bucket_ids(rubric: Rubric) -> dict[str, int]:
+def bucket_ids(rubric: RubricKeys) -> dict[str, int]:
     """A number for each label's bucket. Declared buckets follow the labels."""
     ids = {label: i for i, label in enumerate(rubric.labels)}
     for i, bucket in enumerate(rubric.buckets, start=len(rubric.labels)):
@@ -14,7 +14,7 @@ def bucket_ids(rubric: Rubric) -> dict[str, int]:
     return ids
 
 
-def winning_rules(rubric: Rubric, costs: Costs) -> dict[tuple[str, str], list[int]]:
+def winning_rules(rubric: RubricKeys, costs: Costs) -> dict[tuple[str, str], list[int]]:
     """For each mistake that `pairs` covers, the positions of its most specific rules."""
     found: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
     for i, pair in enumerate(costs.pairs):
@@ -27,7 +27,7 @@ def winning_rules(rubric: Rubric, costs: Costs) -> dict[tuple[str, str], list[in
     }
 
 
-def pair_rules(rubric: Rubric, costs: Costs) -> dict[tuple[str, str], str]:
+def pair_rules(rubric: RubricKeys, costs: Costs) -> dict[tuple[str, str], str]:
     """For each mistake that `pairs` covers, the name of the rule that sets its cost."""
     return {cell: _name(costs.pairs[i[0]]) for cell, i in winning_rules(rubric, costs).items()}
 
@@ -38,12 +38,12 @@ def amounts(costs: Costs) -> dict[str, float]:
     return named | {_name(pair): pair.cost for pair in costs.pairs}
 
 
-def pair_costs(rubric: Rubric, costs: Costs) -> dict[tuple[str, str], float]:
+def pair_costs(rubric: RubricKeys, costs: Costs) -> dict[tuple[str, str], float]:
     amount = amounts(costs)
     return {cell: amount[rule] for cell, rule in pair_rules(rubric, costs).items()}
 
 
-def wrong_label_rules(rubric: Rubric, costs: Costs) -> dict[str, set[str]]:
+def wrong_label_rules(rubric: RubricKeys, costs: Costs) -> dict[str, set[str]]:
     """For each reference label, the rules that price some wrong label for it."""
     bucket = bucket_ids(rubric)
     size = Counter(bucket.values())
@@ -60,7 +60,7 @@ def wrong_label_rules(rubric: Rubric, costs: Costs) -> dict[str, set[str]]:
     return possible
 
 
-def worst_costs(rubric: Rubric, costs: Costs) -> dict[str, float]:
+def worst_costs(rubric: RubricKeys, costs: Costs) -> dict[str, float]:
     """The cost of the costliest wrong label for each reference label."""
     amount, possible = amounts(costs), wrong_label_rules(rubric, costs)
     return {label: max(amount[rule] for rule in rules) for label, rules in possible.items()}

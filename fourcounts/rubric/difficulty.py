@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from fourcounts.settings_file import Location, Problem, Section, Text, Words
-from fourcounts.text import column_key, flag_of, fold, suggestion
+from fourcounts.base.settings_file import Location, Problem, Section, Text, Words
+from fourcounts.base.text import column_key, flag_of, fold, suggestion
 
 MISSING, CONTRADICTORY, UNGROUPED = "(missing evidence)", "(contradictory)", "(no rule)"
 OPEN_GROUPS = (MISSING, CONTRADICTORY, UNGROUPED)

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from fourcounts.errors import InputError
-from fourcounts.files import replacing
+from fourcounts.base.errors import InputError
+from fourcounts.base.files import replacing
 from fourcounts.rubric.meaning import Meaning, sha256_of
 
 FORMAT = 1

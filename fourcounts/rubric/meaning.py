@@ -8,8 +8,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fourcounts.rubric.model import Costs, Rubric, Weighting
-from fourcounts.text import column_key, fold, listing
+from fourcounts.base.text import column_key, fold, listing
+from fourcounts.rubric.keys import Costs, Weighting
+from fourcounts.rubric.model import Rubric
 
 Meaning = dict[str, Any]
 

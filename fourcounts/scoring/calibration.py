@@ -1,8 +1,8 @@
 """The metrics and tables that judge a model's scores or confidences, not its labels."""
 
 from fourcounts import sql
+from fourcounts.base.metrics import ALL, METRICS
 from fourcounts.expectations.checks import ROUNDING
-from fourcounts.metrics import ALL, METRICS
 from fourcounts.store.store import Store
 
 TABLES = ("calibration", "risk_coverage")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fourcounts import sql
-from fourcounts.database import create_table
-from fourcounts.inputs.views import load_tests
+from fourcounts.base.database import create_table
 from fourcounts.scoring import engine, jobs, results
 from fourcounts.scoring.plan import Job
+from fourcounts.staging.views import load_tests
 from fourcounts.store.store import Store
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fourcounts.database import create_table
+from fourcounts.base.database import create_table
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from fourcounts import sql
-from fourcounts.database import create_table
-from fourcounts.inputs.rubric_tables import load_rubric
-from fourcounts.inputs.views import load_items, load_predictions, load_references
-from fourcounts.metrics import ALL, HEADLINE, OUTCOMES
+from fourcounts.base.database import create_table
+from fourcounts.base.metrics import ALL, HEADLINE, OUTCOMES
 from fourcounts.scoring import calibration
 from fourcounts.scoring.plan import Job, Pair, needed_batches
+from fourcounts.staging.rubric_tables import load_rubric
+from fourcounts.staging.views import load_items, load_predictions, load_references
 from fourcounts.store.store import Store
 
 TABLES = ("outcomes", "confusion", "class_counts", "metrics", "scorecard", *calibration.TABLES)

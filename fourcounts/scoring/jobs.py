@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fourcounts.errors import InputError
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import natural_key
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, judge
 from fourcounts.scoring import compact_runs, engine, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
-from fourcounts.text import natural_key
 
 # Models are scored together up to this many items, and committed together.
 ITEMS_IN_A_CHUNK = 500_000

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from fourcounts.ingest import predictions, references
-from fourcounts.inputs.views import answer_source, has_confidences, has_scores
+from fourcounts.base.text import natural_key
 from fourcounts.rubric.model import Rubric
+from fourcounts.staging.views import answer_source, has_confidences, has_scores
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Revision
-from fourcounts.text import natural_key
+from fourcounts.validation import predictions, references
 
 TUNED = "+tuned"
 

@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from fourcounts.database import Row, rows
+from fourcounts.base.database import Row, rows
+from fourcounts.base.metrics import OUTCOMES, SPLITS
+from fourcounts.base.text import count
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Finding, Summary, judge
-from fourcounts.ingest import seals
-from fourcounts.metrics import OUTCOMES, SPLITS
 from fourcounts.scoring import engine, jobs, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Failure, Look, Part, Result, Verdict
 from fourcounts.store.store import Store
-from fourcounts.text import count
+from fourcounts.validation import seals
 
 TABLES = (*engine.TABLES, "threshold_curve")
 

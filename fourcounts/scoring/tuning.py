@@ -9,10 +9,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from fourcounts.database import rows
+from fourcounts.base.database import rows
+from fourcounts.base.figures import percent
 from fourcounts.expectations.runner import Summary
-from fourcounts.figures import percent
-from fourcounts.rubric.model import Rubric, Threshold
+from fourcounts.rubric.keys import Threshold
+from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import engine, plan
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store

@@ -6,7 +6,7 @@ import mmap
 import zlib
 from pathlib import Path
 
-from fourcounts.files import replacing, signature
+from fourcounts.base.files import replacing, signature
 
 _MARK = b"fourcounts-crc32:"
 _DIGITS = 8

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import duckdb
 
-from fourcounts.errors import InputError, StoreError
-from fourcounts.project import Project
+from fourcounts.base.errors import InputError, StoreError
+from fourcounts.base.project import Project
 
 # DuckDB reports a failed commit or checkpoint under other classes than IOException.
 _FAILED_WRITE = re.compile(r"Could not (write|fsync|truncate)|No space left")

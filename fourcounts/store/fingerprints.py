@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from fourcounts.files import code_files
+from fourcounts.base.files import code_files
 
 
 def fingerprint(*parts: Any) -> str:

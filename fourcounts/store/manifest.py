@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from fourcounts.errors import StoreError
+from fourcounts.base.errors import StoreError
 from fourcounts.rubric.lock import Freeze, Seal
 from fourcounts.rubric.model import Rubric
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from fourcounts.database import Connection
-from fourcounts.errors import StoreError
-from fourcounts.files import replacing, sync_file, sync_folder
+from fourcounts.base.database import Connection
+from fourcounts.base.errors import StoreError
+from fourcounts.base.files import replacing, sync_file, sync_folder
 from fourcounts.sql import identifier, literal, path_literal
 from fourcounts.store import checksums
 

@@ -15,10 +15,10 @@ import filelock
 from pydantic import ValidationError
 
 from fourcounts import sql
-from fourcounts.database import Connection, connect
-from fourcounts.errors import StoreError
-from fourcounts.files import TEMPORARY, replacing, sync_folder
-from fourcounts.project import Project
+from fourcounts.base.database import Connection, connect
+from fourcounts.base.errors import StoreError
+from fourcounts.base.files import TEMPORARY, replacing, sync_folder
+from fourcounts.base.project import Project
 from fourcounts.rubric.model import Rubric
 from fourcounts.store import faults
 from fourcounts.store.manifest import FORMAT, Manifest

@@ -1,11 +1,11 @@
 """Krippendorff's alpha for the label and each feature, and the contested items."""
 
 from fourcounts import sql
-from fourcounts.database import create_table
-from fourcounts.ingest.features import annotations_of
+from fourcounts.base.database import create_table
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.studies import panels
+from fourcounts.validation.features import annotations_of
 
 _LEVELS = {"number": "interval", "ordinal": "ordinal", "flag": "nominal", "category": "nominal"}
 

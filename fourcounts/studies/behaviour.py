@@ -1,8 +1,8 @@
 """Behavioural tests: each model's failure rate by capability and test type."""
 
-from fourcounts.inputs.views import has_tests
 from fourcounts.scoring import cases, plan
 from fourcounts.scoring.plan import Job
+from fourcounts.staging.views import has_tests
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.studies.study import Study

@@ -6,19 +6,19 @@ from dataclasses import asdict
 import numpy as np
 
 from fourcounts import sql
-from fourcounts.database import Row, rows
-from fourcounts.errors import InputError
+from fourcounts.base.database import Row, rows
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import SPLITS
+from fourcounts.base.text import count
 from fourcounts.irt import compact
 from fourcounts.irt.compact import FEWEST_MODELS, CompactSet
 from fourcounts.irt.scale import Scale
-from fourcounts.metrics import SPLITS
 from fourcounts.scoring import engine, plan, results
 from fourcounts.scoring.plan import Job
 from fourcounts.store.manifest import Result, now
 from fourcounts.store.store import Store
 from fourcounts.studies import irt_responses
 from fourcounts.studies.irt_responses import Matrix, as_query, basis, earlier, typed
-from fourcounts.text import count
 
 _LEAST_ANSWERED = 0.9
 _FEWEST_FAMILIES = 3

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from fourcounts.database import Row, create_table
+from fourcounts.base.database import Row, create_table
+from fourcounts.base.text import natural_key
 from fourcounts.scoring import plan
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import Manifest, Result
 from fourcounts.store.store import Store
-from fourcounts.text import natural_key
 
 if TYPE_CHECKING:
     from fourcounts.irt.scale import Array

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fourcounts.database import Row, rows
+from fourcounts.base.database import Row, rows
 from fourcounts.irt import Fit, fit
 from fourcounts.irt.compact import FEWEST_FOR_2PL, FEWEST_MODELS
 from fourcounts.irt.estimation import varies

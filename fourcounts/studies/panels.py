@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from fourcounts.database import create_table
-from fourcounts.ingest.features import annotations_of
-from fourcounts.inputs.rubric_tables import load_rubric
-from fourcounts.inputs.views import load_references
+from fourcounts.base.database import create_table
+from fourcounts.base.text import natural_key
 from fourcounts.rubric.difficulty import Feature
 from fourcounts.scoring import plan
+from fourcounts.staging.rubric_tables import load_rubric
+from fourcounts.staging.views import load_references
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
-from fourcounts.text import natural_key
+from fourcounts.validation.features import annotations_of
 
 MIN_MODELS = 3
 

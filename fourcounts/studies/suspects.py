@@ -1,10 +1,10 @@
 """Ranks the reference labels that the models or the annotators put in doubt."""
 
 from fourcounts import sql
-from fourcounts.ingest.features import annotations_of
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.studies import panels
+from fourcounts.validation.features import annotations_of
 
 NAME = "suspect_labels"
 

@@ -1,12 +1,12 @@
 """Whether the models, taken together, score lower on the harder of two groups."""
 
 from fourcounts import sql
-from fourcounts.database import create_table
+from fourcounts.base.database import create_table
+from fourcounts.base.text import column_key
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.studies import panels
-from fourcounts.text import column_key
 
 MOST_SLICE_VALUES = 6
 MOST_WEIGHTED_GROUPS = 20

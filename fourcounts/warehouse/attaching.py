@@ -6,8 +6,8 @@ from pathlib import Path
 
 import duckdb
 
-from fourcounts.database import Connection, connect
-from fourcounts.project import Project
+from fourcounts.base.database import Connection, connect
+from fourcounts.base.project import Project
 from fourcounts.sql import literal
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from fourcounts import sql
-from fourcounts.database import Row, create_table
+from fourcounts.base.database import Row, create_table
+from fourcounts.base.metrics import OUTCOMES
 from fourcounts.deciding import standings
-from fourcounts.metrics import OUTCOMES
 from fourcounts.scoring.results import TABLES
 from fourcounts.store.store import Store
 from fourcounts.studies import registry

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from fourcounts.metrics import HEADLINE, METRICS, OUTCOMES
+from fourcounts.base.metrics import HEADLINE, METRICS, OUTCOMES
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,18 @@
 
 import contextlib
 
-from fourcounts.errors import InputError, StoreError
-from fourcounts.ingest import features, files, references, terms
+from fourcounts.base.errors import InputError, StoreError
+from fourcounts.base.project import Project
+from fourcounts.base.text import listing, natural_key
+from fourcounts.ingest import files
 from fourcounts.ingest.discovery import discover, read_settings
-from fourcounts.project import Project
+from fourcounts.rubric.keys import Gate
 from fourcounts.rubric.meaning import meaning_of, sha256_of
-from fourcounts.rubric.model import Gate
 from fourcounts.scoring import plan
 from fourcounts.store.checksums import Verifier
 from fourcounts.store.manifest import KINDS, Manifest
 from fourcounts.store.store import read_manifest
-from fourcounts.text import listing, natural_key
+from fourcounts.validation import features, references, terms
 from fourcounts.warehouse import stamp
 from fourcounts.warehouse.publish import is_behind, is_pending
 

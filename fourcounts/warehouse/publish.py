@@ -4,9 +4,9 @@ import contextlib
 
 import duckdb
 
+from fourcounts.base.files import replacing, signature
+from fourcounts.base.project import Project
 from fourcounts.deciding import standings
-from fourcounts.files import replacing, signature
-from fourcounts.project import Project
 from fourcounts.scoring import plan
 from fourcounts.scoring.results import TABLES
 from fourcounts.sql import literal

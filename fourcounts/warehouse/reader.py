@@ -4,8 +4,8 @@ import contextlib
 
 import duckdb
 
-from fourcounts.database import Connection
-from fourcounts.project import Project
+from fourcounts.base.database import Connection
+from fourcounts.base.project import Project
 from fourcounts.warehouse import stamp
 from fourcounts.warehouse.attaching import attach
 

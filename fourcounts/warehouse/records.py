@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from fourcounts import verdicts
-from fourcounts.database import Row
-from fourcounts.metrics import METRICS
+from fourcounts.base.database import Row
+from fourcounts.base.metrics import METRICS
+from fourcounts.base.text import natural_key
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import Manifest, Part, Result
-from fourcounts.text import natural_key
+from fourcounts.validation import verdicts
 
 
 def tables(manifest: Manifest) -> dict[str, list[Row]]:

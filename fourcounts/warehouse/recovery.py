@@ -4,10 +4,10 @@ import os
 
 import duckdb
 
-from fourcounts.database import Connection, connect
-from fourcounts.errors import InputError, StoreError
-from fourcounts.files import signature
-from fourcounts.project import Project
+from fourcounts.base.database import Connection, connect
+from fourcounts.base.errors import InputError, StoreError
+from fourcounts.base.files import signature
+from fourcounts.base.project import Project
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.objects import Objects

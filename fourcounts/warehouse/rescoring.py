@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import Iterator
 
-from fourcounts.asking import ModelRef, Question
-from fourcounts.database import Connection, connect
+from fourcounts.base.asking import ModelRef, Question
+from fourcounts.base.database import Connection, connect
+from fourcounts.base.errors import InputError
+from fourcounts.base.project import Project
 from fourcounts.deciding import standings
 from fourcounts.deciding.question import is_stale, job_of, required_job
-from fourcounts.errors import InputError
-from fourcounts.project import Project
 from fourcounts.scoring import plan, results
 from fourcounts.store.objects import Objects
 from fourcounts.store.store import Store, writing

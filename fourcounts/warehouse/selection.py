@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from fourcounts import sql
-from fourcounts.asking import ModelRef, Question
-from fourcounts.database import Connection, Row, rows
-from fourcounts.errors import InputError
-from fourcounts.metrics import SPLITS
-from fourcounts.text import listing, suggestion
+from fourcounts.base.asking import ModelRef, Question
+from fourcounts.base.database import Connection, Row, rows
+from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import SPLITS
+from fourcounts.base.text import listing, suggestion
 
 
 @dataclass(frozen=True)

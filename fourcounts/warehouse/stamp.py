@@ -14,8 +14,8 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from fourcounts.files import SETTLED_AFTER_SECONDS, code_files, replacing
-from fourcounts.project import Project
+from fourcounts.base.files import SETTLED_AFTER_SECONDS, code_files, replacing
+from fourcounts.base.project import Project
 
 Entry = tuple[str, os.stat_result | None]
 

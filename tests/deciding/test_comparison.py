@@ -7,7 +7,7 @@ from statistics import NormalDist
 import pytest
 
 from fourcounts import sql
-from fourcounts.database import connect
+from fourcounts.base.database import connect
 from tests.deciding.tables import frame
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from harness.folders import Folder
 from tests.deciding.tables import frame
-from tests.folders import Folder
 
 RUBRIC = "version: 1\nlabels: [a, b]\npositive: b\nmissing: exclude\nslices: [area]\n"
 EASY = "{metric: strict_accuracy, min: 0.5}"

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from benchmarks.irt import simulate
-from fourcounts import forgetting, irt
-from fourcounts.project import Project
+from fourcounts import irt
+from fourcounts.actions import forget
+from fourcounts.base.project import Project
 from fourcounts.store.store import read_manifest
-from tests.folders import Folder
+from harness.folders import Folder
+from harness.responses import simulate
 
 pytestmark = pytest.mark.slow
 
@@ -117,8 +118,8 @@ def test_it_declines_with_few_models_and_counts_a_tuned_form_once(folder):
 
 def test_a_forgotten_version_takes_its_compact_set_unless_a_model_needs_it(story, tmp_path):
     folder = story[0].copy(tmp_path / "copy")
-    project, version = Project(folder.root), forgetting.Target("references", "v1")
-    assert "so that quick can" in " ".join(forgetting.preview(project, version).warnings)
+    project, version = Project(folder.root), forget.Target("references", "v1")
+    assert "so that quick can" in " ".join(forget.preview(project, version).warnings)
     folder.cli("forget", "quick", "--yes")
     assert "1 compact set" in folder.cli("forget", "--reference", "v1", "--yes").stderr
     assert read_manifest(project).compact_sets == []

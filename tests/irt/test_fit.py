@@ -4,10 +4,9 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks.compact import responses_of
-from benchmarks.irt import log_likelihood, simulate
 from fourcounts import InputError, irt
 from fourcounts.irt import compact
+from harness.responses import log_likelihood, responses_of, simulate
 from tests.conftest import SHARED_DATA
 
 pytestmark = pytest.mark.slow

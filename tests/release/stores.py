@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from fourcounts.store.manifest import FORMAT
-from tests.folders import Folder
+from harness.folders import Folder
 
 HERE = Path(__file__).parent
 K = "model_version, reference_version, split"

@@ -13,9 +13,9 @@ import click
 import numpy as np
 
 import fourcounts
+from fourcounts.base.metrics import METRICS, NON_LABELS, OUTCOMES
 from fourcounts.cli import main
 from fourcounts.expectations.checks import SUITES
-from fourcounts.metrics import METRICS, NON_LABELS, OUTCOMES
 from fourcounts.warehouse import catalog
 from tests.generated_docs import DOCS, SCHEMAS
 

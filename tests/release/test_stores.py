@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from tests.folders import Folder
+from harness.folders import Folder
 from tests.release.stores import folders
 
 

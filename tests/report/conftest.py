@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from harness.folders import Folder
 from tests.browser import page_within
-from tests.folders import Folder
 
 BAD = "</script><img src=x onerror=alert(1)>"
 GOOD = '<b>ok</b> & "fine"'

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.workloads import Workload
+from harness.folders import Folder
+from harness.workloads import Workload
 from tests.browser import browser  # noqa: F401
-from tests.folders import Folder
 from tests.report.conftest import BAD, GOOD, SECRET, cells, opened, report_of, write_rows
 
 pytestmark = pytest.mark.slow

@@ -2,15 +2,17 @@
 
 import polars as pl
 
-from fourcounts import api, settings_file
-from fourcounts.database import rows
-from fourcounts.ingest import files, predictions, references, terms
+from fourcounts.actions import score as api
+from fourcounts.base import settings_file
+from fourcounts.base.database import rows
+from fourcounts.ingest import files
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import plan, results
 from fourcounts.store.store import in_memory
 from fourcounts.studies import label_quality, registry
-from fourcounts.verdicts import refusals
+from fourcounts.validation import predictions, references, terms
+from fourcounts.validation.verdicts import refusals
 
 
 def study(rubric, items, models=None, annotations=None):

@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import binomtest
 
 from fourcounts import InputError, score
-from tests.folders import Folder
+from harness.folders import Folder
 
 pytestmark = pytest.mark.slow
 

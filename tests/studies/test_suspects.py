@@ -5,7 +5,7 @@ import shutil
 import openpyxl
 import pytest
 
-from tests.folders import Folder
+from harness.folders import Folder
 from tests.studies.labelled import by, study, study_folder
 
 LABELS = ["a", "b", "c", "d"]

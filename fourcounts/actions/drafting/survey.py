@@ -1,0 +1,182 @@
+"""Reads the user's files, and sums up each column."""
+
+import contextlib
+import re
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fourcounts import sql
+from fourcounts.actions.drafting import words
+from fourcounts.base.database import Connection, Row, rows
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import column_key, fold, suggestion
+from fourcounts.ingest import readers, totals
+from fourcounts.ingest.discovery import files_in
+from fourcounts.ingest.readers.options import ReaderOptions
+from fourcounts.ingest.readers.raw import Role
+from fourcounts.rubric.keys import MAX_LABELS
+
+_FEW_ROWS = 20  # in which every label may well occur only once
+_WORKBOOKS = {".xlsx", ".xlsm"}
+_TOP_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    name: str  # as the user spells it
+    n_filled: int = 0
+    n_distinct: int = 0
+    longest: int = 0
+    is_numeric: bool = False
+    has_fractions: bool = False
+    low: float | None = None
+    high: float | None = None
+    commonest: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def sql_name(self) -> str:
+        return f"col_{self.key}"
+
+    @property
+    def is_categorical(self) -> bool:
+        return 0 < self.n_distinct <= min(MAX_LABELS, max(_FEW_ROWS, 0.8 * self.n_filled))
+
+    def lies_in(self, low: float, high: float) -> bool:
+        return self.is_numeric and low <= (self.low or 0) and (self.high or 0) <= high
+
+    def share_in(self, keys: Collection[str]) -> float:
+        """Of the cells that are neither empty nor a way to say "no answer"."""
+        found = silent = 0
+        for text, n in self.commonest:
+            if words.plain(text) in keys:
+                found += n
+            elif column_key(text) in words.ABSTAIN:
+                silent += n
+        return found / max(1, self.n_filled - silent)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    con: Connection
+    relation: str
+    path: Path
+    options: dict[str, Any]  # the keys of sources.yaml with which it was read
+    tool: str | None
+    columns: dict[str, Column]
+    closing_rows: list[str]  # of totals, which were left out
+    n_rows: int
+    n_different_rows: int
+
+    @property
+    def name(self) -> str:
+        if self.path.is_dir():
+            return self.path.resolve().name
+        return readers.name_of(self.path) or self.path.stem
+
+    def get(self, name: str) -> Column | None:
+        return self.columns.get(column_key(name))
+
+    def named(self, name: str, flag: str) -> Column:
+        if column := self.get(name):
+            return column
+        hint = suggestion(name, (column.name for column in self.columns.values()))
+        raise InputError(f"{self.path}: it has no column `{name}`, which {flag} names. {hint}")
+
+    def is_unique(self, column: Column) -> bool:
+        return column.n_distinct == self.n_rows and not column.has_fractions
+
+    def read(self, name: str, /, **context: object) -> list[Row]:
+        return rows(self.con, sql.render(f"drafting/{name}", relation=self.relation, **context))
+
+
+def survey(
+    con: Connection,
+    relation: str,
+    path: Path,
+    role: Role,
+    names: Collection[str],
+    options: ReaderOptions,
+) -> Table:
+    """Keeps the rows of a file, or of a folder's files, as `relation`.
+
+    `names` are columns that the user said it may have.
+    """
+    files = [file for _, file in files_in(path)] if path.is_dir() else [path]
+    if not files or not path.exists():
+        raise InputError(f"{path}: {'there is no such file' if files else 'the folder is empty'}.")
+    expected = words.HEADERS | set(map(column_key, names))
+    keys: dict[str, None] = {}
+    closing = []
+    for position, file in enumerate(files):
+        loaded = _load(con, file, role, expected, options)
+        closing += totals.drop(con, file, loaded)
+        if loaded.tool and {"label", "call_failed"} <= set(loaded.columns):
+            con.execute("UPDATE raw SET col_label = NULL WHERE col_call_failed IS NOT NULL")
+        con.execute(f"ALTER TABLE raw RENAME TO {relation}_{position}")
+        keys |= dict.fromkeys(loaded.columns)
+    parts = [f"{relation}_{position}" for position in range(len(files))]
+    con.execute(sql.render("drafting/whole", relation=relation, names=parts))
+    (sizes,) = rows(con, sql.render("drafting/sizes", relation=relation))
+    if not sizes["n_rows"]:
+        raise InputError(f"{path}: it has a header but no rows. Fill it, or leave it out.")
+    spelling = _spellings(files[0], options.sheet) | {column_key(n): n.strip() for n in names}
+    columns = {key: Column(key, spelling.get(key, key)) for key in keys}
+    query = sql.render("drafting/columns", relation=relation, keys=list(columns), most=MAX_LABELS)
+    for row in rows(con, query):
+        key = row.pop("name")
+        row["commonest"] = tuple((top["cell"], -top["rarity"]) for top in row["commonest"])
+        columns[key] = Column(key, columns[key].name, **row)
+    used = _options_for(files[0], options, loaded)
+    return Table(con, relation, path, used, loaded.tool, columns, closing, **sizes)
+
+
+def _load(
+    con: Connection, path: Path, role: Role, expected: Collection[str], options: ReaderOptions
+) -> readers.Loaded:
+    try:
+        return readers.load(
+            con, path, shown=str(path), expected=expected, role=role, options=options
+        )
+    except InputError as error:  # there is no sources.yaml yet
+        message = str(error).replace("`sheet` in sources.yaml", "--sheet")
+        if "sources.yaml" in message:
+            message += " Until there is one, give such a key as --set KEY=VALUE."
+        raise InputError(message) from None
+
+
+def _options_for(path: Path, options: ReaderOptions, loaded: readers.Loaded) -> dict[str, Any]:
+    """Those of the given options that bear on a file of this kind."""
+    suffixes = set(map(str.lower, path.suffixes))
+    bears = {
+        "sheet": suffixes & _WORKBOOKS,
+        "table": suffixes & {".duckdb", ".ddb", ".db"},
+        "score_is": "score" in loaded.columns or loaded.tool,
+    }
+    given = options.model_dump(exclude_defaults=True)
+    return {key: value for key, value in given.items() if bears.get(key, loaded.tool)}
+
+
+def _spellings(path: Path, sheet: str | None) -> dict[str, str]:
+    """How a file spells its headers, so that a model keeps the name GPT-4o."""
+    if path.suffix.lower() in _WORKBOOKS:
+        cells = _top_cells(path, sheet)
+    else:
+        with path.open("rb") as file:
+            head = file.read(16_000).decode("utf-8-sig", errors="replace")
+        cells = re.split(r'[,;\t"\r\n]', head)
+    return {column_key(cell): " ".join(cell.split()) for cell in reversed(cells)}
+
+
+def _top_cells(path: Path, sheet: str | None) -> list[str]:
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(path, read_only=True, data_only=True, keep_links=False)
+        with contextlib.closing(book):
+            sheets = [s for s in book.worksheets if fold(s.title) == fold(sheet or s.title)]
+            top = [row for s in sheets for row in s.iter_rows(max_row=_TOP_ROWS, values_only=True)]
+    return [cell for row in top for cell in row if isinstance(cell, str)]

@@ -1,0 +1,239 @@
+"""Removes a model, a revision or a reference version from the store, for good.
+
+Looks at test, freezes and seals stay, so that forgetting never makes a test set seem fresh.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from fourcounts.base.errors import InputError
+from fourcounts.base.project import Project
+from fourcounts.base.text import count, listing, suggestion
+from fourcounts.deciding import standings
+from fourcounts.ingest.discovery import discover
+from fourcounts.scoring import plan
+from fourcounts.store.manifest import GateRun, Kind, Manifest, Publication, Result, Verdict
+from fourcounts.store.store import Progress, quiet, read_manifest, writing
+from fourcounts.studies import changes, registry
+from fourcounts.validation import predictions, references
+from fourcounts.warehouse.publish import publish
+
+
+@dataclass(frozen=True)
+class Target:
+    kind: Kind
+    text: str  # a version, or a model as in `name`, `name@3` and `name@previous`
+    even_promoted: bool = False
+
+
+@dataclass
+class Loss:
+    """What goes, in words."""
+
+    subject: str
+    items: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def note(self, n: int, noun: str, plural: str | None = None) -> None:
+        self.items += [count(n, noun, plural)] * bool(n)
+
+
+def preview(project: Project, target: Target) -> Loss:
+    """Changes nothing and takes no lock, so that an unanswered question blocks no run."""
+    return _remove(project, read_manifest(project), target)
+
+
+def remove(project: Project, target: Target, agreed: Loss, progress: Progress = quiet) -> None:
+    with writing(project, progress) as store:
+        manifest = store.manifest
+        usable = [n for n in references.names(manifest) if references.is_usable(manifest, n)]
+        if _remove(project, manifest, target) != agreed:
+            raise InputError("The folder changed meanwhile, so nothing was forgotten. Try again.")
+        project.report.unlink(missing_ok=True)  # first, so that no crash leaves it behind
+        manifest.published = (
+            Publication()
+        )  # no grace for the objects that the old file's views read
+        store.commit()
+        references.check(store, usable)  # a version may now follow another one
+        changes.update(store)
+        standings.update(store, standings.pending(manifest))
+        for study in registry.pending(manifest):
+            registry.update(store, study)
+        publish(store, project)
+
+
+def _remove(project: Project, manifest: Manifest, target: Target) -> Loss:
+    if target.kind == "references":
+        return _remove_version(project, manifest, target.text)
+    return _remove_model(project, manifest, target)
+
+
+def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
+    known = references.names(manifest)
+    if name not in known:
+        raise InputError(f"There is no reference version `{name}`. {suggestion(name, known)}")
+    loss = Loss(f"the reference version `{name}`")
+    if version := manifest.references.pop(name, None):
+        loss.note(sum(part.n_rows for part in version.batches.values()), "reference row")
+    partial = sorted({result.model for result in manifest.results if result.compact_batches})
+    _drop_results(manifest, loss, lambda result: result.reference == name)
+    _drop_gates(manifest, loss, lambda run: run.reference == name)
+    manifest.failures = [failure for failure in manifest.failures if failure.reference != name]
+    manifest.standings.pop(name, None)
+    manifest.annotations.pop(name, None)
+    for requests in manifest.study_requests.values():
+        requests.pop(name, None)
+    _drop_compact_sets(manifest, loss, name, partial)
+    kept = {new: step for new, step in manifest.steps.items() if name not in (new, step.older)}
+    loss.note(
+        len(manifest.steps) - len(kept),
+        "comparison with another version",
+        "comparisons with other versions",
+    )
+    manifest.steps = kept
+    _drop_files(project, manifest, loss, "references", name)
+    if any(seal.reference == name for seal in manifest.seals):
+        loss.warnings.append(f"Its seals stay: a later `{name}` must have the same test rows.")
+    if name == known[-1]:
+        after = f"`{known[-2]}` becomes the latest" if known[1:] else "No references remain"
+        loss.warnings.append(f"{after}.")
+    return loss
+
+
+def _remove_model(project: Project, manifest: Manifest, target: Target) -> Loss:
+    name, number = _find(manifest, target.text)
+    model = manifest.models.get(name)
+    revisions = model.revisions if model else []
+    kept = [revision for revision in revisions if number not in (None, revision.number)]
+    gone = [revision for revision in revisions if number in (None, revision.number)]
+    is_newest = not kept or kept[-1].number < gone[-1].number
+    tuned = name + plan.TUNED
+    forms = {name} if tuned in predictions.names(manifest) else {name, tuned}
+
+    def is_gone(form: object, revision: object) -> bool:
+        return form in forms and (not kept or revision == number)
+
+    loss = Loss(f"revision {number} of `{name}`" if kept else f"the model `{name}`")
+    if (promoted := manifest.promoted) and is_gone(promoted.model, promoted.revision):
+        if not target.even_promoted:
+            raise InputError(
+                f"`{promoted.model}@{promoted.revision}` is promoted, and new models are gated "
+                "against it. Promote another first, or add --even-promoted."
+            )
+        manifest.promoted, manifest.standings = None, {}
+        loss.warnings.append("No model will be promoted, so runs will gate no new one.")
+    loss.note(len(gone), "revision")
+    rows = {part.object: part.n_rows for revision in gone for part in revision.shards.values()}
+    loss.note(sum(rows.values()), "prediction")
+    if any(r.model == tuned and is_gone(r.model, r.revision) for r in manifest.results):
+        loss.items.append(f"its tuned form, `{tuned}`")
+    _drop_results(manifest, loss, lambda result: is_gone(result.model, result.revision))
+    _drop_gates(
+        manifest,
+        loss,
+        lambda run: (
+            is_gone(run.model, run.revision)
+            or any(is_gone(row["baseline_version"], row["baseline_revision"]) for row in run.rows)
+        ),
+    )
+    if model:  # the record stays, so that no revision's number is used twice
+        model.revisions = kept
+    if is_newest:
+        if model:
+            model.verdict, model.awaits_references = Verdict(), False
+        manifest.failures = [failure for failure in manifest.failures if failure.model not in forms]
+        for step in manifest.steps.values():
+            step.impacts = {m: impact for m, impact in step.impacts.items() if m not in forms}
+        _drop_files(project, manifest, loss, "predictions", name)
+        if kept:
+            loss.warnings.append(
+                f"Revision {kept[-1].number} becomes the newest. `fourcounts run` will score it."
+            )
+    return loss
+
+
+def _find(manifest: Manifest, text: str) -> tuple[str, int | None]:
+    """A model, and the number of one revision unless all are meant."""
+    known = predictions.names(manifest)
+    if text in known:
+        return text, None
+    name, _, which = text.rpartition("@")
+    if name not in known:
+        for form in (text, name):
+            if (source := form.removesuffix(plan.TUNED)) in known:
+                raise InputError(
+                    f"`{form}` is derived from `{source}`, and goes with it. Forget that, or take "
+                    "the tuning out of the rubric."
+                )
+        raise InputError(f"There is no model `{text}`. {suggestion(name or text, known)}")
+    numbers = [r.number for r in manifest.models[name].revisions] if name in manifest.models else []
+    choices = {str(number): number for number in numbers}
+    choices |= {"previous": numbers[-2]} if len(numbers) > 1 else {}
+    if which not in choices:
+        has = listing(choices, 20) or "none"
+        raise InputError(f"`{name}` has no revision `{which}`. It has: {has}.")
+    return name, choices[which]
+
+
+def _drop_results(manifest: Manifest, loss: Loss, is_gone: Callable[[Result], bool]) -> None:
+    """Current or stale, with their history and all that was derived from them."""
+    gone = [result for result in manifest.results if is_gone(result)]
+    manifest.results = [result for result in manifest.results if not is_gone(result)]
+    for result in gone:
+        manifest.standings.pop(result.reference, None)
+        if step := manifest.steps.get(result.reference):
+            step.impacts.pop(result.model, None)
+    loss.note(
+        sum(bool(result.object) for result in gone),
+        "scored pair, with its rankings",
+        "scored pairs, with their rankings",
+    )
+    history = [entry for entry in manifest.history if not is_gone(entry.result)]
+    loss.note(len(manifest.history) - len(history), "entry of history", "entries of history")
+    manifest.history = history
+
+
+def _drop_compact_sets(manifest: Manifest, loss: Loss, name: str, partial: list[str]) -> None:
+    """Without its set, a model that ran on one alone would be scored as if it had run on all."""
+    kept = [chosen for chosen in manifest.compact_sets if chosen.reference != name]
+    if partial and len(kept) < len(manifest.compact_sets):
+        loss.warnings.append(
+            f"The item ids of its compact sets stay, so that {listing(partial, 3)} can still be "
+            "told from a full run. To lose those too, forget such models first."
+        )
+        return
+    loss.note(len(manifest.compact_sets) - len(kept), "compact set")
+    manifest.compact_sets = kept
+
+
+def _drop_gates(manifest: Manifest, loss: Loss, is_gone: Callable[[GateRun], bool]) -> None:
+    kept = [run for run in manifest.gates if not is_gone(run)]
+    loss.note(len(manifest.gates) - len(kept), "gate verdict")
+    manifest.gates = kept
+
+
+def _drop_files(project: Project, manifest: Manifest, loss: Loss, kind: Kind, name: str) -> None:
+    """Forgets what was read from the files, and never touches the files themselves."""
+    own = manifest.files_of(kind, name)
+    holders = {key: file for key, file in manifest.files.items() if file in own}
+    alone: list[str] = []
+    shared: list[str] = []
+    for source in discover(project):
+        file = holders.get(source.key)
+        is_unread = source.key not in manifest.files and (source.kind, source.name) == (kind, name)
+        if (file or is_unread) and source.path and source.path.exists():
+            (shared if file and len(file.parts) > 1 else alone).append(source.shown)
+    for key, file in holders.items():
+        file.parts.pop(name, None)
+        file.verdict.fingerprint = ""  # so that it is read again
+        if not file.parts:
+            del manifest.files[key]
+    for paths, advice in (
+        (alone, "Move that out of the folder, or take it out of sources.yaml"),
+        (shared, "That holds other models too: take this one's rows out"),
+    ):
+        if paths:
+            loss.warnings.append(
+                f"The next run will read `{name}` again, as new, from {listing(paths, 3)}. "
+                f"{advice}, if it should stay forgotten."
+            )

@@ -1,0 +1,140 @@
+"""`fourcounts.score`: the pipeline's own checks and SQL, in memory."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fourcounts.actions import notebook
+from fourcounts.base import settings_file
+from fourcounts.base.database import Connection
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import natural_key
+from fourcounts.deciding import standings
+from fourcounts.ingest import files, readers
+from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.settings import SourceSettings
+from fourcounts.rubric.keys import MAX_LABELS
+from fourcounts.rubric.lock import Lock
+from fourcounts.rubric.model import Rubric
+from fourcounts.scoring import plan, results
+from fourcounts.store.manifest import Kind
+from fourcounts.store.store import Store, in_memory
+from fourcounts.validation import predictions, references, terms, verdicts
+from fourcounts.warehouse import catalog
+from fourcounts.warehouse.build import build
+from fourcounts.warehouse.publish import record_history
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_UNSET = SourceSettings()
+
+
+class Scores:
+    """The warehouse's tables as Polars frames: `.scorecard`, `.metrics`, `.outcomes` and so on."""
+
+    def __init__(self, con: Connection) -> None:
+        self._con = con
+
+    def __getattr__(self, name: str) -> "pl.DataFrame":
+        if name not in catalog.tables():
+            raise AttributeError(f"No table `{name}`. There are: {', '.join(catalog.tables())}.")
+        frame: pl.DataFrame = self._con.sql(f"FROM warehouse.main.{name}").pl()
+        setattr(self, name, frame)
+        return frame
+
+    def _warehouse(self) -> Connection:
+        """A connection on which the tables go by their bare names, as the printers expect."""
+        for name in catalog.tables():  # a working table of the same name would be found first
+            self._con.execute(f"DROP TABLE IF EXISTS temp.main.{name}")
+        self._con.execute("USE warehouse")
+        return self._con
+
+    def __dir__(self) -> list[str]:
+        return list(catalog.tables())
+
+    def _repr_html_(self) -> str:
+        warnings = self.checks.filter(passed=False)["message"].to_list()
+        return notebook.html(self.scorecard.rows(named=True), warnings)
+
+    def __repr__(self) -> str:
+        shown = ("model_version", "split", "n_items", "strict_accuracy", "macro_f1")
+        return repr(self.scorecard.select(shown))
+
+
+def score(
+    references: Any,
+    predictions: Any,
+    rubric: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+) -> Scores:
+    """Checks and scores predictions against references, and stores nothing.
+
+    Args:
+        references: A path, or a Polars, pandas or Arrow table, with `item_id` and `label`.
+        predictions: The same, or a dict of them by model name.
+        rubric: A path or a dict. Without one, the labels are those of the references.
+
+    Raises:
+        InputError: Some input was refused. The message lists every reason.
+    """
+    named = predictions if isinstance(predictions, Mapping) else {None: predictions}
+    if not named:
+        raise InputError("predictions: the dict is empty. Give at least one model.")
+    sources = [_source("references", None, references)]
+    sources += [_source("predictions", name, table) for name, table in named.items()]
+    return score_sources(sources, _rubric(rubric))
+
+
+def score_sources(sources: list[Source], rubric: Rubric | None) -> Scores:
+    store = in_memory()
+    manifest = store.manifest
+    files.read_changed(store, sources)
+    if rubric is None:
+        _raise_refusals(store)
+        rubric = _rubric_of_labels(store)
+    terms.adopt(store, rubric, Lock(), hold_back=False)
+    references.check(store, references.names(manifest))
+    predictions.check(store, predictions.names(manifest))
+    _raise_refusals(store)
+    results.score(store, plan.pending(manifest))
+    _raise_refusals(store)
+    if not any(result.object for result in manifest.results):
+        raise InputError(
+            "references: no item that was predicted has a label. Nothing can be scored."
+        )
+    standings.update(store, standings.pending(manifest))
+    record_history(manifest)
+    store.con.execute("ATTACH ':memory:' AS warehouse")
+    build(store, plan.current_inputs(manifest))
+    return Scores(store.con)
+
+
+def _source(kind: Kind, name: object, origin: Any) -> Source:
+    if isinstance(origin, str | os.PathLike):
+        path = Path(origin)
+        name = (readers.name_of(path) or path.stem) if name is None else name
+        return Source(kind, str(name), str(name), path, str(path), _UNSET)
+    shown = kind if name is None else f"{kind}/{name}"
+    name = {"references": "v1", "predictions": "model"}[kind] if name is None else name
+    return Source(kind, str(name), str(name), origin, shown, _UNSET)
+
+
+def _rubric(given: str | os.PathLike[str] | Mapping[str, Any] | None) -> Rubric | None:
+    if isinstance(given, Mapping):
+        return settings_file.from_mapping(Rubric, given, "rubric")
+    return None if given is None else settings_file.load(Rubric, Path(given))
+
+
+def _rubric_of_labels(store: Store) -> Rubric:
+    (file,) = (file for file in store.manifest.files.values() if file.kind == "references")
+    rows = store.objects.scan([file.parts[file.name].object], "references")
+    found = store.run("ingest/labels", rows=rows, most=MAX_LABELS + 1).fetchall()
+    labels = sorted((label for (label,) in found), key=natural_key)
+    shown = "the rubric drawn from the references' labels"
+    return settings_file.from_mapping(Rubric, {"version": "1", "labels": labels}, shown)
+
+
+def _raise_refusals(store: Store) -> None:
+    if messages := verdicts.refusals(store.manifest):
+        raise InputError("\n".join(messages))

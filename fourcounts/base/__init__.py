@@ -1,0 +1,1 @@
+"""What every layer may use: errors, text, files, the database, settings and the metrics' names."""

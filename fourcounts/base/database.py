@@ -1,0 +1,80 @@
+"""DuckDB connections, and the few ways in which Python values enter SQL."""
+
+import atexit
+import functools
+import tempfile
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from fourcounts.base import environment
+from fourcounts.base.errors import InputError
+from fourcounts.sql import literal
+
+Connection = duckdb.DuckDBPyConnection
+Row = dict[str, Any]
+
+# For commands that write. With Python's own share, a run then stays under 3 GB.
+DEFAULT_MEMORY_LIMIT = "2GB"
+
+
+def connect(spill: Path | None = None) -> Connection:
+    """An in-memory database that downloads nothing, and spills to `spill`.
+
+    Without that folder it takes what memory it needs, unless the user has set a limit.
+    """
+    limit = DEFAULT_MEMORY_LIMIT if spill else None
+    if not spill and environment.text("MEMORY_LIMIT"):
+        spill = Path(_scratch(environment.folder("SPILL_FOLDER")).name, uuid.uuid4().hex)
+    con = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "temp_directory": str(spill or ""),
+        }
+    )
+    con.execute("SET enable_progress_bar = false")
+    _set(con, "memory_limit", "a size such as 4GB", limit)
+    _set(con, "threads", "a whole number, 1 or more", None)
+    return con
+
+
+@functools.cache
+def _scratch(within: Path | None) -> tempfile.TemporaryDirectory[str]:
+    """A private folder that lasts as long as the process."""
+    scratch = tempfile.TemporaryDirectory(prefix="fourcounts-", dir=within)
+    atexit.register(scratch.cleanup)
+    return scratch
+
+
+def _set(con: Connection, setting: str, wanted: str, default: str | None) -> None:
+    if value := environment.text(setting.upper()) or default:
+        try:
+            con.execute(f"SET {setting} = {literal(value)}")
+        except duckdb.Error:
+            raise InputError(
+                f"FOURCOUNTS_{setting.upper()} is `{value}`. Set it to {wanted}."
+            ) from None
+
+
+def rows(con: Connection, query: str, *parameters: object) -> list[Row]:
+    result = con.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def create_table(
+    con: Connection, name: str, columns: Mapping[str, str], values: Iterable[Sequence[Any]]
+) -> None:
+    """Makes a temporary table of Python rows. `columns` maps names to SQL types."""
+    import pyarrow as pa
+
+    cells = list(zip(*values, strict=True)) or [() for _ in columns]
+    con.register("python_rows", pa.table(dict(zip(columns, map(list, cells), strict=True))))
+    casts = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns.items())
+    con.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT {casts} FROM python_rows")
+    con.unregister("python_rows")

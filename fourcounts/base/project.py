@@ -1,0 +1,78 @@
+"""Where things lie in an evaluation folder."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from fourcounts.base import environment
+from fourcounts.base.errors import InputError
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def at(cls, folder: str | os.PathLike[str] | None = None) -> "Project":
+        root = Path(folder or os.environ.get("FOURCOUNTS_PROJECT") or ".").expanduser().resolve()
+        project = cls(root)
+        if root.suffix == ".duckdb" and root.is_file():
+            raise InputError(
+                f"{root} is a file, and --project takes an evaluation folder. Open it in any "
+                "DuckDB client, or move it to DIR/warehouse/warehouse.duckdb and name DIR."
+            )
+        if not (project.rubric.exists() or project.warehouse.exists() or project.store.exists()):
+            raise InputError(
+                f"{root} is not an evaluation folder: it has no rubric.yaml. "
+                "Name one with --project, or try `fourcounts demo`."
+            )
+        return project
+
+    def resolve(self, path: str) -> Path:
+        """A path as sources.yaml gives it."""
+        return Path(os.path.normpath(self.root / Path(path).expanduser()))
+
+    @property
+    def rubric(self) -> Path:
+        return self.root / "rubric.yaml"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / "rubric.lock"
+
+    @property
+    def sources(self) -> Path:
+        return self.root / "sources.yaml"
+
+    @property
+    def suites(self) -> Path:
+        return self.root / "expectations"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "warehouse" / "warehouse.duckdb"
+
+    @property
+    def warehouse_log(self) -> Path:
+        """Only a client that writes to the warehouse leaves one."""
+        return self.warehouse.with_name(f"{self.warehouse.name}.wal")
+
+    @property
+    def report(self) -> Path:
+        return self.root / "warehouse" / "report.html"
+
+    @property
+    def store(self) -> Path:
+        return self.root / "warehouse" / "store"
+
+    @property
+    def dagster_home(self) -> Path:
+        return self.root / "warehouse" / "dagster"
+
+    @property
+    def spill(self) -> Path:
+        """Where DuckDB puts what does not fit in memory. Each evaluation has a folder to itself."""
+        if (shared := environment.folder("SPILL_FOLDER")) is None:
+            return self.store / "spill"
+        return shared / f"fourcounts-{hashlib.sha256(bytes(self.root)).hexdigest()[:16]}"

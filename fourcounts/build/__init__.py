@@ -1,0 +1,1 @@
+"""The stages from files to scorecards, and all that is derived from their list."""

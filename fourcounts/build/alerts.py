@@ -1,0 +1,75 @@
+"""What someone should be told of. An alert stands for as long as its cause does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fourcounts.base import figures
+from fourcounts.base.metrics import ALL
+from fourcounts.base.text import natural_key
+from fourcounts.build import arrivals
+from fourcounts.scoring import plan
+from fourcounts.store.manifest import GateRun
+from fourcounts.store.store import Store
+from fourcounts.validation import verdicts
+
+
+@dataclass(frozen=True)
+class Alert:
+    cause: str  # stays the same from run to run, whatever the figures in the text
+    text: str
+
+
+def refused(message: str) -> Alert:
+    return Alert(message, f"Refused: {message}")
+
+
+def standing(store: Store) -> list[Alert]:
+    manifest = store.manifest
+    # A night's references often come before its predictions, so one bare batch alerts nobody.
+    silences = arrivals.silences(manifest, n_batches=2)
+    return [
+        *map(refused, verdicts.refusals(manifest)),
+        *(
+            Alert(f"{r.model} {r.revision} {r.reference} {r.scope}", gate_sentence(r))
+            for r in manifest.gates
+            if r.verdict == "fail"
+        ),
+        *costly_trades(store),
+        *(
+            Alert(cause, f"Predictions seem to have stopped: {why}.")
+            for cause, why in silences.items()
+        ),
+    ]
+
+
+def gate_sentence(run: GateRun) -> str:
+    broken = dict.fromkeys(
+        figures.title(row["metric"]).lower()
+        + (f" of {row['class']}" if row["class"] != ALL else "")
+        + f" ({row['kind']} {row['bound']:g})"
+        for row in run.rows
+        if row["verdict"] == "fail"
+    )
+    reasons = broken or dict.fromkeys(row["reason"] for row in run.rows if row["reason"])
+    verdict = {"pass": "passed", "fail": "failed", "inconclusive": "is inconclusive"}[run.verdict]
+    why = f": {'; '.join(reasons)}" if reasons else ""
+    return f"The gate {verdict} for {run.model} (revision {run.revision}) on {run.reference}{why}."
+
+
+def costly_trades(store: Store) -> Iterator[Alert]:
+    """On the latest reference version, under the headline weighting."""
+    manifest = store.manifest
+    if not manifest.standings:
+        return
+    latest = max(manifest.standings, key=natural_key)
+    stored = store.objects.scan([manifest.standings[latest]], "comparisons")
+    found = store.run(
+        "deciding/costly_trades", stored=stored, weighting=store.rubric.headline_weighting
+    )
+    for model, revision, baseline in found.fetchall():
+        if model in plan.entrants(manifest):
+            text = (
+                f"Costly trade: on {latest}, {model} (revision {revision}) has a higher strict "
+                f"accuracy than {baseline}, but more cross-bucket misses, guesses or cost."
+            )
+            yield Alert(text, text)

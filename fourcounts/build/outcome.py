@@ -1,0 +1,63 @@
+"""What a run did, told from the manifest before and after it."""
+
+from dataclasses import dataclass
+
+from fourcounts.base.project import Project
+from fourcounts.base.text import suggestion
+from fourcounts.ingest.discovery import read_settings
+from fourcounts.store.manifest import GateRun, Kind, Manifest, Result
+from fourcounts.validation import predictions, references, verdicts
+
+
+@dataclass(frozen=True)
+class Outcome:
+    manifest: Manifest
+    scored: list[Result]
+    gates: list[GateRun]
+    warnings: list[str]  # new in this run
+    refusals: list[str]  # all that stand
+
+
+def outcome_of(project: Project, before: Manifest, after: Manifest) -> Outcome:
+    old = {(r.model, r.reference, r.object, r.revision) for r in before.results}
+    scored = [
+        r
+        for r in after.results
+        if r.object and (r.model, r.reference, r.object, r.revision) not in old
+    ]
+    return Outcome(
+        manifest=after,
+        scored=scored,
+        gates=[run for run in after.gates if run not in before.gates],
+        warnings=_new_warnings(before, after, scored) + _unused_settings(project, after),
+        refusals=verdicts.refusals(after),
+    )
+
+
+def _new_warnings(before: Manifest, after: Manifest, scored: list[Result]) -> list[str]:
+    """A retired model lacks one more batch each night. That is said once, not every night."""
+    old = {
+        (entry.verdict.input, check.name): check.message
+        for entry, check in verdicts.warnings(before)
+    }
+    rescored = {(result.model, result.reference) for result in scored}
+    found = []
+    for entry, check in verdicts.warnings(after):
+        said = old.get((entry.verdict.input, check.name))
+        is_idle = entry.suite == "scores" and (entry.model, entry.reference) not in rescored
+        if check.message and said != check.message and not (said and is_idle):
+            found.append(check.message)
+    return list(dict.fromkeys(found))
+
+
+def _unused_settings(project: Project, manifest: Manifest) -> list[str]:
+    settings = read_settings(project)
+    known: dict[Kind, list[str]] = {
+        "references": references.names(manifest),
+        "predictions": predictions.names(manifest) + [f.name for f in manifest.files.values()],
+    }
+    return [
+        f"sources.yaml: `{key}` under {kind} matches nothing. {suggestion(key, names)}"
+        for kind, names in known.items()
+        for key in settings.unused(kind, names)
+    ]

@@ -1,0 +1,325 @@
+"""One model's three views: the traffic mix, capability by group, and the cost of mistakes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from fourcounts.base import figures
+from fourcounts.base.database import Row, rows
+from fourcounts.base.metrics import ALL, OUTCOMES
+from fourcounts.base.text import count, listing, natural_key
+from fourcounts.cli.views.capabilities import print_capabilities
+from fourcounts.cli.views.layout import LOUD, QUIET, Cell, Page, Styled
+from fourcounts.warehouse.selection import Selection
+
+MOST_CLASSES, MOST_GROUPS, MOST_CASES, MOST_UNITS = 20, 12, 3, 5
+_LONG_NAME = 24  # past which a group's name needs the room of its units, in 80 columns
+
+
+def weighting_sentence(weighting: str) -> str:
+    if weighting == "traffic":
+        return "Weighting: traffic. The rates estimate production."
+    if weighting == "none":
+        return "Weighting: none. The rates are of these items, and no estimate of production."
+    return f"Weighting: {weighting}. The rates are a composite, and no estimate of production."
+
+
+def rule_sentence(rule: Row) -> str:
+    """What a row of `thresholds` does."""
+    parts = []
+    if rule["threshold"] is not None:
+        parts.append(f"flags score >= {rule['threshold']!r} ({rule['objective']})")
+    if rule["abstain_below"] is not None:
+        parts.append(f"abstains below a confidence of {rule['abstain_below']!r}")
+    return f"{rule['model_version']} on {rule['reference_version']} {' and '.join(parts)}"
+
+
+def workload(card: Row) -> str:
+    alerts, misses = count(card["tp"] + card["fp"], "alert"), count(card["fn"], "miss", "misses")
+    return f"{alerts} to review and {misses} to tolerate, in {count(card['n_items'], 'item')}"
+
+
+class Scorecard:
+    def __init__(self, selection: Selection, page: Page) -> None:
+        self._selection, self._page = selection, page
+        (self._card,) = selection.read("selected", table="scorecard")
+        (self._rubric,) = rows(selection.con, "FROM rubric")
+        self._labels = rows(selection.con, "FROM rubric_labels ORDER BY ordinal")
+        self._has_buckets = any(label["bucket"] for label in self._labels)
+        self._metrics = {
+            (row["slice"], row["slice_value"], row["metric"], row["class"]): row
+            for row in selection.read("selected", table="metrics", weighted=True)
+        }
+        self._shows_weak = False
+
+    def print(self) -> None:
+        self._header()
+        self._page.heading("1. Traffic mix" if self._is_traffic else "1. Overall")
+        self._page.note(weighting_sentence(self._selection.weighting))
+        if self._selection.weighting != "none":
+            self._page.note("Counts are of items, unweighted.", QUIET)
+        self._overall()
+        self._four_counts()
+        self._classes()
+        self._page.heading("2. Capability by group")
+        self._groups()
+        print_capabilities(self._selection, self._page)
+        self._page.heading("3. Cost of mistakes")
+        self._costs()
+        self._units()
+        if self._shows_weak:
+            self._page.gap()
+            self._page.note(f"{figures.WEAK} rests on few events: go by its interval.", QUIET)
+
+    @property
+    def _is_traffic(self) -> bool:
+        return self._selection.weighting == "traffic"
+
+    def _get(self, metric: str, class_: str = ALL, group: tuple[str, str] = (ALL, ALL)) -> Row:
+        return self._metrics[*group, metric, class_]
+
+    def _value(self, row: Row) -> str:
+        weak = figures.is_weak(row)
+        self._shows_weak |= weak
+        return figures.number(row["metric"], row["value"]) + figures.WEAK * weak
+
+    def _compact(self, row: Row) -> Cell:
+        """A figure and its interval in one cell."""
+        ends = figures.interval(row["metric"], row["ci_low"], row["ci_high"]).removesuffix("%")
+        text = f"{self._value(row)} ({ends})" if ends else self._value(row)
+        return Styled(text, QUIET if figures.is_weak(row) or not ends else "")
+
+    def _line(self, name: str, row: Row, counts: str = "", style: str = "") -> list[Cell]:
+        ends = figures.interval(row["metric"], row["ci_low"], row["ci_high"])
+        cells = (name, self._value(row), ends, row["note"] if row["value"] is None else counts)
+        return [Styled(cell, style) for cell in cells]
+
+    def _rates(self, lines: list[list[Cell]]) -> None:
+        self._page.gap()
+        self._page.table(
+            ["", "Figure", "95% interval", "Counts"], lines, [False, True, True, False]
+        )
+
+    def _header(self) -> None:
+        card, rubric, page = self._card, self._rubric, self._page
+        revision = f" (revision {card['revision']})" if card["revision"] > 1 else ""
+        page.title(
+            f"{card['model_version']}{revision} on references {card['reference_version']}, "
+            f"{card['split']} split"
+        )
+        state = "frozen" if card["frozen"] else "a draft"
+        if card["split"] == "test" and card["frozen"]:
+            state += f"; {count(card['earlier_freezes'], 'earlier freeze')}"
+            state += f", {count(card['test_looks'], 'look')} at test"
+        page.note(f"{rubric['name'] or 'Rubric'}, version {card['rubric_version']} ({state})")
+        items = count(card["n_items"], "item")
+        if unit := rubric["unit_column"]:
+            page.note(f"{items} in {count(card['n_units'], 'unit')}; 95% intervals by {unit}")
+        else:
+            page.note(f"{items}; 95% intervals take each item as independent")
+        for rule in self._selection.read("rule"):
+            page.note(rule_sentence(rule))
+        if card["n_repeated"]:
+            page.note(
+                f"{count(card['n_trials'], 'trial')}, each a share of its item. "
+                "The model disagrees with itself on "
+                f"{card['n_inconsistent']:,} of {count(card['n_repeated'], 'repeated item')} "
+                f"({figures.percent(card['self_disagreement_rate'])})."
+            )
+        left_out = {
+            "unlabelled item": card["n_unlabelled"],
+            "unmatched prediction": card["n_unmatched"],
+            "missing prediction": card["n_missing"] if rubric["missing"] == "exclude" else 0,
+        }
+        if parts := [count(n, noun) for noun, n in left_out.items() if n]:
+            page.note(f"Left out: {', '.join(parts)}")
+        if card["status"] == "stale":
+            page.note(
+                "STALE: a newer input is refused or not scored. See `fourcounts status`.", LOUD
+            )
+
+    def _overall(self) -> None:
+        card = self._card
+        n = card["n_items"] - (card["n_missing"] if self._rubric["missing"] == "exclude" else 0)
+        right = card["n_correct"] + card["n_correct_abstention"]
+
+        def rate(name: str, metric: str, hits: int, style: str = "", of: int = n) -> list[Cell]:
+            return self._line(name, self._get(metric), f"{hits:,} of {of:,}", style)
+
+        def alarm(name: str, metric: str, hits: int, of: int = n) -> list[Cell]:
+            return rate(f"! {name}" if hits else name, metric, hits, LOUD if hits else "", of)
+
+        lines = [rate("Strict accuracy", "strict_accuracy", right, "bold")]
+        if self._has_buckets:
+            within = card["n_within_bucket"]
+            lines += [
+                rate("Bucketed accuracy", "bucketed_accuracy", right + within, "bold"),
+                rate("  gap: within-bucket misses", "within_bucket_rate", within, QUIET),
+            ]
+        lines += [
+            self._line(
+                "Constant baseline", self._get("baseline_accuracy"), "the best single label"
+            ),
+            self._line("Macro-F1", self._get("macro_f1")),
+        ]
+        crossed = "Cross-bucket misses" if self._has_buckets else "Wrong labels"
+        lines.append(alarm(crossed, "cross_bucket_rate", card["n_cross_bucket"]))
+        if unanswerable := self._get("confident_guess_rate")["n_items"]:
+            guesses = card["n_confident_guess"]
+            lines.append(alarm("Confident guesses", "confident_guess_rate", guesses, unanswerable))
+        abstentions = card["n_abstained"] + card["n_correct_abstention"]
+        for name, metric, hits, of in (
+            ("Abstentions", "abstention_rate", abstentions, n),
+            ("Invalid answers", "invalid_rate", card["n_invalid"], n),
+            ("Missing predictions", "missing_rate", card["n_missing"], card["n_items"]),
+        ):
+            lines += [rate(name, metric, hits, of=of)] if hits else []
+        self._rates(lines)
+
+    def _four_counts(self) -> None:
+        positive = self._rubric["positive"]
+        prefix = "bucket_" if self._rubric["positive_level"] == "bucket" else ""
+        if self._card["tp"] is None or (ALL, ALL, f"{prefix}recall", positive) not in self._metrics:
+            return
+        tp, fp, fn, tn = (self._card[name] for name in ("tp", "fp", "fn", "tn"))
+        self._page.gap()
+        self._page.note(f"{workload(self._card)}.", "bold")
+        self._page.gap()
+        self._page.table(
+            ["The four counts", f"Called {positive}", "Not called"],
+            [
+                [f"Is {positive}", f"tp {tp:,}", Styled(f"fn {fn:,}", LOUD if fn else "")],
+                ["Is not", Styled(f"fp {fp:,}", LOUD if fp else ""), f"tn {tn:,}"],
+            ],
+        )
+        self._rates(
+            [
+                self._line(figures.title(metric), self._get(prefix + metric, positive), counts)
+                for metric, counts in {
+                    "recall": f"found {tp:,} of {tp + fn:,}",
+                    "precision": f"{tp:,} of {count(tp + fp, 'alert')} were real",
+                    "false_positive_rate": f"flagged {fp:,} of {fp + tn:,} others",
+                    "f1": "",
+                }.items()
+            ]
+        )
+
+    def _classes(self) -> None:
+        names = [
+            row["label"] for row in self._labels if (ALL, ALL, "f1", row["label"]) in self._metrics
+        ]
+        hidden = max(0, len(names) - MOST_CLASSES)
+        if hidden:
+            defined = [name for name in names if self._get("f1", name)["value"] is not None]
+            names = sorted(defined, key=lambda name: self._get("f1", name)["value"])[:MOST_CLASSES]
+        shown = ("precision", "recall", "f1")
+        self._page.gap()
+        self._page.table(
+            ["Label", "Items", *map(figures.title, shown)],
+            [
+                [name, f"{self._get('recall', name)['n_items']:,}"]
+                + [self._compact(self._get(metric, name)) for metric in shown]
+                for name in names
+            ],
+        )
+        undefined = defaultdict(list)
+        for name in names:
+            for metric in shown:
+                if (row := self._get(metric, name))["value"] is None:
+                    undefined[metric, row["note"]].append(name)
+        for (metric, note), own in undefined.items():
+            self._page.note(f"No {metric} for {listing(own, 3)}: {note}.", QUIET)
+        if hidden:
+            self._page.note(f"The {len(names)} lowest by F1. --format csv has them all.", QUIET)
+
+    def _groups(self) -> None:
+        values = defaultdict(list)
+        for name, value, metric, _ in self._metrics:
+            if metric == "strict_accuracy" and name != ALL:
+                values[name].append(value)
+        names = [n for n in self._rubric["slices"] if len(values[n]) > (n == "batch")]
+        if not names:
+            self._page.note(
+                "No groups. List reference columns under `slices` in the rubric.", QUIET
+            )
+        shown = ["strict_accuracy", "bucketed_accuracy" if self._has_buckets else "macro_f1"]
+        for i, name in enumerate(names):
+            groups = [(name, value) for value in sorted(values[name], key=natural_key)]
+            hidden = max(0, len(groups) - MOST_GROUPS)
+            if hidden:
+                groups.sort(key=lambda g: self._get("bucketed_accuracy", group=g)["value"] or 0)
+            if i:
+                self._page.gap()
+            sizes = {"Items": "n_items"}
+            if self._rubric["unit_column"] and max(map(len, values[name])) <= _LONG_NAME:
+                sizes["Units"] = "n_units"
+            self._page.table(
+                [name, *sizes, *map(figures.title, shown)],
+                [self._group(group, sizes.values(), shown) for group in groups[:MOST_GROUPS]],
+            )
+            if hidden:
+                note = f"The {MOST_GROUPS} weakest of {len(groups):,}. --format csv has them all."
+                self._page.note(note, QUIET)
+
+    def _group(self, group: tuple[str, str], sizes: Iterable[str], shown: list[str]) -> list[Cell]:
+        size = self._get("strict_accuracy", group=group)
+        cells = [self._compact(self._get(metric, group=group)) for metric in shown]
+        return [group[1], *(f"{size[column]:,}" for column in sizes), *cells]
+
+    def _costs(self) -> None:
+        page = self._page
+        has_costs = (ALL, ALL, "expected_cost", ALL) in self._metrics
+        priced = has_costs and self._get("expected_cost")["value"] is not None
+        if priced:
+            cost, baseline = self._get("expected_cost"), self._get("baseline_cost")
+            ends = figures.interval("expected_cost", cost["ci_low"], cost["ci_high"])
+            page.note(f"Expected cost: {self._value(cost)} an item ({ends})", "bold")
+            page.note(f"The cheapest constant label would cost {self._value(baseline)}.")
+        elif has_costs:
+            page.note(f"No expected cost: {self._get('expected_cost')['note']}.", LOUD)
+        else:
+            page.note("The rubric has no `costs`, so mistakes are counted but not priced.", QUIET)
+        mistakes = self._selection.read("mistakes", most=MOST_CASES, outcomes=OUTCOMES)
+        if not mistakes:
+            page.note("No mistakes.")
+            return
+        lines = []
+        for row in mistakes:
+            loud = row["outcome"] in ("cross_bucket", "confident_guess")
+            style = LOUD if loud else QUIET if row["outcome"] == "within_bucket" else ""
+            name = ("! " if loud else "") + row["outcome"]
+            if row["reference"] is not None:
+                name = f"    {row['reference']} called {row['predicted']}"
+                style = style.removeprefix("bold ")
+            cells = [name, f"{row['n_items']:,}"]
+            if priced:
+                cells += [figures.amount(row["cost_each"]), figures.percent(row["share_of_cost"])]
+            lines.append([Styled(cell, style) for cell in cells])
+        page.gap()
+        page.table(["Mistakes, with the main cases", "Items", *["Cost", "Share"] * priced], lines)
+
+    def _units(self) -> None:
+        unit = self._rubric["unit_column"]
+        worst = self._selection.read("worst_units", limit=MOST_UNITS) if unit else []
+        if not worst:
+            return
+        priced = worst[0]["cost"] is not None
+        counts = ("n_items", "n_wrong", "n_cross_bucket", "n_confident_guess")
+        self._page.gap()
+        self._page.table(
+            [
+                f"Worst by {unit}",
+                "Items",
+                "Wrong",
+                "Crossed",
+                "Guessed",
+                *(["Total cost"] * priced),
+            ],
+            [
+                [
+                    row["unit"],
+                    *(f"{row[n]:,}" for n in counts),
+                    *[figures.amount(row["cost"])] * priced,
+                ]
+                for row in worst
+            ],
+        )

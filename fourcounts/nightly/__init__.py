@@ -1,1 +1,0 @@
-"""What an unattended run watches for, and how it tells someone."""

@@ -1,0 +1,110 @@
+"""Hands the rubric to SQL as data."""
+
+import re
+from collections.abc import Iterator
+
+from fourcounts.base.database import Connection, create_table
+from fourcounts.base.metrics import METRICS, NON_LABELS, OUTCOMES
+from fourcounts.base.text import column_key, fold
+from fourcounts.rubric.costs import bucket_ids, pair_costs, worst_costs
+from fourcounts.rubric.model import Rubric
+
+_UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/macros.sql
+
+
+def load_rubric(con: Connection, rubric: Rubric) -> None:
+    codes = {label: code for code, label in enumerate(rubric.labels)}
+    _load_classes(con, rubric)
+    _load_costs(con, rubric, codes)
+    create_table(
+        con,
+        "code_names",
+        {"code": "SMALLINT", "name": "VARCHAR"},
+        [*enumerate(rubric.labels), *((-i, name) for i, name in enumerate(NON_LABELS, start=1))],
+    )
+    for table, others in {
+        "reference_words": dict.fromkeys(rubric.unanswerable, _UNANSWERABLE),
+        "answer_words": dict.fromkeys(rubric.abstain, _ABSTAINED),
+    }.items():
+        words = {fold(word): code for word, code in (codes | others).items()}
+        create_table(
+            con,
+            table,
+            {"label_key": "VARCHAR", "column_key": "VARCHAR", "code": "SMALLINT"},
+            [(word, column_key(word), code) for word, code in words.items()]
+            + [(spelling, None, code) for spelling, code in _respellings(words)],
+        )
+    create_table(
+        con,
+        "metric_names",
+        {"metric": "VARCHAR", "formula": "VARCHAR", "level": "VARCHAR", "undefined": "VARCHAR"},
+        [
+            (m.name, m.name.removeprefix("bucket_"), m.level, m.undefined)
+            for m in METRICS.values()
+            if not m.uses_scores and (not m.needs or getattr(rubric, m.needs))
+        ],
+    )
+    con.execute("CREATE TEMP TYPE IF NOT EXISTS outcome AS ENUM " + str(tuple(OUTCOMES)))
+    con.execute("SET VARIABLE exclude_missing = $1", [rubric.missing == "exclude"])
+    con.execute("SET VARIABLE n_labels = $1", [len(rubric.labels)])
+
+
+def _respellings(words: dict[str, int]) -> Iterator[tuple[str, int]]:
+    """A spreadsheet's 4.0 for the label 4, and back, unless two labels are the same number."""
+    for word, code in words.items():
+        if match := re.fullmatch(r"(-?(?:0|[1-9][0-9]*))(?:[.]0)?", word):
+            others = {match[1] + ending for ending in ("", ".0", ".00", ",0")} - {word}
+            if others.isdisjoint(words):
+                yield from ((spelling, code) for spelling in sorted(others))
+
+
+def _load_classes(con: Connection, rubric: Rubric) -> None:
+    """Labels and declared buckets are both classes, numbered in one sequence."""
+    names = [*(("label", n) for n in rubric.labels), *(("bucket", n) for n in rubric.buckets)]
+    positive = None
+    if rubric.positive:
+        metric, name = rubric.figure("recall")
+        positive = (METRICS[metric].level, name)
+    create_table(
+        con,
+        "classes",
+        {"class": "SMALLINT", "level": "VARCHAR", "name": "VARCHAR", "is_positive": "BOOLEAN"},
+        [(i, *name, name == positive) for i, name in enumerate(names)],
+    )
+    buckets = bucket_ids(rubric)
+    positives = set(rubric.expand(rubric.positive)) if rubric.positive else set()
+    worst = worst_costs(rubric, rubric.costs) if rubric.costs else {}
+    create_table(
+        con,
+        "labels",
+        {
+            "code": "SMALLINT",
+            "column_key": "VARCHAR",
+            "bucket": "SMALLINT",
+            "is_positive": "BOOLEAN",
+            "worst_cost": "DOUBLE",
+        },
+        [
+            (code, column_key(label), buckets[label], label in positives, worst.get(label))
+            for code, label in enumerate(rubric.labels)
+        ],
+    )
+
+
+def _load_costs(con: Connection, rubric: Rubric, codes: dict[str, int]) -> None:
+    costs = rubric.costs
+    pairs = pair_costs(rubric, costs) if costs else {}
+    create_table(
+        con,
+        "cost_pairs",
+        {"reference": "SMALLINT", "predicted": "SMALLINT", "cost": "DOUBLE"},
+        [(codes[reference], codes[predicted], c) for (reference, predicted), c in pairs.items()],
+    )
+    for name, value in {
+        "cross_bucket_cost": costs and costs.cross_bucket,
+        "within_bucket_cost": costs and costs.within_bucket,
+        "confident_guess_cost": costs and costs.guess,
+        "abstained_cost": costs and costs.abstained,
+    }.items():
+        con.execute(f"SET VARIABLE {name} = $1::DOUBLE", [value])
+    con.execute("SET VARIABLE has_costs = $1", [costs is not None])

@@ -1,0 +1,163 @@
+"""Views over stored references and predictions, typed and coded by the rubric."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from fourcounts.base.database import create_table
+from fourcounts.base.metrics import BLANK, SPLITS
+from fourcounts.base.text import column_key, fold, natural_key
+from fourcounts.rubric.model import Rubric
+from fourcounts.store.manifest import Part
+from fourcounts.store.store import Store
+
+# Columns that every reference version has, and their names in `inputs/reference_rows.sql`.
+BUILT_IN = {
+    "item_id": "item_id",
+    "label": "reference_name",
+    "split": "split",
+    "unanswerable": "is_unanswerable",
+}
+
+# The columns that define a behavioural test, and how each is sealed.
+TEST_COLUMNS: dict[str, Literal["text", "number"]] = {
+    "test_type": "text",
+    "capability": "text",
+    "case_id": "text",
+    "expected_direction": "text",
+    "watched_label": "text",
+    "tolerance": "number",
+}
+
+
+def has_tests(batches: Mapping[str, Part]) -> bool:
+    return any("test_type" in part.columns for part in batches.values())
+
+
+def load_references(
+    store: Store, batches: Mapping[str, Part], *, view: str = "reference_rows", dedupe: bool = False
+) -> None:
+    rubric = store.rubric
+    present = {key for part in batches.values() for key in part.columns}
+    _load_parts(store, f"{view}_parts", {"": batches})
+
+    def column(name: str | None) -> str | None:
+        key = column_key(name or "")
+        if key in BUILT_IN:
+            return BUILT_IN[key]
+        return f"ref_{key}" if key in present else "batch" if key == "batch" else None
+
+    def create() -> None:
+        store.run(
+            "inputs/reference_rows",
+            view=view,
+            rows=store.objects.scan((part.object for part in batches.values()), "references"),
+            dedupe=dedupe,
+            tests=has_tests(batches) and {key: column(key) for key in TEST_COLUMNS},
+            unit=column(rubric.unit) if rubric.unit else "item_id",
+            multiplier=column(rubric.costs.multiplier) if rubric.costs else None,
+            weighting_columns=[
+                (column(w.column), column(w.by)) for w in rubric.all_weightings.values()
+            ],
+            slice_columns=[column(n) if n in rubric.slices else "batch" for n in rubric.all_slices],
+            scored_splits=SPLITS if store.manifest.in_force.scores_test else SPLITS[:-1],
+        )
+
+    # Groups match as labels do, which takes Python: so the view is made, read, and then filled.
+    _load_groups(store, view, [])
+    create()
+    _load_groups(store, view, _groups(store, view))
+
+
+def load_items(store: Store) -> None:
+    """Makes the view `items` over `reference_rows`."""
+    rubric = store.rubric
+    weightings = list(rubric.all_weightings.values())
+    floored = [
+        (i, w.open_groups)
+        for i, w in enumerate(weightings)
+        if w.shares and w.open_groups and rubric.groups_by_difficulty(w)
+    ]
+    store.run("inputs/items", weightings=weightings, floored=floored)
+
+
+def load_tests(store: Store) -> None:
+    """Makes the view `test_rows` over `reference_rows`, for batches that `has_tests`."""
+    rubric = store.rubric
+    texts = store.run("ingest/distinct", relation="reference_rows", column="watched_label")
+    watched = {text: rubric.label(text) for (text,) in texts.fetchall()}
+    watched[None] = rubric.label(rubric.positive or "")
+    codes = [(text, rubric.labels.index(label)) for text, label in watched.items() if label]
+    create_table(store.con, "watched_words", {"spelling": "VARCHAR", "code": "SMALLINT"}, codes)
+    store.run("inputs/test_rows")
+
+
+def load_predictions(
+    store: Store,
+    shards: Mapping[str, Mapping[str, Part]],
+    *,
+    view: str = "prediction_rows",
+    dedupe: bool = False,
+) -> None:
+    """`shards` holds the parts of each owner: a model, or a pair that is being scored."""
+    _load_parts(store, f"{view}_parts", shards)
+    objects = (part.object for parts in shards.values() for part in parts.values())
+    rows = store.objects.scan(objects, "predictions")
+    store.run("inputs/prediction_rows", view=view, rows=rows, dedupe=dedupe)
+
+
+def answer_source(part: Part, rubric: Rubric) -> Literal["label", "probabilities", "score"] | None:
+    if "label" in part.columns:
+        return "label"
+    given = {key[2:] for key in part.columns if key.startswith("p_")}
+    labels = set(map(column_key, rubric.labels))
+    distinct = len(labels) == len(rubric.labels)
+    if distinct and labels <= given <= labels | set(map(column_key, rubric.abstain)):
+        return "probabilities"
+    return "score" if "score" in part.columns else None
+
+
+def has_scores(part: Part, rubric: Rubric) -> bool:
+    """Whether a threshold can be put on the part."""
+    if not rubric.is_binary:
+        return False
+    (positive,) = rubric.expand(rubric.positive or "")
+    return "score" in part.columns or f"p_{column_key(positive)}" in part.columns
+
+
+def has_confidences(part: Part, rubric: Rubric) -> bool:
+    names = {"confidence", *(f"p_{column_key(label)}" for label in rubric.labels)}
+    return not names.isdisjoint(part.columns)
+
+
+def _load_parts(store: Store, table: str, owned: Mapping[str, Mapping[str, Part]]) -> None:
+    values = []
+    for owner, parts in owned.items():
+        for position, name in enumerate(sorted(parts, key=natural_key)):
+            part = parts[name]
+            place = f"{part.path} {part.counted_in}" if len(parts) > 1 else part.counted_in
+            source = answer_source(part, store.rubric)
+            values.append(
+                (owner, name, part.object, position, place, source, "score" in part.columns)
+            )
+    columns = dict.fromkeys(("owner", "name", "object"), "VARCHAR")
+    columns |= {"position": "INTEGER", "place": "VARCHAR", "answer_source": "VARCHAR"}
+    create_table(store.con, table, columns | {"has_score": "BOOLEAN"}, values)
+
+
+def _groups(store: Store, view: str) -> list[tuple[int, str, str, float]]:
+    found = []
+    for i, weighting in enumerate(store.rubric.all_weightings.values()):
+        if weighting.by:
+            declared = {fold(group): (group, amount) for group, amount in weighting.groups.items()}
+            if store.rubric.groups_by_difficulty(weighting):
+                least = 0 if weighting.shares else min(weighting.groups.values())  # see items.sql
+                declared |= {name: (name, least) for name in weighting.open_groups}
+            texts = store.run("ingest/distinct", relation=view, column=f"group_text_{i}").fetchall()
+            spellings = {BLANK, *(text for (text,) in texts)}
+            found += [(i, s, *declared[fold(s)]) for s in spellings if fold(s) in declared]
+    return found
+
+
+def _load_groups(store: Store, view: str, values: list[tuple[int, str, str, float]]) -> None:
+    columns = {"weighting": "INTEGER", "spelling": "VARCHAR", "name": "VARCHAR", "amount": "DOUBLE"}
+    create_table(store.con, f"{view}_groups", columns, values)

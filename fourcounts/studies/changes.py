@@ -1,0 +1,132 @@
+"""Compares each reference version with the one before: its items, and the scores that they give."""
+
+import functools
+import itertools
+from dataclasses import replace
+
+from fourcounts import sql
+from fourcounts.base.text import natural_key
+from fourcounts.scoring import engine, jobs, plan
+from fourcounts.scoring.plan import Job
+from fourcounts.staging.rubric_tables import load_rubric
+from fourcounts.staging.views import load_references
+from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.manifest import Manifest, VersionStep
+from fourcounts.store.store import Store
+from fourcounts.validation import references
+
+
+def is_pending(manifest: Manifest) -> bool:
+    wanted = _neighbours(manifest)
+    return bool(manifest.steps.keys() - wanted.keys()) or any(
+        _can_compare(manifest, older, newer) and not _is_current(manifest, older, newer)
+        for newer, older in wanted.items()
+    )
+
+
+def update(store: Store) -> None:
+    """A step keeps its last figures while either of its versions is refused."""
+    manifest = store.manifest
+    wanted = _neighbours(manifest)
+    manifest.steps = {new: s for new, s in manifest.steps.items() if wanted.get(new) == s.older}
+    for newer, older in wanted.items():
+        if not _can_compare(manifest, older, newer) or _is_current(manifest, older, newer):
+            continue
+        store.progress(f"Comparing references {newer} with {older}")
+        before = manifest.steps.get(newer)
+        step = before
+        if not step or step.changes != _changes_name(manifest, older, newer):
+            step = _compare_items(store, older, newer)
+        due = _impacts(manifest, step, newer)
+        stored = set(before.impacts.values()) if before else set()
+        for chunk in jobs.chunks(
+            manifest, [job for name, job in due.items() if name not in stored]
+        ):
+            _relabel(store, older, chunk, {id(job): name for name, job in due.items()})
+        step.impacts = {job.pair.model: name for name, job in due.items()}
+        manifest.steps[newer] = step
+        store.commit()
+    store.commit()
+
+
+def _neighbours(manifest: Manifest) -> dict[str, str]:
+    names = sorted((n for n, v in manifest.references.items() if v.batches), key=natural_key)
+    return {newer: older for older, newer in itertools.pairwise(names)}
+
+
+def _can_compare(manifest: Manifest, *versions: str) -> bool:
+    usable = all(references.is_usable(manifest, name) for name in versions)
+    return usable and not manifest.rubric_verdict.refused
+
+
+def _is_current(manifest: Manifest, older: str, newer: str) -> bool:
+    step = manifest.steps.get(newer)
+    return (
+        step is not None
+        and step.changes == _changes_name(manifest, older, newer)
+        and set(step.impacts.values()) == _impacts(manifest, step, newer).keys()
+    )
+
+
+def _rows_of(manifest: Manifest, version: str) -> dict[str, str]:
+    return {name: part.object for name, part in manifest.references[version].batches.items()}
+
+
+def _changes_name(manifest: Manifest, older: str, newer: str) -> str:
+    terms = manifest.in_force
+    rows = [(name, _rows_of(manifest, name)) for name in (older, newer)]
+    rubric = (terms.sha256, terms.scores_test, terms.rubric.labels, terms.rubric.version)
+    return fingerprint(rows, rubric, code())
+
+
+def _impacts(manifest: Manifest, step: VersionStep, newer: str) -> dict[str, Job]:
+    """The job of each model that has items in both versions, by the name of its object."""
+    found = {}
+    shared = (step.older, _rows_of(manifest, step.older), code())
+    for model, source in plan.entrants(manifest).items():
+        whole = plan.stored_job(manifest, plan.pair_of(manifest, model, source, None, newer))
+        if whole and (batches := [b for b in whole.batches if b in step.shared_batches]):
+            scores = plan.object_of(manifest, whole.pair, batches)
+            name = fingerprint(model, scores, whole.threshold, whole.abstain_below, shared)
+            found[name] = replace(whole, batches=batches)
+    return found
+
+
+def _load(store: Store, version: str, view: str) -> None:
+    record = store.manifest.references[version]
+    load_references(store, record.batches, view=view, dedupe=record.has_duplicates)
+
+
+def _compare_items(store: Store, older: str, newer: str) -> VersionStep:
+    load_rubric(store.con, store.rubric)
+    _load(store, older, "earlier_rows")
+    _load(store, newer, "later_rows")
+    name = _changes_name(store.manifest, older, newer)
+    store.objects.write(
+        name, "reference_changes", sql.render("changes/changes", older=older, newer=newer)
+    )
+    shared = [batch for (batch,) in store.run("changes/shared_batches").fetchall()]
+    return VersionStep(
+        older=older, rubric_version=store.rubric.version, changes=name, shared_batches=shared
+    )
+
+
+def _relabel(store: Store, older: str, chunk: list[Job], names: dict[int, str]) -> None:
+    """Scores the shared items twice. All but their labels is the newer version's both times."""
+
+    def use_labels(view: str) -> None:
+        _load(store, older, "earlier_rows")
+        _load(store, chunk[0].pair.reference, "later_rows")
+        store.run("changes/relabelled_rows", view=view)
+
+    for view in ("earlier_rows", "later_rows"):
+        engine.judge_items(store, chunk, functools.partial(use_labels, view))
+        for _ in engine.passes(store, "scored", engine.FEATURES, (), one_batch=False):
+            engine.estimate(store)
+            engine.accumulate(
+                store, f"{view}_metrics", sql.render("scoring/metrics"), is_first=True
+            )
+    figures = store.rubric.ranked_figures
+    for i, job in enumerate(chunk):
+        query = sql.render("changes/impact", pair=i, figures=figures, batches=job.batches)
+        store.objects.write(names[id(job)], "reference_impact", query)

@@ -1,0 +1,1 @@
+"""Checks what was read, and accepts it for scoring if it passes."""

@@ -1,0 +1,88 @@
+"""Adds each item's difficulty group to its reference row. Predictions take no part."""
+
+from collections.abc import Mapping
+
+from fourcounts import sql
+from fourcounts.base.database import create_table
+from fourcounts.base.text import column_key, natural_key
+from fourcounts.rubric.difficulty import CONTRADICTORY, Difficulty
+from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.manifest import Manifest, Part
+from fourcounts.store.store import Store
+
+
+def annotated_version(manifest: Manifest, version: str) -> str | None:
+    """A version with no annotations of its own has those of the nearest one before it."""
+    names = manifest.annotations.keys() | manifest.names_in_files("annotations")
+    earlier = (name for name in names if natural_key(name) <= natural_key(version))
+    return max(earlier, key=natural_key, default=None)
+
+
+def annotations_of(manifest: Manifest, version: str) -> list[Part]:
+    return list(manifest.annotations.get(annotated_version(manifest, version) or "", {}).values())
+
+
+def needs_annotations(manifest: Manifest) -> bool:
+    difficulty = manifest.terms.rubric.difficulty if manifest.terms else None
+    return bool(difficulty and len(difficulty.derived_columns) > 1)
+
+
+def with_groups(
+    store: Store, version: str, batches: Mapping[str, Part], *, again: bool = False
+) -> dict[str, Part]:
+    """The batches as new objects, with the group and each feature that annotators judged."""
+    difficulty = store.rubric.difficulty
+    if difficulty is None:
+        return dict(batches)
+    annotations = (
+        annotations_of(store.manifest, version) if needs_annotations(store.manifest) else []
+    )
+    judged = {key for part in annotations for key in part.columns}
+    derived = [key for key in difficulty.derived_columns[:-1] if key in judged]
+    derived.append(column_key(difficulty.column))
+    sources = [part.object for part in annotations]
+    grouped = {}
+    for name, part in batches.items():
+        target = fingerprint(part.object, sources, difficulty, code())
+        if again or not store.objects.has(target, "references"):
+            store.objects.write(target, "references", _query(store, difficulty, part, annotations))
+        kept = [key for key in part.columns if key not in difficulty.derived_columns]
+        grouped[name] = part.model_copy(update={"object": target, "columns": [*kept, *derived]})
+    return grouped
+
+
+def _query(store: Store, difficulty: Difficulty, part: Part, annotations: list[Part]) -> str:
+    features = difficulty.by_key
+    rows = store.objects.scan([part.object], "references")
+    judged = {key for annotation in annotations for key in annotation.columns}
+    found = {
+        key: feature.source
+        for key, feature in features.items()
+        if key in (judged if feature.source == "annotations" else part.columns)
+    }
+    scans = {"references": rows}
+    if annotations:
+        scans["annotations"] = store.objects.scan((a.object for a in annotations), "annotations")
+    store.run("difficulty/judgments", sources=found, scans=scans)
+    texts = store.con.execute("SELECT DISTINCT feature, spelling FROM judgments").fetchall()
+    create_table(
+        store.con,
+        "feature_values",
+        dict.fromkeys(("feature", "spelling", "value"), "VARCHAR"),
+        [(key, text, features[key].read(text)) for key, text in texts],
+    )
+    store.run("difficulty/profiles", rows=rows, keys=list(features), contradictory=CONTRADICTORY)
+    profiles = store.con.execute("SELECT DISTINCT profile FROM profiles").fetchall()
+    create_table(
+        store.con,
+        "profile_groups",
+        {"profile": "VARCHAR[]", "name": "VARCHAR"},
+        [(p, difficulty.group_of(dict(zip(features, p, strict=True)))) for (p,) in profiles],
+    )
+    return sql.render(
+        "difficulty/grouped_rows",
+        rows=rows,
+        replaced=[key for key in difficulty.derived_columns if key in part.columns],
+        judged=[(i, key) for i, key in enumerate(features, 1) if found.get(key) == "annotations"],
+        column=column_key(difficulty.column),
+    )

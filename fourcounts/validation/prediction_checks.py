@@ -1,0 +1,77 @@
+"""Looks for what is wrong in models' shards."""
+
+from collections.abc import Mapping
+
+from fourcounts.base.text import listing
+from fourcounts.expectations import near_misses
+from fourcounts.expectations.findings import collect
+from fourcounts.expectations.runner import Summary
+from fourcounts.rubric.model import Rubric
+from fourcounts.staging.rubric_tables import load_rubric
+from fourcounts.staging.views import answer_source, load_predictions
+from fourcounts.store.manifest import Manifest, Part
+from fourcounts.store.store import Store
+from fourcounts.validation import parts, references
+
+MATCHES = "model_matches_references"
+
+
+def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[str, Summary]:
+    manifest, rubric = store.manifest, store.rubric
+    summaries = {n: Summary(parts.shown("predictions", n, p)) for n, p in candidates.items()}
+    load_rubric(store.con, rubric)
+    load_predictions(store, candidates, view="checked_rows")
+    collect(store.con, summaries, "ids")
+    collect(store.con, summaries, "prediction_cells")
+    sizes = {name: sum(p.n_rows for p in shards.values()) for name, shards in candidates.items()}
+    near_misses.note_predictions(store, summaries, sizes)
+    objects = reference_objects(manifest)
+    if objects:
+        scan = store.objects.scan(objects, "references")
+        everything = [
+            *_reference_parts(manifest),
+            *(p for c in candidates.values() for p in c.values()),
+        ]
+        has_float_ids = any(part.has_float_ids for part in everything)
+        collect(store.con, summaries, "no_match", references=scan, has_float_ids=has_float_ids)
+        _name_near_ids(store, summaries, scan)
+    unread = any(f.verdict.refused for f in manifest.files.values() if f.kind == "references")
+    for name, summary in summaries.items():
+        if not objects or (unread and summary.count(MATCHES)):
+            summary.skipped = [MATCHES]
+        summary.note(
+            "answers_can_be_derived",
+            [
+                f"{part.path} has {listing(part.columns)}"
+                for part in candidates[name].values()
+                if not _has_answers(part, rubric)
+            ],
+        )
+    return summaries
+
+
+def _name_near_ids(store: Store, summaries: Mapping[str, Summary], scan: str) -> None:
+    """Adds the likely cause to the refusal of a model that matches nothing."""
+    if any(summary.count(MATCHES) for summary in summaries.values()):
+        near = {name: Summary(name) for name in summaries}
+        collect(store.con, near, "near_ids", relation="checked_rows", references=scan)
+        for name, summary in summaries.items():
+            for finding in near[name].findings.values() if summary.count(MATCHES) else ():
+                cause = f"{finding.examples[0]} differ only by case or leading zeros"
+                summary.findings[MATCHES].examples.append(cause)
+
+
+def _has_answers(part: Part, rubric: Rubric) -> bool:
+    source = answer_source(part, rubric)
+    if source == "score":
+        return rubric.is_binary and (rubric.threshold is not None or part.threshold is not None)
+    return source is not None
+
+
+def _reference_parts(manifest: Manifest) -> list[Part]:
+    versions = (references.newest_rows(manifest, name) for name in references.names(manifest))
+    return [part for batches in versions for part in batches.values()]
+
+
+def reference_objects(manifest: Manifest) -> list[str]:
+    return sorted({part.object for part in _reference_parts(manifest)})

@@ -1,0 +1,65 @@
+"""Puts a rubric in force, once it is checked against the lock."""
+
+from itertools import takewhile
+
+from fourcounts.base import settings_file
+from fourcounts.base.project import Project
+from fourcounts.expectations.runner import Summary, judge
+from fourcounts.rubric.lock import Freeze, Lock, read_lock
+from fourcounts.rubric.meaning import differences, meaning_of, sha256_of
+from fourcounts.rubric.model import Rubric
+from fourcounts.store.fingerprints import fingerprint
+from fourcounts.store.manifest import Manifest, Terms, Verdict
+from fourcounts.store.store import Store
+
+
+def read_terms(project: Project) -> tuple[Rubric, Lock]:
+    return settings_file.load(Rubric, project.rubric), read_lock(project.lock)
+
+
+def is_pending(manifest: Manifest, rubric: Rubric, lock: Lock) -> bool:
+    return manifest.rubric_verdict.fingerprint != _fingerprint(rubric, lock)
+
+
+def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -> Verdict:
+    """A refused rubric leaves the one before in force, and blocks all scoring."""
+    manifest = store.manifest
+    # The store remembers the lock, so that deleting the file erases no look at the test split.
+    manifest.freezes += [freeze for freeze in lock.freezes if freeze not in manifest.freezes]
+    manifest.seals += [seal for seal in lock.seals if seal not in manifest.seals]
+    first_freezes = {freeze.version: freeze for freeze in reversed(manifest.freezes)}
+
+    meaning = meaning_of(rubric)
+    summary = Summary("rubric.yaml")
+    if freeze := first_freezes.get(rubric.version):
+        summary.note("rubric_matches_lock", list(differences(freeze.meaning, meaning)))
+    manifest.rubric_verdict = Verdict(
+        input=summary.input,
+        fingerprint=_fingerprint(rubric, lock),
+        checks=judge("rubric", {"rubric": summary})["rubric"],
+    )
+    if not manifest.rubric_verdict.refused or manifest.terms is None:
+        frozen = any(entry.version == rubric.version for entry in lock.freezes)
+        # A merge can put freezes into the lock ahead of one that the store already holds.
+        earlier = _before(rubric, manifest.freezes) | _before(
+            rubric, lock.freezes if frozen else []
+        )
+        manifest.terms = Terms(
+            rubric=rubric,
+            sha256=sha256_of(meaning),
+            frozen=frozen and not manifest.rubric_verdict.refused,
+            scores_test=not manifest.rubric_verdict.refused and (frozen or not hold_back),
+            earlier_freezes=len(earlier),
+            seals=lock.seals,
+        )
+    store.commit()
+    return manifest.rubric_verdict
+
+
+def _before(rubric: Rubric, freezes: list[Freeze]) -> set[tuple[str, str]]:
+    earlier = takewhile(lambda freeze: freeze.version != rubric.version, freezes)
+    return {(freeze.version, freeze.sha256) for freeze in earlier}
+
+
+def _fingerprint(rubric: Rubric, lock: Lock) -> str:
+    return fingerprint(rubric.model_dump_json(), lock)

@@ -1,0 +1,1 @@
+"""Synthetic data and drivers that the tests and the benchmarks share."""

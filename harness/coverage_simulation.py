@@ -1,0 +1,170 @@
+"""Samples a population many times, and gives every sample to the shipped SQL as one duel."""
+
+import numpy as np
+import polars as pl
+from scipy import stats
+
+from fourcounts.deciding import paired
+from fourcounts.rubric.lock import Lock
+from fourcounts.rubric.model import Rubric
+from fourcounts.staging.rubric_tables import load_rubric
+from fourcounts.store.store import Store, in_memory
+from fourcounts.validation import terms
+from harness import coverage_population as populations
+from harness.coverage_population import ABSTAINED, COSTS, RARE, Population, Scenario
+
+SHIPPED, BOOTSTRAP, WILSON, ROBUST = "fourcounts", "row bootstrap", "row Wilson", "cluster-robust"
+SHARES = ("strict_accuracy", "answered_accuracy", "recall", "false_positive_rate", "precision")
+BOOTSTRAPPED_SAMPLES, RESAMPLES = 50, 200
+Z = stats.norm.ppf(0.975)
+
+_PAIRED = """
+CREATE TEMP TABLE paired AS
+SELECT 1::DOUBLE AS share,
+    * EXCLUDE (outcome_a, outcome_b), 'test' AS split, FALSE AS is_excluded,
+    outcome_a::OUTCOME AS outcome_a, outcome_b::OUTCOME AS outcome_b
+FROM drawn;
+CREATE TEMP TABLE scored (pair INTEGER, score DOUBLE, confidence DOUBLE);
+"""
+# Estimating a duel leaves the baseline's own figures in `estimates`, under the negative cell.
+_INTERVALS = """
+SELECT
+    FALSE AS is_paired, pair, formula AS metric,
+    value, std_error, ci_low, ci_high, n_items, n_units
+FROM estimates INNER JOIN cells ON estimates.cell = -cells.cell
+WHERE class IN (-1, {rare})
+UNION ALL
+SELECT TRUE, pair, metric, difference, std_error, ci_low, ci_high, n_items, n_units
+FROM differences
+WHERE class IN ('(all)', '{rare}') AND difference IS NOT NULL
+"""
+
+
+def simulate(scenario: Scenario, replicates: int, seed: int) -> pl.DataFrame:
+    """A row for each method, metric and `is_paired`, over the samples where it is defined."""
+    random = np.random.default_rng(seed)
+    population = populations.populate(scenario, random)
+    items, draws = population.sample(random, replicates * scenario.units)
+    pairs = draws // scenario.units
+    store = _estimate(scenario, population, items, draws)
+    found = store.con.sql(_INTERVALS.format(rare=RARE)).pl()
+    store.con.close()
+    samples = np.split(items, np.flatnonzero(np.diff(pairs)) + 1)
+    truths = _truths(population, samples, scenario.labels)
+    found = found.join(truths, on=["is_paired", "pair", "metric"])
+    resampled = _bootstrap(population, samples[:BOOTSTRAPPED_SAMPLES], scenario.labels, random)
+    methods = {
+        SHIPPED: found,
+        BOOTSTRAP: found.drop("ci_low", "ci_high").join(resampled, ["is_paired", "pair", "metric"]),
+        WILSON: _wilson(found.filter(~pl.col("is_paired"), pl.col("metric").is_in(SHARES))),
+        ROBUST: _cluster_robust(found),
+    }
+    error = pl.col("value") - pl.col("truth")
+    ideal = found.group_by("is_paired", "metric").agg(ideal=2 * Z * (error**2).mean().sqrt())
+    judged = pl.concat(_judge(rows).with_columns(method=pl.lit(m)) for m, rows in methods.items())
+    return judged.join(ideal, ["is_paired", "metric"]).with_columns(
+        width=pl.col("width") / pl.col("ideal"),
+        is_rich=scenario.is_rich,
+        is_tie=scenario.is_tie,
+    )
+
+
+def _estimate(
+    scenario: Scenario, population: Population, items: np.ndarray, draws: np.ndarray
+) -> Store:
+    labels = [str(code) for code in range(scenario.labels)]
+    misses = [
+        {"reference": labels[RARE], "predicted": x, "cost": COSTS["miss"]} for x in labels[1:]
+    ]
+    costs = {"cross_bucket": COSTS["other"], "abstained": COSTS["abstained"], "pairs": misses}
+    rubric = {"version": "1", "labels": labels, "unit": "unit", "costs": costs}
+    store = in_memory()
+    terms.adopt(store, Rubric.model_validate(rubric), Lock(), hold_back=False)
+    load_rubric(store.con, store.rubric)
+    store.run("scoring/formulas")
+    columns = {
+        "pair": draws // scenario.units,
+        "unit": draws,
+        "reference": population.reference[items],
+        "multiplier": population.multiplier[items],
+        "weight_0": population.weight[items],
+    }
+    for side, name in enumerate("ab"):
+        said = population.predicted[side, items]
+        outcome = np.select([said == columns["reference"], said == ABSTAINED], [0, 1], 2)
+        columns[f"predicted_{name}"] = said
+        columns[f"outcome_{name}"] = pl.Series(["correct", "abstained", "cross_bucket"])[outcome]
+        columns[f"cost_{name}"] = population.cost[side, items]
+    store.con.register("drawn", pl.DataFrame(columns).to_arrow())
+    store.con.execute(_PAIRED)
+    paired.estimate(store)
+    return store
+
+
+def _truths(population: Population, samples: list[np.ndarray], labels: int) -> pl.DataFrame:
+    """One model's averages claim to cover only the labels in the sample, and are judged so."""
+    everything = np.arange(len(population.reference))
+    sums = [population.terms(side, everything, labels).sum(0) for side in (0, 1)]
+    a, b = map(populations.figures, sums)
+    own = populations.by_label(sums[0])
+    rows = []
+    for pair, items in enumerate(samples):
+        given = np.isin(range(labels), population.reference[items])
+        said = np.isin(range(labels), population.predicted[0, items])
+        claimed = a | {
+            "macro_f1": own["f1"][given | said].mean(),
+            "balanced_accuracy": own["recall"][given].mean(),
+        }
+        for metric in a:
+            gain = float(b[metric] - a[metric])
+            rows.append((False, pair, metric, float(claimed[metric]), float(a[metric])))
+            rows.append((True, pair, metric, gain, gain))
+    return pl.DataFrame(rows, ["is_paired", "pair", "metric", "truth", "whole_truth"], orient="row")
+
+
+def _bootstrap(
+    population: Population, samples: list[np.ndarray], labels: int, random: np.random.Generator
+) -> pl.DataFrame:
+    """Percentile intervals from resampling items, as if they were independent."""
+    rows = []
+    for pair, items in enumerate(samples):
+        n = len(items)
+        picks = random.integers(n, size=(RESAMPLES, n)) + n * np.arange(RESAMPLES)[:, None]
+        counts = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+        a, b = (
+            populations.figures(counts.astype(float) @ population.terms(side, items, labels))
+            for side in (0, 1)
+        )
+        for metric in a:
+            with np.errstate(invalid="ignore"):
+                both = {False: a[metric], True: b[metric] - a[metric]}
+            for is_paired, values in both.items():
+                if len(defined := values[np.isfinite(values)]):
+                    rows.append((is_paired, pair, metric, *np.quantile(defined, [0.025, 0.975])))
+    return pl.DataFrame(rows, ["is_paired", "pair", "metric", "ci_low", "ci_high"], orient="row")
+
+
+def _wilson(found: pl.DataFrame) -> pl.DataFrame:
+    p, q = pl.col("value").clip(0, 1), Z**2 / pl.col("n_items")
+    centre, half = (p + q / 2) / (1 + q), (q * p * (1 - p) + q**2 / 4).sqrt() / (1 + q)
+    return found.with_columns(ci_low=centre - half, ci_high=centre + half)
+
+
+def _cluster_robust(found: pl.DataFrame) -> pl.DataFrame:
+    found = found.drop_nulls("std_error")
+    degrees, places = np.unique(found["n_units"].to_numpy() - 1, return_inverse=True)
+    half = pl.col("std_error") * stats.t.ppf(0.975, degrees)[places]
+    return found.with_columns(ci_low=pl.col("value") - half, ci_high=pl.col("value") + half)
+
+
+def _judge(rows: pl.DataFrame) -> pl.DataFrame:
+    low, high, truth = pl.col("ci_low") - 1e-9, pl.col("ci_high") + 1e-9, pl.col("truth")
+    is_false = ((low > 0) & (truth < 1e-9)) | ((high < 0) & (truth > -1e-9))
+    return rows.group_by("is_paired", "metric").agg(
+        samples=pl.len(),
+        coverage=truth.is_between(low, high).mean(),
+        whole_coverage=pl.col("whole_truth").is_between(low, high).mean(),
+        width=(high - low).mean(),
+        false_verdicts=is_false.mean(),
+        power=(((low > 0) | (high < 0)) & ~is_false).mean(),
+    )

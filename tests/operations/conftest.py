@@ -1,8 +1,0 @@
-import pytest
-
-from benchmarks.kills import Backfill
-
-
-@pytest.fixture(scope="session")
-def backfill(tmp_path_factory):
-    return Backfill(tmp_path_factory.mktemp("backfill"))
