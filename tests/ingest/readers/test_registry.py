@@ -31,7 +31,7 @@ def test_name_of(file, name):
 
 def test_naming_files_imports_no_frame_library():
     script = (
-        "import sys, pathlib; from fourcounts import readers; "
+        "import sys, pathlib; from fourcounts.ingest import readers; "
         "readers.name_of(pathlib.Path('a.csv')); "
         "sys.exit(bool({'polars', 'pyarrow', 'pandas'} & set(sys.modules)))"
     )
