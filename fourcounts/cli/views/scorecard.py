@@ -173,7 +173,14 @@ class Scorecard:
             ("Missing predictions", "missing_rate", card["n_missing"], card["n_items"]),
         ):
             lines += [rate(name, metric, hits, of=of)] if hits else []
-        self._rates(lines)
+        self._rates([*lines, *self._of_scores()])
+
+    def _of_scores(self) -> Iterable[list[Cell]]:
+        for metric in ("roc_auc", "brier_score"):
+            row = self._metrics.get((ALL, ALL, metric, ALL))
+            if row and row["value"] is not None:
+                basis = "confidence" if "confidence in the" in (row["note"] or "") else "score"
+                yield self._line(figures.title(metric), row, f"{row['n_items']:,}, by the {basis}")
 
     def _four_counts(self) -> None:
         positive = self._rubric["positive"]
