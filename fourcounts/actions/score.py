@@ -5,16 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fourcounts.actions import notebook
+from fourcounts.actions import inferred_rubric, notebook
 from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
-from fourcounts.base.text import natural_key
 from fourcounts.deciding import standings
 from fourcounts.ingest import files, readers
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.settings import SourceSettings
-from fourcounts.rubric.keys import MAX_LABELS
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import plan, results
@@ -92,7 +90,7 @@ def score_sources(sources: list[Source], rubric: Rubric | None) -> Scores:
     files.read_changed(store, sources)
     if rubric is None:
         _raise_refusals(store)
-        rubric = _rubric_of_labels(store)
+        rubric = inferred_rubric.of_labels(store)
     terms.adopt(store, rubric, Lock(), hold_back=False)
     references.check(store, references.names(manifest))
     predictions.check(store, predictions.names(manifest))
@@ -124,15 +122,6 @@ def _rubric(given: str | os.PathLike[str] | Mapping[str, Any] | None) -> Rubric 
     if isinstance(given, Mapping):
         return settings_file.from_mapping(Rubric, given, "rubric")
     return None if given is None else settings_file.load(Rubric, Path(given))
-
-
-def _rubric_of_labels(store: Store) -> Rubric:
-    (file,) = (file for file in store.manifest.files.values() if file.kind == "references")
-    rows = store.objects.scan([file.parts[file.name].object], "references")
-    found = store.run("ingest/labels", rows=rows, most=MAX_LABELS + 1).fetchall()
-    labels = sorted((label for (label,) in found), key=natural_key)
-    shown = "the rubric drawn from the references' labels"
-    return settings_file.from_mapping(Rubric, {"version": "1", "labels": labels}, shown)
 
 
 def _raise_refusals(store: Store) -> None:

@@ -13,6 +13,11 @@ _FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "✔"), True),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n", "-"), False),
 }
+# R, pandas, SQL and JSON; a spreadsheet's errors; dashes alone; and sentinels such as -100 and -999.
+_NO_LABEL = re.compile(
+    r"[<(\[]?(n\.?/?a\.?|nan|null|nil|unlabell?ed|not[ _]labell?ed|no[ _]label|blank|tbd)[>)\]]?"
+    r"|\\n|#(n/a|(value|ref|null|num|div/0)!|name\?)|[-–—.]{1,3}|-(100|99+)([.,]0+)?"
+)
 
 
 def fold(text: str) -> str:
@@ -62,3 +67,11 @@ def path_steps(path: str) -> list[str]:
 def flag_of(text: str) -> bool | None:
     """Yes or no, as people type them. None for anything else."""
     return _FLAGS.get(fold(text))
+
+
+def means_no_label(text: str) -> bool:
+    """Whether programs and people usually write this where an item has no label, as with `NA`.
+
+    `none` and `-1` are left out, since they are real labels about as often.
+    """
+    return bool(_NO_LABEL.fullmatch(fold(text)))

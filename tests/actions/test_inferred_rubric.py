@@ -1,0 +1,20 @@
+import polars as pl
+import pytest
+
+import fourcounts
+
+
+def frame(labels):
+    return pl.DataFrame({"item_id": range(len(labels)), "label": labels})
+
+
+def test_the_model_supplies_the_second_class():
+    scores = fourcounts.score(frame(["mild"] * 4), frame(["Mild", "none", "severe", "NA"]))
+    assert scores.rubric_labels["label"].to_list() == ["mild", "none", "severe"]
+    assert scores.scorecard["strict_accuracy"].to_list() == [0.25]
+
+
+@pytest.mark.parametrize("answers", [["True", "False"], ["1", "1.0"]])
+def test_answers_that_show_no_second_class_are_refused(answers):
+    with pytest.raises(fourcounts.InputError, match="every item has the label `1`"):
+        fourcounts.score(frame(["1", "1"]), frame(answers))
