@@ -43,10 +43,13 @@ def _labels(rubric: RubricKeys) -> Iterator[Problem]:
         for place, word in _placed((key,), getattr(rubric, key)):
             if fold(word) in (ALL, *NON_LABELS):
                 yield place, f"`{word}` is reserved in the result tables. Choose another name."
-    for key, words in {"abstain": rubric.abstain, "unanswerable": rubric.unanswerable}.items():
-        for i, word in enumerate(words):
+    for key in ("abstain", "unanswerable", "ignore"):
+        for i, word in enumerate(getattr(rubric, key)):
             if rubric.label(word):
                 yield (key, i), f"`{word}` is also one of the labels. Keep it in one list."
+    for i, word in enumerate(rubric.ignore):
+        if fold(word) in map(fold, rubric.unanswerable):
+            yield ("ignore", i), f"`{word}` is also under `unanswerable`. Keep it in one list."
 
 
 def _buckets(rubric: RubricKeys) -> Iterator[Problem]:

@@ -126,6 +126,8 @@ class RubricKeys(Section):
     """An answer with less confidence counts as no answer."""
     unanswerable: Words = Field(default=[])
     """Reference labels that mean "a person could not tell"."""
+    ignore: Words = Field(default=[])
+    """Reference labels that mean "not labelled", as a blank does. Their rows are left out."""
     unit: Text | None = None
     """The column of the sampling unit. Without it, each item is its own unit."""
     slices: Words = Field(default=[])

@@ -23,6 +23,7 @@ def meaning_of(rubric: Rubric) -> Meaning:
         abstain=_words(rubric.abstain),
         abstain_below=rubric.abstain_below,
         unanswerable=_words(rubric.unanswerable),
+        ignore=_words(rubric.ignore),
         unit=rubric.unit and column_key(rubric.unit),
         weightings={name: _weighting(w) for name, w in rubric.weightings.items()},
         difficulty=rubric.difficulty and rubric.difficulty.meaning(),

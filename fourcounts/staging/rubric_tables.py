@@ -22,10 +22,13 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
         {"code": "SMALLINT", "name": "VARCHAR"},
         [*enumerate(rubric.labels), *((-i, name) for i, name in enumerate(NON_LABELS, start=1))],
     )
-    for table, others in {
-        "reference_words": dict.fromkeys(rubric.unanswerable, _UNANSWERABLE),
+    no_labels: dict[str, dict[str, int | None]] = {
+        # A word to ignore is known, and has no code.
+        "reference_words": dict.fromkeys(rubric.ignore)
+        | dict.fromkeys(rubric.unanswerable, _UNANSWERABLE),
         "answer_words": dict.fromkeys(rubric.abstain, _ABSTAINED),
-    }.items():
+    }
+    for table, others in no_labels.items():
         words = {fold(word): code for word, code in (codes | others).items()}
         create_table(
             con,
@@ -49,7 +52,7 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
     con.execute("SET VARIABLE n_labels = $1", [len(rubric.labels)])
 
 
-def _respellings(words: dict[str, int]) -> Iterator[tuple[str, int]]:
+def _respellings(words: dict[str, int | None]) -> Iterator[tuple[str, int | None]]:
     """A spreadsheet's 4.0 for the label 4, and back, unless two labels are the same number."""
     for word, code in words.items():
         if match := re.fullmatch(r"(-?(?:0|[1-9][0-9]*))(?:[.]0)?", word):

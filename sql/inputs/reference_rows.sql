@@ -1,19 +1,20 @@
 -- A reference version's rows, with the label coded and the rubric's columns picked out.
 -- `reference` is NULL for a row that is unlabelled, or whose label the rubric lacks.
+-- A label that the rubric ignores is read as an empty cell.
 -- A row that is there only for an INV or DIR test is neither labelled nor unlabelled: `reference` and
 -- `is_labelled` are both NULL, which keeps it out of every ordinary count and weight.
 -- Grain: batch, line; or item_id, with `dedupe`.
 CREATE OR REPLACE TEMP VIEW {{ view }} AS
 WITH coded AS (
     SELECT
-        stored.*,
+        stored.* REPLACE (if(words.label_key IS NULL OR words.code IS NOT NULL, stored.label_key, NULL) AS label_key),
         parts.name AS batch,
         parts.position,
         parts.place,
         {% if tests %}
             coalesce(upper(stored.ref_test_type) IN ('INV', 'DIR') AND (
                 stored.item_id IS DISTINCT FROM {{ tests.case_id | identifier }}::VARCHAR
-                OR (stored.label_key IS NULL AND NOT stored.is_flagged)
+                OR (stored.label_key IS NOT DISTINCT FROM words.label_key AND words.code IS NULL AND NOT stored.is_flagged)
             ), FALSE) AS is_probe,
         {% else %}
             FALSE AS is_probe,

@@ -21,7 +21,8 @@ WITH said AS (
         FROM {{ rows }} AS stored
         LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
         LEFT JOIN code_names ON code_names.code = if(stored.is_flagged, unanswerable_code(), words.code)
-        WHERE stored.label_key IS NOT NULL OR stored.is_flagged
+        -- An empty cell is no judgment, and nor is a label that the rubric ignores, which has no code.
+        WHERE stored.label_key IS DISTINCT FROM words.label_key OR words.code IS NOT NULL OR stored.is_flagged
     {% endif %}
     {% for key in keys %}
         UNION ALL
