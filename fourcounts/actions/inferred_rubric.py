@@ -32,9 +32,8 @@ def _other_labels(store: Store, label: str, shown: str) -> list[str]:
     parts = _parts(store, "predictions")
     scan = store.objects.scan([part.object for part in parts], "predictions")
     said = [text for (text,) in store.run("ingest/answers", rows=scan, most=MAX_LABELS).fetchall()]
-    said += [
-        key[2:] for p in parts if "label" not in p.columns for key in p.columns if key[:2] == "p_"
-    ]
+    columns = (key for part in parts if "label" not in part.columns for key in part.columns)
+    said += [key.removeprefix("p_") for key in columns if key.startswith("p_")]
     answers = {
         words.plain(text): text
         for text in reversed(said)

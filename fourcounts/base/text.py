@@ -13,7 +13,7 @@ _FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "✔"), True),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n", "-"), False),
 }
-# R, pandas, SQL and JSON; a spreadsheet's errors; dashes alone; and sentinels such as -100 and -999.
+# R, pandas, SQL and JSON; a spreadsheet's errors; dashes; and sentinels such as -100 and -999.
 _NO_LABEL = re.compile(
     r"[<(\[]?(n\.?/?a\.?|nan|null|nil|unlabell?ed|not[ _]labell?ed|no[ _]label|blank|tbd)[>)\]]?"
     r"|\\n|#(n/a|(value|ref|null|num|div/0)!|name\?)|[-–—.]{1,3}|-(100|99+)([.,]0+)?"

@@ -7,14 +7,15 @@
 CREATE OR REPLACE TEMP VIEW {{ view }} AS
 WITH coded AS (
     SELECT
-        stored.* REPLACE (if(words.label_key IS NULL OR words.code IS NOT NULL, stored.label_key, NULL) AS label_key),
+        stored.*,
+        stored.label_key IS NULL OR (words.label_key IS NOT NULL AND words.code IS NULL) AS is_blank,
         parts.name AS batch,
         parts.position,
         parts.place,
         {% if tests %}
             coalesce(upper(stored.ref_test_type) IN ('INV', 'DIR') AND (
                 stored.item_id IS DISTINCT FROM {{ tests.case_id | identifier }}::VARCHAR
-                OR (stored.label_key IS NOT DISTINCT FROM words.label_key AND words.code IS NULL AND NOT stored.is_flagged)
+                OR (is_blank AND NOT stored.is_flagged)
             ), FALSE) AS is_probe,
         {% else %}
             FALSE AS is_probe,
@@ -50,7 +51,7 @@ picked AS (
         line,
         item_id,
         label,
-        label_key,
+        if(is_blank, NULL, label_key) AS label_key,
         decimal_mark,
         flag_text,
         is_flagged,
@@ -74,7 +75,7 @@ picked AS (
         {% endif %}
         {{ unit | identifier }}::VARCHAR AS unit,
         {{ multiplier | identifier }}::VARCHAR AS multiplier_text,
-        if(is_probe, NULL, label_key IS NOT NULL OR is_flagged) AS is_labelled,
+        if(is_probe, NULL, NOT is_blank OR is_flagged) AS is_labelled,
         split IN ({{ scored_splits | map('literal') | join(', ') }}) AS is_scored
     FROM named
 )
