@@ -9,7 +9,7 @@ _SEPARATORS = re.compile(r"[\s_\-]+")
 _DIGITS = re.compile(r"([0-9]+)")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-_FLAGS = {
+FLAGS = {
     **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "✔"), True),
     **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n", "-"), False),
 }
@@ -66,7 +66,7 @@ def path_steps(path: str) -> list[str]:
 
 def flag_of(text: str) -> bool | None:
     """Yes or no, as people type them. None for anything else."""
-    return _FLAGS.get(fold(text))
+    return FLAGS.get(fold(text))
 
 
 def means_no_label(text: str) -> bool:

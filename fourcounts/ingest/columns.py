@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fourcounts.base.text import column_key, listing, path_steps
+from fourcounts.ingest import one_hot
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.readers import Loaded
 from fourcounts.ingest.settings import ROLES
@@ -57,7 +58,8 @@ def absent(store: Store, source: Source, loaded: Loaded) -> list[str]:
 
 
 def _renames(source: Source) -> dict[str, str]:
-    columns = source.settings.reading(source.kind, source.name).columns
+    reading = source.settings.reading(source.kind, source.name)
+    columns = reading.columns | ({"label": one_hot.KEY} if reading.one_hot else {})
     return {column_key(name): given for name, given in columns.items()}
 
 

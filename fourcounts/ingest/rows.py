@@ -6,7 +6,7 @@ from fourcounts import sql
 from fourcounts.base.database import create_table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import column_key, count, flag_of, fold
-from fourcounts.ingest import columns, readers, replies
+from fourcounts.ingest import columns, one_hot, readers, replies
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.readers import Loaded
 from fourcounts.ingest.settings import ROLES, PredictionReading
@@ -25,14 +25,16 @@ SPLIT_SPELLINGS = {
 
 def load(store: Store, source: Source) -> Loaded:
     """Reads the source into the table `raw`."""
-    return readers.load(
+    reading = source.settings.reading(source.kind, source.name)
+    loaded = readers.load(
         store.con,
         source.origin,
         shown=source.shown,
         expected=columns.expected(source),
         role=source.kind,
-        options=source.settings.reading(source.kind, source.name),
+        options=reading,
     )
+    return one_hot.add(store.con, loaded, reading.one_hot, source.shown)
 
 
 def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dict[str, Part]:
@@ -51,7 +53,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
                 store,
                 "splits",
                 "split" in cells and "split",
-                lambda t: SPLIT_SPELLINGS.get(column_key(t)),
+                _split_of(reading),
             )
             _spell(
                 store,
@@ -112,6 +114,11 @@ def _label_key(reading: PredictionReading) -> Callable[[str], str | None]:
         return aliases.get(answer, answer) or None
 
     return key
+
+
+def _split_of(reading: PredictionReading) -> Callable[[str], str | None]:
+    known = SPLIT_SPELLINGS | {column_key(text): split for text, split in reading.splits.items()}
+    return lambda text: known.get(column_key(text))
 
 
 def _spell(

@@ -46,6 +46,10 @@ class Reading(ReaderOptions):
     """The file's own name for each column, as in {item_id: Filing}."""
     aliases: dict[Text, Text] = Field(default={})
     """Other spellings of labels, as in {SFH: single_family}."""
+    one_hot: dict[Text, Text] = Field(default={})
+    """In place of a column of labels, each label's column of yes and no, as in {cat: is_cat}."""
+    splits: dict[Text, Literal["dev", "validation", "test"]] = Field(default={})
+    """What the values of the references' split column mean, as in {train: dev, eval: test}."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, where a number such as 1,500 could be read in two ways."""
 
