@@ -1,6 +1,5 @@
 """Reads a YAML file into a pydantic model, with every scalar as text and errors by line."""
 
-import codecs
 import typing
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ import pydantic
 import yaml
 from pydantic_core import ErrorDetails
 
+from fourcounts.base.encodings import WINDOWS, encoding_of
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import suggestion
 
@@ -85,11 +85,7 @@ def _compose(path: Path) -> yaml.Node | None:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path.name}: larger than the limit of {MAX_BYTES:,} bytes.")
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    text = data.decode(encoding_of(data) or WINDOWS, errors="replace")
     try:
         # Text copied from a web page has no-break spaces, which YAML does not count as spaces.
         return yaml.compose(text.replace("\xa0", " "), yaml.BaseLoader)

@@ -65,6 +65,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             "ingest/predictions" if source.kind == "predictions" else "ingest/references",
             roles={role: f"col_{role}" if role in cells else None for role in roles},
             others={key: f"col_{key}" for key in cells if key not in roles},
+            chances={key: f"col_{key}" for key in cells if key.startswith("p_")},
             model_column="col_model" if has_models else None,
             model=name,
             blank_is_missing=reading.blank == "missing",

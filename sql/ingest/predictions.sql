@@ -13,11 +13,18 @@ WITH picked AS (
         {% for key, column in others.items() if not key.startswith('p_') %}
             {{ column | identifier }} AS {{ ('pred_' ~ key) | identifier }},
         {% endfor %}
-        if(is_failed, NULL, nullif(map_from_entries([
-            {% for key, column in others.items() if key.startswith('p_') %}
-                ({{ key[2:] | literal }}, number({{ column | identifier }}, {{ decimal | literal }})),
-            {% endfor %}
-        ]::STRUCT(k VARCHAR, v DOUBLE)[]), map())) AS probabilities
+        {% if chances %}
+            -- One expression for all the columns: one for each takes quadratic time to plan.
+            if(is_failed, NULL, map(
+                [{% for key in chances %}{{ key[2:] | literal }}, {% endfor %}],
+                list_transform(
+                    [{% for column in chances.values() %}{{ column | identifier }}, {% endfor %}],
+                    lambda cell: number(cell, {{ decimal | literal }})
+                )
+            )) AS probabilities
+        {% else %}
+            NULL::MAP (VARCHAR, DOUBLE) AS probabilities
+        {% endif %}
     FROM named
     {% if model_column %}WHERE {{ model_column | identifier }} = {{ model | literal }}{% endif %}
 )

@@ -88,11 +88,13 @@ def check_headers(headers: Sequence[str], hints: Hints, line: int | None = None)
         seen[key] = header
 
 
-def create(con: Connection, headers: Sequence[str], template: str, **context: Any) -> list[str]:
+def create(
+    con: Connection, headers: Sequence[str], table: "pa.Table", template: str, **context: Any
+) -> list[str]:
     """Writes `raw` and returns its keys.
 
-    `headers` have passed `check_headers`. The SQL in `template` gives `line`, and a text column
-    `c0`, `c1`... for each of them.
+    `headers` have passed `check_headers`. The SQL in `template` reads `table` as `arrow_rows`,
+    and gives `line` and a text column `c0`, `c1`... for each of them.
     """
     keys = [key_of(header) for header in headers]
     unnamed = [position for position, key in enumerate(keys) if not key]
@@ -103,7 +105,11 @@ def create(con: Connection, headers: Sequence[str], template: str, **context: An
         keys[position] = name
 
     cells = sql.render(template, width=len(keys), **context)
-    con.execute(sql.render("readers/raw", cells=cells, keys=keys, spaces=SPACES))
+    con.register("arrow_rows", table)
+    try:
+        con.execute(sql.render("readers/raw", cells=cells, keys=keys, spaces=SPACES))
+    finally:
+        con.unregister("arrow_rows")
     if not unnamed:
         return keys
     query = sql.render("readers/filled_cells", keys=[keys[position] for position in unnamed])
@@ -119,14 +125,11 @@ def create_from_arrow(con: Connection, headers: Sequence[str], table: "pa.Table"
 
     types = table.schema.types[1:]
     names = ["line", *(f"c{position}" for position in range(len(types)))]
-    con.register("arrow_rows", table.rename_columns(names))
-    try:
-        return create(
-            con,
-            headers,
-            "readers/arrow_cells",
-            floats={i for i, kind in enumerate(types) if pa.types.is_floating(kind)},
-            nested={i for i, kind in enumerate(types) if pa.types.is_nested(kind)},
-        )
-    finally:
-        con.unregister("arrow_rows")
+    return create(
+        con,
+        headers,
+        table.rename_columns(names),
+        "readers/arrow_cells",
+        floats={i for i, kind in enumerate(types) if pa.types.is_floating(kind)},
+        nested={i for i, kind in enumerate(types) if pa.types.is_nested(kind)},
+    )

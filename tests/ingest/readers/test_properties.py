@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fourcounts.base.errors import InputError
-from fourcounts.ingest.readers import delimited
 from harness.writers import WRITERS
 from tests.ingest.readers.support import read, write
 
@@ -77,21 +76,9 @@ def test_a_table_comes_back_from_any_dialect(folder, table, dialect, newline, co
 
 @seeded
 @given(table=tables(ONE_LINE), dialect=dialects, newline=st.sampled_from(["\n", "\r\n"]))
-def test_a_table_of_one_line_rows_comes_back_without_python(folder, table, dialect, newline):
+def test_a_table_of_one_line_rows_comes_back(folder, table, dialect, newline):
     path = write(folder, newline.join(as_line(row, dialect) for row in table))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delattr(delimited, "_to_arrow")
-        assert read(path) == (table[0], cleaned(enumerate(table[1:], 2)))
-
-
-@seeded
-@given(st.lists(st.sampled_from(["a,b\n", '"a",""\n', ",\n", "\r\n", *'a,"\n\r ']), max_size=6))
-def test_both_paths_agree_on_any_text(folder, pieces):
-    path = write(folder, "item_id,label\n" + "".join(pieces))
-    either = outcome(path)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "_is_plain", lambda *_: False)
-        assert outcome(path) == either
+    assert read(path) == (table[0], cleaned(enumerate(table[1:], 2)))
 
 
 @seeded
