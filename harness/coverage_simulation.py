@@ -1,5 +1,7 @@
 """Samples a population many times, and gives every sample to the shipped SQL as one duel."""
 
+from itertools import groupby
+
 import numpy as np
 import polars as pl
 from scipy import stats
@@ -11,10 +13,12 @@ from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store.store import Store, in_memory
 from fourcounts.validation import terms
 from harness import coverage_population as populations
-from harness.coverage_population import ABSTAINED, COSTS, RARE, Population, Scenario
+from harness.coverage_population import COSTS, OUTCOMES, RARE, Population, bucket_of
+from harness.coverage_scenarios import Scenario
 
 SHIPPED, BOOTSTRAP, WILSON, ROBUST = "fourcounts", "row bootstrap", "row Wilson", "cluster-robust"
 SHARES = ("strict_accuracy", "answered_accuracy", "recall", "false_positive_rate", "precision")
+SHARES += ("bucketed_accuracy", "confident_guess_rate")
 BOOTSTRAPPED_SAMPLES, RESAMPLES = 50, 200
 Z = stats.norm.ppf(0.975)
 
@@ -40,7 +44,9 @@ WHERE class IN ('(all)', '{rare}') AND difference IS NOT NULL
 """
 
 
-def simulate(scenario: Scenario, replicates: int, seed: int) -> pl.DataFrame:
+def simulate(
+    scenario: Scenario, replicates: int, seed: int, *, resamples: bool = True
+) -> pl.DataFrame:
     """A row for each method, metric and `is_paired`, over the samples where it is defined."""
     random = np.random.default_rng(seed)
     population = populations.populate(scenario, random)
@@ -50,36 +56,53 @@ def simulate(scenario: Scenario, replicates: int, seed: int) -> pl.DataFrame:
     found = store.con.sql(_INTERVALS.format(rare=RARE)).pl()
     store.con.close()
     samples = np.split(items, np.flatnonzero(np.diff(pairs)) + 1)
-    truths = _truths(population, samples, scenario.labels)
+    truths = _truths(population, samples, scenario)
     found = found.join(truths, on=["is_paired", "pair", "metric"])
-    resampled = _bootstrap(population, samples[:BOOTSTRAPPED_SAMPLES], scenario.labels, random)
     methods = {
         SHIPPED: found,
-        BOOTSTRAP: found.drop("ci_low", "ci_high").join(resampled, ["is_paired", "pair", "metric"]),
         WILSON: _wilson(found.filter(~pl.col("is_paired"), pl.col("metric").is_in(SHARES))),
         ROBUST: _cluster_robust(found),
     }
+    if resamples:
+        ends = _bootstrap(population, samples[:BOOTSTRAPPED_SAMPLES], scenario.labels, random)
+        methods[BOOTSTRAP] = found.drop("ci_low", "ci_high").join(
+            ends, ["is_paired", "pair", "metric"]
+        )
     error = pl.col("value") - pl.col("truth")
     ideal = found.group_by("is_paired", "metric").agg(ideal=2 * Z * (error**2).mean().sqrt())
     judged = pl.concat(_judge(rows).with_columns(method=pl.lit(m)) for m, rows in methods.items())
     return judged.join(ideal, ["is_paired", "metric"]).with_columns(
         width=pl.col("width") / pl.col("ideal"),
         is_rich=scenario.is_rich,
-        is_tie=scenario.is_tie,
+        candidate=pl.lit(scenario.candidate),
+        costly_units=scenario.units * population.costly_share(scenario.miss_cost),
     )
+
+
+def _rubric(scenario: Scenario) -> Rubric:
+    labels = [str(code) for code in range(scenario.labels)]
+    miss = scenario.miss_cost
+    costs = {
+        "cross_bucket": COSTS["cross_bucket"],
+        "abstained": COSTS["abstained"],
+        "confident_guess": miss / 2,
+        "pairs": [{"reference": labels[RARE], "predicted": x, "cost": miss} for x in labels[1:]],
+    }
+    rubric = {"version": "1", "labels": labels, "costs": costs}
+    if scenario.size != "1":
+        rubric["unit"] = "unit"
+    if scenario.buckets:
+        costs["within_bucket"] = COSTS["within_bucket"]
+        groups = groupby(labels[1:], lambda label: bucket_of(int(label)))
+        rubric["buckets"] = {f"bucket {number}": list(own) for number, own in groups}
+    return Rubric.model_validate(rubric)
 
 
 def _estimate(
     scenario: Scenario, population: Population, items: np.ndarray, draws: np.ndarray
 ) -> Store:
-    labels = [str(code) for code in range(scenario.labels)]
-    misses = [
-        {"reference": labels[RARE], "predicted": x, "cost": COSTS["miss"]} for x in labels[1:]
-    ]
-    costs = {"cross_bucket": COSTS["other"], "abstained": COSTS["abstained"], "pairs": misses}
-    rubric = {"version": "1", "labels": labels, "unit": "unit", "costs": costs}
     store = in_memory()
-    terms.adopt(store, Rubric.model_validate(rubric), Lock(), hold_back=False)
+    terms.adopt(store, _rubric(scenario), Lock(), hold_back=False)
     load_rubric(store.con, store.rubric)
     store.run("scoring/formulas")
     columns = {
@@ -90,10 +113,8 @@ def _estimate(
         "weight_0": population.weight[items],
     }
     for side, name in enumerate("ab"):
-        said = population.predicted[side, items]
-        outcome = np.select([said == columns["reference"], said == ABSTAINED], [0, 1], 2)
-        columns[f"predicted_{name}"] = said
-        columns[f"outcome_{name}"] = pl.Series(["correct", "abstained", "cross_bucket"])[outcome]
+        columns[f"predicted_{name}"] = population.predicted[side, items]
+        columns[f"outcome_{name}"] = pl.Series(OUTCOMES)[population.outcome[side, items]]
         columns[f"cost_{name}"] = population.cost[side, items]
     store.con.register("drawn", pl.DataFrame(columns).to_arrow())
     store.con.execute(_PAIRED)
@@ -101,11 +122,15 @@ def _estimate(
     return store
 
 
-def _truths(population: Population, samples: list[np.ndarray], labels: int) -> pl.DataFrame:
+def _truths(population: Population, samples: list[np.ndarray], scenario: Scenario) -> pl.DataFrame:
     """One model's averages claim to cover only the labels in the sample, and are judged so."""
-    everything = np.arange(len(population.reference))
+    everything, labels = np.arange(len(population.reference)), scenario.labels
     sums = [population.terms(side, everything, labels).sum(0) for side in (0, 1)]
     a, b = map(populations.figures, sums)
+    if scenario.candidate == "costly tie":
+        b["expected_cost"] = a["expected_cost"]  # they differ by under one mistake in 100,000 items
+    if not scenario.buckets:
+        del a["bucketed_accuracy"]  # it is strict accuracy again
     own = populations.by_label(sums[0])
     rows = []
     for pair, items in enumerate(samples):
@@ -165,6 +190,7 @@ def _judge(rows: pl.DataFrame) -> pl.DataFrame:
         coverage=truth.is_between(low, high).mean(),
         whole_coverage=pl.col("whole_truth").is_between(low, high).mean(),
         width=(high - low).mean(),
+        under_twice=(high <= 2 * truth).mean(),
         false_verdicts=is_false.mean(),
         power=(((low > 0) | (high < 0)) & ~is_false).mean(),
     )

@@ -5,7 +5,14 @@ import polars as pl
 from harness.coverage_simulation import BOOTSTRAP, ROBUST, SHIPPED, WILSON
 
 FAMILIES = {
-    "proportions": ("strict_accuracy", "answered_accuracy", "recall", "false_positive_rate"),
+    "proportions": (
+        "strict_accuracy",
+        "answered_accuracy",
+        "recall",
+        "false_positive_rate",
+        "bucketed_accuracy",
+        "confident_guess_rate",
+    ),
     "precision, F1": ("precision", "f1"),
     "averages": ("macro_f1", "weighted_f1", "balanced_accuracy"),
     "micro-F1": ("micro_f1",),
@@ -32,7 +39,25 @@ def summarise(cells: pl.DataFrame) -> pl.DataFrame:
             width=pl.col("width").median(),
             rich_width=pl.col("width").filter("is_rich").median(),
             false_verdicts=pl.col("false_verdicts").filter(is_paired).max(),
-            power=pl.col("power").filter(is_paired & ~pl.col("is_tie")).mean(),
+            power=pl.col("power").filter(is_paired & (pl.col("candidate") == "gain")).mean(),
         )
         .sort(keys)
+    )
+
+
+def summarise_costs(cells: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    """The shipped intervals of the expected cost. `passes` is for a gate at twice the true cost."""
+    coverage, is_paired = pl.col("coverage"), pl.col("is_paired")
+    return (
+        cells.filter(method=SHIPPED, metric="expected_cost")
+        .group_by("is_paired", *keys)
+        .agg(
+            cells=pl.len(),
+            worst=coverage.min(),
+            median=coverage.median(),
+            width=pl.col("width").median(),
+            passes=pl.col("under_twice").filter(~is_paired).mean(),
+            false_verdicts=pl.col("false_verdicts").filter(is_paired).max(),
+        )
+        .sort("is_paired", *keys)
     )

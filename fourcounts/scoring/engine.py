@@ -142,6 +142,7 @@ def passes(
 def estimate(store: Store) -> None:
     """From `cells` and `tallies` to `estimates`."""
     store.run("scoring/unit_sums")
+    store.run("scoring/stakes")
     whole_set = sql.render("scoring/whole_set_means", source="tallies", keeps_units=False)
     store.run("scoring/class_sums")
     average_classes(store, whole_set, sql.render("scoring/class_means"), is_paired=False)
@@ -149,6 +150,8 @@ def estimate(store: Store) -> None:
         store.run(f"scoring/{step}")
     store.run("scoring/agreement_terms")
     store.run("scoring/agreement_estimates")
+    if store.rubric.costs:
+        store.run("scoring/cost_estimates")
 
 
 def average_classes(store: Store, *queries: str, is_paired: bool) -> None:

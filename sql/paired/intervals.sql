@@ -10,7 +10,6 @@ WITH figures AS (
         max(if(cell < 0, value, NULL)) AS baseline,
         max(if(cell > 0, value, NULL)) AS candidate,
         candidate - baseline AS difference,
-        max(top) AS top,
         min(effective_n) AS own_n,
         min(remark) AS remark
     FROM estimates
@@ -42,6 +41,19 @@ averages AS (
     GROUP BY votes.cell, votes.formula
 ),
 
+-- Where the models' costs differ by nothing or by the worst cost, item by item, the change is that
+-- of an error rate, and has its interval.
+cost_changes AS (
+    SELECT
+        cell,
+        bool_and(
+            cost_a = cost_b OR abs(cost_b - cost_a) >= multiplier * getvariable('worst_cost') * (1 - 1e-9)
+        ) AS are_all_or_nothing
+    FROM duel_tallies
+    WHERE NOT is_excluded
+    GROUP BY cell
+),
+
 joined AS (
     SELECT
         figures.*,
@@ -49,7 +61,10 @@ joined AS (
         jackknives.linear_variance,
         jackknives.deletion_squares,
         jackknives.cell IS NULL AS is_mean,
-        if(figures.formula = 'expected_cost', least(figures.top, stakes.stake), 1) AS stake,
+        if(figures.formula = 'expected_cost', least(cells.top_cost, stakes.stake), 1) AS stake,
+        figures.formula = 'expected_cost'
+        AND (stakes.has_one_multiplier AND cost_changes.are_all_or_nothing) IS NOT TRUE AS is_graded,
+        cells.top_cost,
         if(
             figures.formula IN ('macro_f1', 'balanced_accuracy'), averages.fewest_events, means.effective_events
         ) AS effective_events,
@@ -65,6 +80,7 @@ joined AS (
         END AS n,
         coalesce(averages.unseen, 1 / (n + 2) ** 2) AS unseen
     FROM figures
+    INNER JOIN cells ON figures.cell = cells.cell
     INNER JOIN means
         ON figures.cell = means.cell AND figures.class = means.class AND means.formula = if(
             figures.formula IN ('macro_f1', 'weighted_f1', 'balanced_accuracy', 'mcc', 'cohen_kappa'),
@@ -75,19 +91,21 @@ joined AS (
         ON figures.cell = jackknives.cell AND figures.formula = jackknives.formula AND figures.class = jackknives.class
     LEFT JOIN averages ON figures.cell = averages.cell AND figures.formula = averages.formula
     LEFT JOIN stakes ON figures.cell = stakes.cell
+    LEFT JOIN cost_changes ON figures.cell = cost_changes.cell
     LEFT JOIN class_totals ON figures.cell = class_totals.cell AND figures.class = class_totals.class
 ),
 
 spread AS (
     SELECT
         *,
-        if(formula IN ('mcc', 'cohen_kappa'), 2, top) AS span,
-        -- Two imagined items, one each way. Those of a cost fade as real costly ones are seen.
-        2 * stake ** 2 / if(formula = 'expected_cost', 1 + effective_events / 5, 1) AS added_squares,
+        CASE WHEN formula IN ('mcc', 'cohen_kappa') THEN 2 WHEN is_graded THEN top_cost ELSE stake END AS span,
+        if(is_graded, seen_variance, item_variance) + mean ** 2 AS mean_square,
+        -- Two imagined items, one each way. Those of a graded cost fade as real costly ones are seen.
+        2 * stake ** 2 / if(is_graded, 1 + effective_events / 5, 1) AS added_squares,
         if(is_mean, n * difference / (n + 2), difference) AS centre,
         CASE
             WHEN is_mean
-                THEN z() * sqrt(((n * (item_variance + mean ** 2) + added_squares) / (n + 2) - centre ** 2) / (n + 2))
+                THEN z() * sqrt(((n * mean_square + added_squares) / (n + 2) - centre ** 2) / (n + 2))
             WHEN n_units = 1 THEN 2 * span
             ELSE sqrt(t(effective_units - 1) ** 2 * (1 - 1 / n_units) * deletion_squares + z() ** 2 * unseen)
         END AS half_width

@@ -81,13 +81,14 @@ SELECT
     n_units,
     effective_units,
     effective_events,
+    item_variance,
     sqrt(linear_variance * ratio(n_units, n_units - 1)) AS std_error,
     -- Few events say little of how errors cluster, so the guard assumes that they do.
     1 / (inflation + greatest(1 / effective_units - inflation, 0) / (3 + effective_events ** 2)) AS effective_n,
     -- A cost's guard is against unseen costly items. It must not also inflate the spread that was seen.
     if(
-        formula = 'expected_cost' AND n_units > 1,
+        n_units > 1,
         least(item_variance, effective_n * jackknife_variance * (t(effective_units - 1) / z()) ** 2),
         item_variance
-    ) AS item_variance
+    ) AS seen_variance
 FROM inflated

@@ -30,22 +30,6 @@ SELECT
 FROM unit_totals
 GROUP BY cell;
 
-SET VARIABLE worst_cost = (
-    SELECT greatest(max(worst_cost), getvariable('confident_guess_cost'), getvariable('abstained_cost')) FROM labels
-);
-
--- `stake` is what a worst mistake that the sample missed would cost. It is as likely to have hit any
--- item, so multipliers count as weights do in Kish's sample size, and not by their maximum.
--- Grain: cell.
-CREATE OR REPLACE TEMP VIEW stakes AS
-SELECT
-    cell,
-    getvariable('worst_cost')
-    * ratio(fsum(copies * n * (w * multiplier) ** 2), fsum(copies * n * w * multiplier))
-    * fsum(copies * n * w) / fsum(copies * n * w * w) AS stake
-FROM counted
-GROUP BY cell;
-
 -- Sparse: a unit has rows only for the classes that occur in it.
 -- Grain: cell, unit, class.
 CREATE OR REPLACE TEMP TABLE unit_classes AS

@@ -1,5 +1,5 @@
 -- Each unit's share of the metrics that cover all classes. To add such a metric, add a line here
--- and declare it in fourcounts/metrics.py. Its paired interval follows from the same line.
+-- and declare it in fourcounts/base/metrics.py. Its paired interval follows from the same line.
 -- Grain: cell, unit, formula.
 {% set marks = 'w, kept, outcome, has_label, is_answered, is_positive, is_alert, cost, multiplier' %}
 WITH marked AS NOT MATERIALIZED (
@@ -41,6 +41,7 @@ seen AS (
         unit,
         kinds.copies,
         marked.n,
+        coalesce(is_costly(cost, multiplier), FALSE) AS is_high,
         {{ marks }}
     FROM marked
     INNER JOIN kinds USING (cell, unit)
@@ -64,7 +65,7 @@ units AS (
         share_sums(n, if(is_answered, kept, 0), is_right(outcome)) AS answered_accuracy,
         -- 2 tp / (predicted + support) is a share in which each side carries half an item's weight.
         share_sums(n, kept * (has_label::INTEGER + is_answered::INTEGER) / 2, is_right(outcome)) AS micro_f1,
-        mean_sums(n, kept, coalesce(cost, 0), is_costly(cost, multiplier), TRUE) AS expected_cost
+        mean_sums(n, kept, coalesce(cost, 0), is_high, NOT is_high) AS expected_cost
     FROM seen
     GROUP BY cell, unit, copies
 )

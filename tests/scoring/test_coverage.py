@@ -1,16 +1,18 @@
 """A small seeded run of benchmarks/coverage.py. The limits leave room for its Monte Carlo error."""
 
+import numpy as np
 import polars as pl
 import pytest
 
-from harness.coverage_population import Scenario
+from harness.coverage_population import populate
+from harness.coverage_scenarios import Scenario
 from harness.coverage_simulation import BOOTSTRAP, ROBUST, SHIPPED, WILSON, simulate
 from harness.coverage_summary import FAMILIES, summarise
 
 SCENARIOS = {
-    "clustered tie": Scenario(30, "20", 0.5, 0.8, 3, 0.1, "unit", False, True, is_tie=True),
-    "sparse gain": Scenario(10, "lognormal", 0.1, 0.99, 2, 0.1, "item", True, False, is_tie=False),
-    "rich gain": Scenario(600, "1", 0.0, 0.5, 2, 0.3, "none", False, False, is_tie=False),
+    "clustered tie": Scenario(30, "20", 0.5, 0.8, 3, 0.1, "unit", "none", True, "tie"),
+    "sparse gain": Scenario(10, "lognormal", 0.1, 0.99, 2, 0.1, "item", "wide"),
+    "rich gain": Scenario(600, "1", 0.0, 0.5, 2, 0.3),
 }
 
 
@@ -50,3 +52,19 @@ def test_rich_data_gives_narrow_intervals_and_finds_the_gain(cells):
     assert rich["width"].median() <= 1.1
     assert rich["width"].max() <= 1.3
     assert rich.filter(is_paired=True, metric="expected_cost")["power"].item() >= 0.9
+
+
+def test_rare_large_multipliers_are_covered_without_hiding_the_cost():
+    sheet = Scenario(500, accuracy=0.85, labels=2, rare_share=0.5, miss_cost=1, multipliers="rare")
+    found = simulate(sheet, replicates=400, seed=1, resamples=False)
+    (cost,) = found.filter(method=SHIPPED, metric="expected_cost", is_paired=False).to_dicts()
+    assert cost["coverage"] >= 0.93
+    assert cost["width"] <= 1.25
+    assert cost["under_twice"] >= 0.5
+
+
+def test_a_costly_tie_trades_many_cheap_mistakes_for_a_few_of_the_worst():
+    scenario = Scenario(500, accuracy=0.85, candidate="costly tie")
+    baseline, candidate = populate(scenario, np.random.default_rng(1)).cost
+    assert 0 <= baseline.sum() - candidate.sum() < scenario.miss_cost
+    assert (candidate > 0).sum() < 0.8 * (baseline > 0).sum()

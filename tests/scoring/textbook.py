@@ -253,8 +253,9 @@ def metrics(whole_cell, rubric):
         overall |= {"alert_rate": share(said), "miss_rate": share(truth & ~said)}
     if "costs" in rubric:
         costs = [item.cost for item in cell.items]
+        own_worst = np.array([cost_of(rubric, item.reference, INVALID) for item in cell.items])
         overall["expected_cost"] = intervals.mean_cost(
-            costs, w, units, cell.c_max, cell.column("multiplier"), worst_cost(rubric)
+            costs, w, units, cell.c_max, cell.column("multiplier"), worst_cost(rubric), own_worst
         )
         constant = [
             [cost_of(rubric, item.reference, label) * item.multiplier for item in cell.items]

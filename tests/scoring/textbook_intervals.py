@@ -128,22 +128,47 @@ def is_costly(costs, multipliers, worst):
     return (costs > 0) & (costs >= multipliers * worst / 2 - 1e-9)
 
 
-def mean_cost(costs, w, units, c_max, multipliers, worst):
+def gamma_distance(variance, cumulant, shift, part):
+    """From a mean to the 97.5% point of a gamma law, once `part` of an unseen item is added."""
+    variance, cumulant = variance + part * shift**2, cumulant + 2 * part * shift**3
+    if variance < 1e-24:
+        return 0
+    skew = min(max(cumulant / variance**1.5, -2), 3)
+    quantile = Z if abs(skew) < 1e-7 else 2 / skew * ((1 + skew * Z / 6 - skew**2 / 36) ** 3 - 1)
+    return part * shift + sqrt(variance) * quantile
+
+
+def typical(amounts, w):
+    """The size of an amount that one unseen item would bring."""
+    return ((w * amounts) @ (w * amounts) / (w @ amounts)) / (w @ w / w.sum())
+
+
+def mean_cost(costs, w, units, c_max, multipliers, worst, own_worst):
+    """`own_worst` is the cost of each item's worst wrong label, before its multiplier."""
     if not costs or None in costs:
         return Figure(None, len(w), len(set(units)))
-    a = np.array(costs)
-    figure = core(a, w, units, [is_costly(a, multipliers, worst)])
-    q = Z**2 / figure.effective_n
-    variance = min(figure.variance, figure.effective_n * figure.seen_variance)
-
-    def reach(distance):
-        if distance < 1e-12:
-            return 0
-        b = q * (distance - variance / distance)
-        return (b + sqrt(b**2 + 4 * (1 + q) * q * variance)) / (2 * (1 + q))
-
-    low, high = figure.value - reach(figure.value), figure.value + reach(c_max - figure.value)
-    return replace(figure, ci_low=low, ci_high=high, scale=c_max)
+    a, m, p = np.array(costs), multipliers, w / w.sum()
+    costly = is_costly(a, m, worst)
+    figure = core(a, w, units, [costly, ~costly])
+    mean, n, price = figure.value, figure.effective_n, a / m
+    stake = min(c_max, max(worst * typical(m, w), typical(m * own_worst, w)))
+    part = 1 - min(1, (p @ m) / typical(m, w)) / 2
+    variance = cumulant = upper_variance = 0
+    if figure.variance > 1e-12:
+        variance = min(figure.variance / n, figure.seen_variance)
+        cumulant = 2 * (p @ (a - mean) ** 3) * (variance / figure.variance) ** 2
+        # Every mistake on every item's multiplier.
+        shuffled = (
+            np.outer(p, p).ravel() @ (np.outer(price, m).ravel() - (p @ price) * (p @ m)) ** 2
+        )
+        upper_variance = variance * max(1, shuffled / figure.variance)
+    low = mean - gamma_distance(variance, -cumulant, mean / n, part)
+    high = mean + gamma_distance(upper_variance, cumulant, max(stake - mean, 0) / n, part)
+    if len(set(m)) == 1:
+        as_rate = max(0, 1 - n * (p @ (price * (worst - price))) / worst**2 / 2)
+        low += as_rate * (stake * _lower_limit(mean / stake, n) - low)
+        high += as_rate * (stake * (1 - _lower_limit(1 - mean / stake, n)) - high)
+    return replace(figure, ci_low=max(0, low), ci_high=min(c_max, high), scale=stake)
 
 
 def change_without_each_unit(numerator, denominator, inside):

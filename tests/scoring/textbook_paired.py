@@ -107,10 +107,11 @@ class Duel:
         metric, name = key[0].removeprefix("bucket_"), key[1]
         w, parts = self.w, [ratios[key] for ratios in self.ratios]
         if metric == "expected_cost":
-            stakes, c_max = w * self.cells[0].column("multiplier"), self.cells[0].c_max
-            typical = (stakes @ stakes / stakes.sum()) / (w @ w / w.sum())
-            stake = min(c_max, textbook.worst_cost(self.rubric) * typical)
-            size = self.change(key)
+            m, c_max = self.cells[0].column("multiplier"), self.cells[0].c_max
+            stake = min(c_max, textbook.worst_cost(self.rubric) * intervals.typical(m, w))
+            size, changes = self.change(key), abs(parts[1][0] - parts[0][0])
+            if len(set(m)) == 1 and np.allclose(changes[changes > 0], stake):
+                return _mean_change(size, difference, stake, stake)
             size.variance = min(size.variance, size.effective_n * size.seen_variance)
             return _mean_change(size, difference, stake / sqrt(1 + size.k_eff / 5), c_max)
         if metric in ("precision", "f1"):
