@@ -1,4 +1,8 @@
-"""Every check, by the suite that it belongs to. `sql/checks/` finds what fails each one."""
+"""Every check, by the kind of input that it is about, with what it says when it fails.
+
+A JSON suite in this folder that names a check states it. For the others, `sql/checks/` counts what
+fails, and the suite `failure_counts` expects 0.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -14,6 +18,7 @@ DRIFT_WINDOW = (
 MAX_SLICE_VALUES = 50_000
 MAX_CLASS_CELLS = 5_000_000  # a slice's values, times classes, times weightings
 MOST_IDS_COMPARED = 200_000  # rows of a reference version that is searched for twin ids
+MOST_ODD_VALUES = 100  # in a suite's table. One more row stands for all the rest.
 ROUNDING = 0.001  # how far a probability may stray outside 0 to 1
 
 

@@ -13,7 +13,8 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.text import count, listing, suggestion
 from fourcounts.expectations import custom_cells
 from fourcounts.expectations.custom import OwnSuite, Rule, available
-from fourcounts.expectations.runner import MAX_EXAMPLES, validate
+from fourcounts.expectations.runner import MAX_EXAMPLES
+from fourcounts.expectations.suites import validate
 from fourcounts.store.manifest import CheckResult, InputFile
 from fourcounts.store.store import Store
 

@@ -1,22 +1,13 @@
-"""Validates summaries with Great Expectations: one row an input, one column a check.
+"""Gathers what is known of an input, and turns the suites' verdicts on it into check results."""
 
-Great Expectations reads neither DuckDB nor Polars, and whole tables through pandas are slow. So SQL
-counts what fails, and the suites give the verdicts.
-"""
-
-import functools
-import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from fourcounts.expectations import suites
 from fourcounts.expectations.checks import SUITES, Check, Suite
 from fourcounts.store.manifest import CheckResult
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from great_expectations import ExpectationSuite
 
 MAX_EXAMPLES = 5
 
@@ -27,6 +18,15 @@ class Finding:
     examples: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Observation:
+    """A row of a suite's table, and what to report if the suite does not expect it."""
+
+    row: suites.Row
+    n: int = 1  # the items, or the changes, that it stands for
+    examples: Sequence[tuple[int, str]] = ()  # each after its line, by which they are ordered
+
+
 @dataclass
 class Summary:
     """What was found in one input. A check with no finding found nothing, unless skipped."""
@@ -34,6 +34,7 @@ class Summary:
     input: str
     findings: dict[str, Finding] = field(default_factory=dict)
     skipped: Collection[str] = ()
+    unmet: dict[str, list[Observation]] = field(default_factory=dict)  # by check
 
     def note(self, check: str, examples: list[str]) -> None:
         self.findings[check] = Finding(len(examples), examples[:MAX_EXAMPLES])
@@ -41,20 +42,30 @@ class Summary:
     def count(self, check: str) -> int:
         return self.findings.get(check, Finding()).n_failing
 
+    def expect(self, suite: str, table: Sequence[Observation], **parameters: Any) -> None:
+        """Validates a table with `expectations/<suite>.json`."""
+        failed = suites.unexpected(suite, [seen.row for seen in table], parameters)
+        if failed is not None:
+            self.unmet.setdefault(suites.check_of(suite), []).extend(table[i] for i in failed)
+
 
 def judge(suite: Suite, summaries: Mapping[str, Summary]) -> dict[str, list[CheckResult]]:
     """The verdict of each of the suite's checks on each summary."""
     if not summaries:
         return {}
     checks = SUITES[suite]
-    if unknown := {n for s in summaries.values() for n in s.findings} - {c.name for c in checks}:
+    named = {name for s in summaries.values() for name in (*s.findings, *s.unmet)}
+    if unknown := named - {check.name for check in checks}:
         raise LookupError(f"findings for checks that the suite {suite} lacks: {unknown}")
-    counts = {key: tuple(s.count(c.name) for c in checks) for key, s in summaries.items()}
-    failed = _failed_checks(suite, tuple(sorted(set(counts.values()))))
+    cases = [(key, check.name) for key in summaries for check in checks]
+    counts: list[suites.Row] = [
+        {"check": name, "n_failing": summaries[key].count(name)} for key, name in cases
+    ]
+    failed = {cases[i] for i in suites.unexpected("failure_counts", counts) or ()}
     return {
         key: [
             _failure(check, summary)
-            if check.name in failed[counts[key]]
+            if check.name in summary.unmet or (key, check.name) in failed
             else CheckResult(name=check.name, blocking=check.blocking)
             for check in checks
             if check.name not in summary.skipped
@@ -63,30 +74,15 @@ def judge(suite: Suite, summaries: Mapping[str, Summary]) -> dict[str, list[Chec
     }
 
 
-@functools.lru_cache
-def _failed_checks(
-    suite: Suite, rows: tuple[tuple[int, ...], ...]
-) -> dict[tuple[int, ...], set[str]]:
-    """Most inputs have the same summary, so each distinct one is validated once."""
-    import pandas as pd
-
-    frame = pd.DataFrame(rows, columns=[check.name for check in SUITES[suite]])
-    failed: dict[tuple[int, ...], set[str]] = {row: set() for row in rows}
-    for result in validate(frame, _suite(suite)):
-        # An expectation that fails without naming rows could not run: it fails every input.
-        named = result.result.get("unexpected_index_list") or range(len(rows))
-        for i in () if result.success else named:
-            failed[rows[i]].add(result.expectation_config.kwargs["column"])
-    return failed
-
-
-def validate(frame: "pd.DataFrame", suite: "ExpectationSuite") -> list[Any]:
-    batch = _batch_definition().get_batch(batch_parameters={"dataframe": frame})
-    return list(batch.validate(suite, result_format="COMPLETE").results)
+def _finding(check: Check, summary: Summary) -> Finding:
+    if (table := summary.unmet.get(check.name)) is None:
+        return summary.findings.get(check.name, Finding())
+    examples = sorted(example for seen in table for example in seen.examples)[:MAX_EXAMPLES]
+    return Finding(max(1, sum(seen.n for seen in table)), [text for _, text in examples])
 
 
 def _failure(check: Check, summary: Summary) -> CheckResult:
-    finding = summary.findings.get(check.name, Finding())
+    finding = _finding(check, summary)
     n, examples = finding.n_failing, finding.examples
     problem = re.sub(r"\[(\w+)\]", "" if n == 1 else r"\1", check.problem).format(n=f"{n:,}")
     listed = "; ".join(examples)
@@ -97,35 +93,4 @@ def _failure(check: Check, summary: Summary) -> CheckResult:
         n_failing=n,
         examples=examples,
         message=f"{summary.input}: {problem}: {listed}. {check.advice}" if problem else listed,
-    )
-
-
-@functools.cache
-def _batch_definition() -> Any:
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import great_expectations as gx
-    from great_expectations.data_context.types.base import ProgressBarsConfig
-
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    asset = context.data_sources.add_pandas("fourcounts").add_dataframe_asset("summaries")
-    return asset.add_batch_definition_whole_dataframe("all")
-
-
-@functools.cache
-def _suite(suite: Suite) -> "ExpectationSuite":
-    _batch_definition()
-    from great_expectations import ExpectationSuite
-    from great_expectations.expectations.core.expect_column_values_to_be_between import (
-        ExpectColumnValuesToBeBetween,
-    )
-
-    return ExpectationSuite(
-        name=suite,
-        expectations=[
-            ExpectColumnValuesToBeBetween(
-                column=check.name, min_value=0, max_value=0, description=check.asserts
-            )
-            for check in SUITES[suite]
-        ],
     )

@@ -7,6 +7,7 @@ import click
 
 from fourcounts.base.metrics import METRICS
 from fourcounts.cli import main
+from fourcounts.expectations import suites
 from fourcounts.expectations.checks import SUITES
 from fourcounts.ingest.settings import SourceSettings
 from fourcounts.rubric.model import Rubric
@@ -56,15 +57,33 @@ def commands():
 def checks():
     parts = [
         "# Checks",
-        "Each suite runs in Great Expectations, shows in Dagster as asset checks, and is stored in "
-        "the table `checks`. A failed error refuses its input, and `run` exits with 2. Only the "
-        "scorecards that need that input are blocked: they keep their last figures, marked "
-        "`stale`. A warning blocks nothing.",
+        "Great Expectations decides each check, which shows in Dagster as an asset check and is "
+        "stored in the table `checks`. A failed error refuses its input, and `run` exits with 2. "
+        "Only the scorecards that need that input are blocked: they keep their last figures, "
+        "marked `stale`. A warning blocks nothing.",
     ]
     for suite, members in SUITES.items():
         rows = [[f"`{c.name}`", "error" if c.blocking else "warning", c.asserts] for c in members]
         parts += [f"## {suite.capitalize()}", table(["Check", "Severity", "Asserts"], rows)]
-    return parts
+    saved = [json.loads(path.read_bytes()) for path in sorted(suites.FOLDER.glob("*.json"))]
+    rows = [
+        [
+            f"[{suite['name']}](../expectations/{suite['name']}.json)",
+            f"`{suite['meta']['check']}`" if suite["meta"] else "The others",
+            suite["notes"],
+        ]
+        for suite in saved
+    ]
+    return [
+        *parts,
+        "## The built-in suites",
+        "The suites are JSON files, installed in `fourcounts/expectations/`, which "
+        "`gx.ExpectationSuite(**json.loads(text))` loads. Each validates a small table that stands "
+        "for a whole file, so its cost does not grow with the rows. An empty table, a missing "
+        "column and a null all fail. To add rules, write "
+        "[suites of your own](inputs.md#your-own-expectations).",
+        table(["Suite", "Decides", "Its table"], rows),
+    ]
 
 
 def pages():

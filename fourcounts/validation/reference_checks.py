@@ -10,7 +10,7 @@ from fourcounts.rubric.model import Rubric
 from fourcounts.staging.views import BUILT_IN, has_tests, load_items, load_references, load_tests
 from fourcounts.store.manifest import Part, ReferenceVersion
 from fourcounts.store.store import Store
-from fourcounts.validation import parts, seals
+from fourcounts.validation import parts, reference_values, seals
 
 
 def summarise(
@@ -37,13 +37,14 @@ def summarise(
         load_references(store, batches, dedupe=True)
     collect(con, summaries, "reference_totals", weighting_names=list(rubric.all_weightings))
     has_unit = rubric.unit is not None and bool(columns_of(batches) & {column_key(rubric.unit)})
-    collect(con, summaries, "reference_cells", weightings=weightings, has_unit=has_unit)
+    collect(con, summaries, "empty_cells", has_unit=has_unit)
+    reference_values.validate(store, batches, summary)
     if has_unit:
         collect(con, summaries, "leakage")
     if has_tests(batches):
         load_tests(store)
         collect(con, summaries, "test_cases", has_unit=has_unit)
-    if summary.count("labels_are_in_rubric"):
+    if "labels_are_in_rubric" in summary.unmet:
         near_misses.note_references(store, summary)
     n_rows, most_values = sum(part.n_rows for part in batches.values()), _most_slice_values(rubric)
     if n_rows <= checks.MOST_IDS_COMPARED:

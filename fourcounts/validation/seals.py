@@ -6,10 +6,10 @@ from typing import Literal
 from fourcounts import sql
 from fourcounts.base.text import count
 from fourcounts.expectations.findings import collect
-from fourcounts.expectations.runner import Summary
+from fourcounts.expectations.runner import Finding, Observation, Summary
 from fourcounts.rubric.lock import Seal
 from fourcounts.staging.views import BUILT_IN, TEST_COLUMNS
-from fourcounts.store.manifest import Part
+from fourcounts.store.manifest import Part, ReferenceVersion
 from fourcounts.store.store import Store
 
 _CHECK = "sealed_rows_are_unchanged"
@@ -41,36 +41,64 @@ def new_seals(
 
 
 def verify(store: Store, version: str, batches: Mapping[str, Part], summary: Summary) -> None:
-    """Notes the first broken seal, row by row where the store has the rows that were sealed."""
+    """Of the broken seals, which often break for one cause, the first is described."""
     record = store.manifest.references[version]
-    for seal in store.manifest.seals:
-        if seal.reference != version:
-            continue
-        part = batches.get(seal.batch)
-        if part and record.verified.get(seal.digest) == part.object:
-            continue
-        # A batch that is gone may have been renamed.
-        match = next(
-            (p for p in ([part] if part else batches.values()) if _holds(store, seal, p)), None
-        )
-        if match:
-            record.verified[seal.digest] = match.object
-            continue
-        name = next((n for n, old in record.batches.items() if _holds(store, seal, old)), None)
-        if name is not None and name in batches:
-            columns = _test_columns(batches[name]) | seal.columns
-            collect(
-                store.con,
-                {"": summary},
-                "seal_changes",
-                sealed=_rows(store, record.batches[name], columns),
-                found=_rows(store, batches[name], columns),
-                names=[*sorted(columns), "label", "unanswerable"],
-            )
-        else:
-            state = "are not as they were" if part else "are gone"
-            summary.note(_CHECK, [f"the {count(seal.n_items, 'test row')} of {seal.batch} {state}"])
-        return
+    table: list[Observation] = []
+    for seal in (seal for seal in store.manifest.seals if seal.reference == version):
+        current = _current(store, seal, record, batches)
+        is_first = current != _sealed(seal) and not any(seen.n for seen in table)
+        changes = _changes(store, seal, record, batches) if is_first else Finding()
+        row = {"batch": seal.batch, "sealed": _sealed(seal), "current": current}
+        table.append(Observation(row, changes.n_failing, list(enumerate(changes.examples))))
+    if table:
+        summary.expect("seals", table)
+
+
+def _current(
+    store: Store, seal: Seal, record: ReferenceVersion, batches: Mapping[str, Part]
+) -> str | None:
+    """The state of the seal's batch, which may have been renamed. None if it is gone."""
+    own = batches.get(seal.batch)
+    if own and record.verified.get(seal.digest) == own.object:
+        return _sealed(seal)
+    if own:
+        state = _state(store, seal, own)
+        # Another file may have taken the name of a batch that was renamed.
+        name = None if state == _sealed(seal) else _accepted_as(store, seal, record)
+        candidates = [batches[name]] if name and name in batches else []
+    else:
+        state, candidates = None, list(batches.values())
+    holders = (part for part in candidates if _state(store, seal, part) == _sealed(seal))
+    if holder := own if state == _sealed(seal) else next(holders, None):
+        record.verified[seal.digest] = holder.object
+        return _sealed(seal)
+    return state
+
+
+def _changes(
+    store: Store, seal: Seal, record: ReferenceVersion, batches: Mapping[str, Part]
+) -> Finding:
+    """Row by row, where the store has the rows that were sealed."""
+    name = _accepted_as(store, seal, record)
+    if name is None or name not in batches:
+        state = "are not as they were" if seal.batch in batches else "are gone"
+        return Finding(1, [f"the {count(seal.n_items, 'test row')} of {seal.batch} {state}"])
+    columns, found = _test_columns(batches[name]) | seal.columns, Summary("")
+    collect(
+        store.con,
+        {"": found},
+        "seal_changes",
+        sealed=_rows(store, record.batches[name], columns),
+        found=_rows(store, batches[name], columns),
+        names=[*sorted(columns), "label", "unanswerable"],
+    )
+    return found.findings.get(_CHECK, Finding())
+
+
+def _accepted_as(store: Store, seal: Seal, record: ReferenceVersion) -> str | None:
+    """The batch that held the sealed rows when the version last passed."""
+    held = (n for n, part in record.batches.items() if _state(store, seal, part) == _sealed(seal))
+    return next(held, None)
 
 
 def _test_columns(part: Part) -> dict[str, Literal["text", "number"]]:
@@ -78,13 +106,19 @@ def _test_columns(part: Part) -> dict[str, Literal["text", "number"]]:
     return TEST_COLUMNS if "test_type" in part.columns else {}
 
 
-def _holds(store: Store, seal: Seal, part: Part) -> bool:
+def _sealed(seal: Seal) -> str:
+    return f"{seal.n_items}:{seal.digest}"
+
+
+def _state(store: Store, seal: Seal, part: Part) -> str:
+    """Equal to `_sealed` where the part has the rows that were sealed."""
+    n_items, digest = _digest(store, part, seal.columns)
     if "test_type" in part.columns and "test_type" not in seal.columns:
         # Calling a sealed row a variant would take it out of the exam.
         rows = store.objects.scan([part.object], "references")
         if store.run("checks/sealed_cases", rows=rows).fetchall() != [(0,)]:
-            return False
-    return _digest(store, part, seal.columns) == (seal.n_items, seal.digest)
+            return f"{n_items}:{digest} with behavioural tests"
+    return f"{n_items}:{digest}"
 
 
 def _digest(store: Store, part: Part, columns: Mapping[str, str]) -> tuple[int, str]:

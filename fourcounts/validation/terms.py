@@ -1,12 +1,15 @@
 """Puts a rubric in force, once it is checked against the lock."""
 
+import json
+from collections.abc import Iterator
 from itertools import takewhile
+from typing import Any
 
 from fourcounts.base import settings_file
 from fourcounts.base.project import Project
-from fourcounts.expectations.runner import Summary, judge
+from fourcounts.expectations.runner import Observation, Summary, judge
 from fourcounts.rubric.lock import Freeze, Lock, read_lock
-from fourcounts.rubric.meaning import differences, meaning_of, sha256_of
+from fourcounts.rubric.meaning import Meaning, differences, meaning_of, sha256_of
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import Manifest, Terms, Verdict
@@ -32,7 +35,7 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
     meaning = meaning_of(rubric)
     summary = Summary("rubric.yaml")
     if freeze := first_freezes.get(rubric.version):
-        summary.note("rubric_matches_lock", list(differences(freeze.meaning, meaning)))
+        summary.expect("frozen_keys", _keys(freeze.meaning, meaning))
     manifest.rubric_verdict = Verdict(
         input=summary.input,
         fingerprint=_fingerprint(rubric, lock),
@@ -54,6 +57,32 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
         )
     store.commit()
     return manifest.rubric_verdict
+
+
+def _keys(frozen: Meaning, current: Meaning) -> list[Observation]:
+    table: list[Observation] = []
+    for key, old, new in _side_by_side(frozen, current):
+        changes = list(enumerate(differences(old, new, key), start=sum(seen.n for seen in table)))
+        row = {"key": key, "frozen": _as_text(old), "current": _as_text(new)}
+        table.append(Observation(row, len(changes), changes))
+    return table
+
+
+def _side_by_side(old: Any, new: Any, at: str = "") -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in sorted(old.keys() | new.keys()):
+            yield from _side_by_side(old.get(key), new.get(key), f"{at}.{key}" if at else key)
+    else:
+        yield at, old, new
+
+
+def _as_text(value: Any) -> str:
+    """The same for equal values: 1 and 1.0, or a list in any order."""
+    if isinstance(value, list):
+        return f"[{', '.join(sorted({json.dumps(entry) for entry in value}))}]"
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return repr(value + 0.0)
+    return "not set" if value is None else json.dumps(value)
 
 
 def _before(rubric: Rubric, freezes: list[Freeze]) -> set[tuple[str, str]]:

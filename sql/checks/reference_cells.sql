@@ -1,49 +1,39 @@
--- Reference rows with a cell that cannot be used. An unlabelled row needs only an id.
-WITH faults AS (
-    SELECT
-        *,
-        [
-            if(NOT is_labelled, ['items_are_labelled', NULL], NULL),
-            if(is_labelled AND reference IS NULL, ['labels_are_in_rubric', quoted(label)], NULL),
-            if(is_flagged IS NULL, ['flags_are_known', quoted(flag_text)], NULL),
-            if(is_labelled AND split IS NULL, ['splits_are_known', quoted(split_text)], NULL),
-            if(is_labelled AND {{ has_unit | literal }} AND unit IS NULL, ['units_are_present', NULL], NULL),
-            {% for weighting in weightings %}
-                {% set i = loop.index0 %}
-                {% if weighting.by %}
-                    if(is_labelled AND amount_{{ i }} IS NULL, [
-                        'groups_have_weights', {{ weighting.by | literal }} || ' ' || quoted(group_text_{{ i }})
-                    ], NULL),
-                {% elif weighting.column %}
-                    if(is_labelled AND NOT is_amount(amount_{{ i }}), [
-                        'weights_are_valid', {{ weighting.column | literal }} || ' ' || quoted(weight_text_{{ i }})
-                    ], NULL),
-                {% endif %}
-            {% endfor %}
-            if(is_labelled AND NOT is_amount(multiplier), ['multipliers_are_valid', quoted(multiplier_text)], NULL)
-        ] AS found
-    FROM reference_rows
-    -- Building the list is slow, so sound rows are set aside first.
-    WHERE NOT coalesce(
-        reference IS NOT NULL AND is_flagged IS NOT NULL AND split IS NOT NULL AND unit IS NOT NULL
-        {% for weighting in weightings %}AND is_amount(amount_{{ loop.index0 }}) {% endfor %}
-        AND is_amount(multiplier), FALSE
-    )
-),
-
-listed AS (
-    SELECT
-        *,
-        -- Two weightings may share a column.
-        unnest(list_distinct(found)) AS fault
-    FROM faults
-)
-
+-- One column of the references, on the rows that need it. An unlabelled row needs only an id.
+-- A value is odd if scoring could make nothing of it. That decides only how fully it is listed.
+-- `uses` has the numbers of the weightings that read the column.
+-- Grain: position, line.
 SELECT
-    '' AS owner,
-    fault[1] AS check_name,
-    1 AS n,
+    item_id,
+    place,
     line,
-    coalesce(item_id, 'no id') || ' (' || concat_ws(': ', place || ' ' || line, fault[2]) || ')' AS example
-FROM listed
-WHERE fault IS NOT NULL
+    {% if column == 'label' %}
+        label_key AS value,
+        reference IS NULL AS is_odd,
+        label AS cell
+    {% elif column == 'split' %}
+        coalesce(split, split_text) AS value,
+        split IS NULL AS is_odd,
+        split_text AS cell
+    {% elif column == 'unanswerable' %}
+        CASE WHEN is_flagged THEN 'yes' WHEN NOT is_flagged THEN 'no' ELSE flag_text END AS value,
+        is_flagged IS NULL AS is_odd,
+        flag_text AS cell
+    {% elif column == 'group' %}
+        coalesce(group_{{ uses[0] }}, group_text_{{ uses[0] }}) AS value,
+        {% for i in uses %}group_{{ i }} IS NULL{{ ' OR ' if not loop.last }}{% endfor %} AS is_odd,
+        group_text_{{ uses[0] }} AS cell
+    {% elif column == 'weight' %}
+        amount_{{ uses[0] }} AS value,
+        NOT is_amount(amount_{{ uses[0] }}) AS is_odd,
+        weight_text_{{ uses[0] }} AS cell
+    {% else %}
+        multiplier AS value,
+        NOT is_amount(multiplier) AS is_odd,
+        multiplier_text AS cell
+    {% endif %}
+FROM reference_rows
+{% if column == 'label' %}
+    WHERE is_labelled AND is_flagged IS NOT TRUE
+{% elif column != 'unanswerable' %}
+    WHERE is_labelled
+{% endif %}

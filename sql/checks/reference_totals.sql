@@ -1,5 +1,4 @@
--- Splits with no weight, with weight on a few items, or with few items of a label.
--- Only the first can name a split that is held back.
+-- Scored splits with their weight on a few items, or with few items of a label.
 WITH totals AS (
     SELECT
         split,
@@ -29,15 +28,6 @@ support AS (
     GROUP BY split, reference
 )
 
-SELECT
-    '' AS owner,
-    'weights_are_valid' AS check_name,
-    1 AS n,
-    0 AS line,
-    format('every weight of {} in {} is 0', weighting, split) AS example
-FROM totals
-WHERE total = 0
-UNION ALL
 SELECT
     '' AS owner,
     'weights_are_even' AS check_name,

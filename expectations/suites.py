@@ -1,0 +1,80 @@
+"""Runs the built-in suites, which are the JSON files of this folder, on small tables.
+
+Great Expectations reads neither DuckDB nor Polars, and whole files through pandas are slow. So a
+suite is given a table that stands for the file, such as its distinct labels.
+"""
+
+import functools
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from great_expectations import ExpectationSuite
+
+FOLDER = Path(__file__).parent
+
+Row = Mapping[str, str | float | None]
+
+
+def check_of(suite: str) -> str:
+    """The name of the check whose verdict the suite gives."""
+    return str(json.loads(_text(suite))["meta"]["check"])
+
+
+def unexpected(
+    suite: str, rows: Sequence[Row], parameters: Mapping[str, Any] | None = None
+) -> list[int] | None:
+    """None if the suite is met. Otherwise the positions of the rows that fail it."""
+    texts = [json.dumps(row) for row in rows]
+    failed = _unexpected(_text(suite), tuple(sorted(set(texts))), json.dumps(parameters or {}))
+    return None if failed is None else [i for i, text in enumerate(texts) if text in failed]
+
+
+def validate(
+    frame: "pd.DataFrame", suite: "ExpectationSuite", parameters: dict[str, Any] | None = None
+) -> list[Any]:
+    batch = _batch_definition().get_batch(batch_parameters={"dataframe": frame})
+    outcome = batch.validate(suite, result_format="COMPLETE", expectation_parameters=parameters)
+    return list(outcome.results)
+
+
+def _text(suite: str) -> str:
+    return (FOLDER / f"{suite}.json").read_text("utf-8")
+
+
+@functools.lru_cache(maxsize=1024)
+def _unexpected(suite: str, rows: tuple[str, ...], parameters: str) -> frozenset[str] | None:
+    """All three are JSON. Most inputs come down to the same few tables, each validated once."""
+    _batch_definition()
+    import pandas as pd
+    from great_expectations import ExpectationSuite
+
+    saved = json.loads(suite)
+    n_expectations = len(saved["expectations"])
+    frame = pd.DataFrame(map(json.loads, rows))
+    results = validate(frame, ExpectationSuite(**saved), json.loads(parameters))
+    if len(results) != n_expectations:  # a suite logs an expectation that it cannot build
+        return frozenset(rows)
+    # One that fails without naming rows could not run, or is about the table: all rows fail it.
+    failures = [
+        result.result.get("unexpected_index_list") or range(len(rows))
+        for result in results
+        if not result.success
+    ]
+    return frozenset(rows[i] for named in failures for i in named) if failures else None
+
+
+@functools.cache
+def _batch_definition() -> Any:
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    import great_expectations as gx
+    from great_expectations.data_context.types.base import ProgressBarsConfig
+
+    context = gx.get_context(mode="ephemeral")
+    context.variables.progress_bars = ProgressBarsConfig(globally=False)
+    asset = context.data_sources.add_pandas("fourcounts").add_dataframe_asset("tables")
+    return asset.add_batch_definition_whole_dataframe("all")
