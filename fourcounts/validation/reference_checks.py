@@ -35,7 +35,8 @@ def summarise(
     ids_are_sound = not summary.count("ids_are_present") + summary.count("ids_never_conflict")
     if ids_are_sound and summary.count("no_duplicate_rows"):
         load_references(store, batches, dedupe=True)
-    collect(con, summaries, "reference_totals", weighting_names=list(rubric.all_weightings))
+    store.run("checks/split_weights", weighting_names=list(rubric.all_weightings))
+    collect(con, summaries, "reference_totals")
     has_unit = rubric.unit is not None and bool(columns_of(batches) & {column_key(rubric.unit)})
     collect(con, summaries, "empty_cells", has_unit=has_unit)
     reference_values.validate(store, batches, summary)

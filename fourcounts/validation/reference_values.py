@@ -24,7 +24,7 @@ _SUITES = {
 
 
 def validate(store: Store, batches: Mapping[str, Part], summary: Summary) -> None:
-    """The batches are in the views `reference_rows` and `items`."""
+    """The batches are in `reference_rows`, and their weights are summed up in `split_weights`."""
     rubric = store.rubric
     weightings = list(rubric.all_weightings.values())
 
@@ -90,11 +90,12 @@ def _groups(rubric: Rubric, weightings: Sequence[Weighting]) -> list[str]:
 
 
 def _split_weights(store: Store) -> list[Observation]:
-    found = store.run("checks/split_weights", weighting_names=list(store.rubric.all_weightings))
+    found = store.con.execute("SELECT weighting, split, largest FROM split_weights")
     return [
         Observation(
             {"weighting": weighting, "split": split, "largest_weight": weight},
             examples=[(0, f"every weight of {weighting} in {split} is 0")],
         )
         for weighting, split, weight in found.fetchall()
+        if weight is not None
     ]

@@ -1,24 +1,5 @@
 -- Scored splits with their weight on a few items, or with few items of a label.
-WITH totals AS (
-    SELECT
-        split,
-        is_scored,
-        count(*) AS n_items,
-        unnest([
-            {% for name in weighting_names %}
-                {% set i = loop.index0 %}
-                {
-                    'weighting': {{ name | literal }},
-                    'total': fsum(if(is_amount(amount_{{ i }}), weight_{{ i }}, NULL)),
-                    'squares': fsum(if(is_amount(amount_{{ i }}), weight_{{ i }} * weight_{{ i }}, NULL))
-                },
-            {% endfor %}
-        ], recursive := TRUE)
-    FROM items
-    GROUP BY split, is_scored
-),
-
-support AS (
+WITH support AS (
     SELECT
         split,
         reference,
@@ -36,7 +17,7 @@ SELECT
     format(
         '{} in {} ({:,} items count as {:,.0f})', weighting, split, n_items, ratio(total ** 2, squares)
     ) AS example
-FROM totals
+FROM split_weights
 WHERE is_scored AND ratio(total ** 2, squares) < {{ limits.MIN_EFFECTIVE_SHARE }} * n_items
 UNION ALL
 SELECT

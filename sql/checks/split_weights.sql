@@ -1,24 +1,30 @@
--- The largest usable weight of each weighting in each split that has one.
+-- The sum, the sum of squares and the largest of each weighting's usable weights in each split.
 -- Grain: weighting, split.
-WITH largest AS (
+CREATE OR REPLACE TEMP TABLE split_weights AS
+WITH usable AS (
     SELECT
+        {% for name in weighting_names %}
+            if(is_amount(amount_{{ loop.index0 }}), weight_{{ loop.index0 }}, NULL) AS usable_{{ loop.index0 }},
+        {% endfor %}
         split,
-        unnest([
-            {% for name in weighting_names %}
-                {% set i = loop.index0 %}
-                {
-                    'weighting': {{ name | literal }},
-                    'weight': max(if(is_amount(amount_{{ i }}), weight_{{ i }}, NULL))
-                },
-            {% endfor %}
-        ], recursive := TRUE)
+        is_scored
     FROM items
-    GROUP BY split
 )
 
 SELECT
-    weighting,
     split,
-    weight
-FROM largest
-WHERE weight IS NOT NULL
+    is_scored,
+    count(*) AS n_items,
+    unnest([
+        {% for name in weighting_names %}
+            {% set i = loop.index0 %}
+            {
+                'weighting': {{ name | literal }},
+                'total': fsum(usable_{{ i }}),
+                'squares': fsum(usable_{{ i }} * usable_{{ i }}),
+                'largest': max(usable_{{ i }})
+            },
+        {% endfor %}
+    ], recursive := TRUE)
+FROM usable
+GROUP BY split, is_scored

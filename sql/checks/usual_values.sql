@@ -4,6 +4,6 @@
 SELECT
     is_odd,
     count(*) AS n,
-    list_distinct([min(value), max(value)]) AS extremes
+    {% if is_number %}list_distinct([min(value), max(value)]){% else %}[any_value(value)]{% endif %} AS extremes
 FROM ({{ cells }})
 GROUP BY is_odd, if(is_odd, NULL, value{% if is_number %} = 0{% endif %})
