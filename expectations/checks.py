@@ -337,9 +337,16 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
         ),
         Check(
             "beats_constant_baseline",
-            "Strict accuracy is above that of the best constant label.",
-            "{n} split[s] with accuracy no better than one constant label's",
+            "Strict accuracy is above that of the best constant answer.",
+            "{n} split[s] with accuracy no better than one constant answer's",
             "Judge this model by its four counts and its costs, not by accuracy.",
+            blocking=False,
+        ),
+        Check(
+            "costs_no_more_than_baseline",
+            "The expected cost is at most that of the cheapest constant answer.",
+            "{n} split[s] with a higher expected cost than one constant answer's",
+            "By the rubric's costs, this model is worse than no model.",
             blocking=False,
         ),
     ),

@@ -53,7 +53,7 @@ def interval(metric: str, low: float | None, high: float | None, *, signed: bool
 
 
 def is_weak(row: Row) -> bool:
-    return any(flag in (row.get("note") or "") for flag in ("few_events", "one_unit"))
+    return not {"few_events", "one_unit"}.isdisjoint((row.get("note") or "").split("; "))
 
 
 def title(metric: str) -> str:

@@ -83,8 +83,8 @@ _WHOLE_SET = [
         "chance alone gives full agreement",
         is_share=False,
     ),
-    Metric("baseline_accuracy", None, "Strict accuracy of the best constant label."),
-    Metric("baseline_cost", None, "Expected cost of the cheapest constant label.", needs="costs"),
+    Metric("baseline_accuracy", None, "Strict accuracy of the best constant answer."),
+    Metric("baseline_cost", None, "Expected cost of the cheapest constant answer.", needs="costs"),
 ]
 _OF_SCORES = [
     Metric(

@@ -16,8 +16,22 @@ accuracies AS (
         split,
         strict_accuracy,
         baseline_accuracy,
+        expected_cost,
+        baseline_cost,
         {% for outcome in outcomes %}n_{{ outcome }}{{ ' + ' if not loop.last }}{% endfor %} AS n_outcomes
     FROM pair_scorecard
+),
+
+constants AS (
+    SELECT
+        pair,
+        split,
+        any_value(note) FILTER (metric = 'baseline_accuracy') AS most_accurate,
+        any_value(note) FILTER (metric = 'baseline_cost') AS cheapest
+    FROM pair_metrics
+    SEMI JOIN pair_scorecard USING (pair, split, weighting)
+    WHERE slice = '(all)'
+    GROUP BY pair, split
 ),
 
 found AS (
@@ -34,9 +48,21 @@ found AS (
         pair,
         'beats_constant_baseline' AS check_name,
         0 AS line,
-        format('{} ({:.1f}% against {:.1f}%)', split, 100 * strict_accuracy, 100 * baseline_accuracy) AS example
+        format(
+            '{} ({:.1f}% against {:.1f}% for {})', split, 100 * strict_accuracy, 100 * baseline_accuracy, most_accurate
+        ) AS example
     FROM accuracies
+    INNER JOIN constants USING (pair, split)
     WHERE strict_accuracy <= baseline_accuracy + 1e-12
+    UNION ALL
+    SELECT
+        pair,
+        'costs_no_more_than_baseline' AS check_name,
+        0 AS line,
+        format('{} ({:.4g} against {:.4g} for {})', split, expected_cost, baseline_cost, cheapest) AS example
+    FROM accuracies
+    INNER JOIN constants USING (pair, split)
+    WHERE expected_cost > baseline_cost * (1 + 1e-9)
     UNION ALL
     SELECT DISTINCT -- an item may have several trials
         pair,

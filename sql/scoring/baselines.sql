@@ -1,5 +1,6 @@
--- What the best constant label scores. Its cost is built from totals by bucket and then corrected
--- for the rubric's cost pairs, so that no labels × labels table is needed.
+-- What the best constant answer scores, and in `remark` which it is: a label, or always abstaining.
+-- A label's cost is built from totals by bucket and then corrected for the rubric's cost pairs, so
+-- that no labels × labels table is needed.
 -- Grain: cell, formula.
 INSERT INTO estimates BY NAME
 WITH by_reference AS (
@@ -17,7 +18,8 @@ WITH by_reference AS (
 by_cell AS (
     SELECT
         cell,
-        max(if(is_label(reference), support, 0)) AS best_support,
+        bool_or(is_label(reference)) AS has_answerable,
+        fsum(if(is_label(reference), 0, support)) AS unanswerable_support,
         fsum(if(is_label(reference), stake, 0)) AS answerable,
         fsum(if(is_label(reference), 0, stake)) AS unanswerable
     FROM by_reference
@@ -46,30 +48,52 @@ corrections AS (
     GROUP BY refs.cell, cost_pairs.predicted
 ),
 
-best AS (
+constants AS (
     SELECT
         by_cell.cell,
-        by_cell.best_support,
-        min(
-            getvariable('cross_bucket_cost') * (by_cell.answerable - coalesce(by_bucket.stake, 0))
-            + getvariable('within_bucket_cost') * (coalesce(by_bucket.stake, 0) - coalesce(own.stake, 0))
-            + getvariable('confident_guess_cost') * by_cell.unanswerable
-            + coalesce(corrections.cost, 0)
-        ) AS least_cost
+        labels.code,
+        coalesce(own.support, 0) AS support,
+        getvariable('cross_bucket_cost') * (by_cell.answerable - coalesce(by_bucket.stake, 0))
+        + getvariable('within_bucket_cost') * (coalesce(by_bucket.stake, 0) - coalesce(own.stake, 0))
+        + getvariable('confident_guess_cost') * by_cell.unanswerable
+        + coalesce(corrections.cost, 0) AS cost
     FROM by_cell
     CROSS JOIN labels
     LEFT JOIN by_bucket ON by_cell.cell = by_bucket.cell AND labels.bucket = by_bucket.bucket
     LEFT JOIN by_reference AS own ON by_cell.cell = own.cell AND labels.code = own.reference
     LEFT JOIN corrections ON by_cell.cell = corrections.cell AND labels.code = corrections.predicted
-    GROUP BY by_cell.cell, by_cell.best_support
+    UNION ALL
+    -- As for a model, abstaining on an answerable item has no cost unless the rubric declares one.
+    SELECT
+        cell,
+        abstained_code() AS code,
+        unanswerable_support AS support,
+        if(has_answerable, getvariable('abstained_cost') * answerable, 0) AS cost
+    FROM by_cell
+),
+
+-- Of answers that are equal but for rounding, the rubric's first label is named.
+best AS (
+    SELECT
+        cell,
+        unnest(['baseline_accuracy', 'baseline_cost']) AS formula,
+        unnest([max(support), min(cost)]) AS total,
+        unnest([
+            arg_min(code, (-support::FLOAT, code < 0, code)),
+            arg_min(code, (cost::FLOAT, code < 0, code)) FILTER (cost IS NOT NULL)
+        ]) AS code
+    FROM constants
+    GROUP BY cell
 )
 
 SELECT
     best.cell,
+    best.formula,
     -1 AS class,
     totals.n_items,
     totals.n_units,
-    unnest(['baseline_accuracy', 'baseline_cost']) AS formula,
-    unnest([least(1, best.best_support / totals.weight), greatest(0, best.least_cost) / totals.weight]) AS value
+    clamp(best.total / totals.weight, 0, if(best.formula = 'baseline_accuracy', 1, NULL)) AS value,
+    if(is_label(best.code), 'always answering ' || quoted(code_names.name), 'always abstaining') AS remark
 FROM best
 INNER JOIN cell_totals AS totals ON best.cell = totals.cell
+INNER JOIN code_names ON best.code = code_names.code

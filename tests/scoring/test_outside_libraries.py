@@ -65,7 +65,7 @@ def scikit_learn(cell, rubric):
             truth[answerable], said[answerable], sample_weight=w[answerable]
         ),
         "baseline_accuracy": max(
-            sk.accuracy_score(truth, [label] * len(w), sample_weight=w) for label in present
+            sk.accuracy_score(ideal, [answer] * len(w), sample_weight=w) for answer in set(ideal)
         ),
     }
     by_class = per_class(truth, said, w, LABELS)

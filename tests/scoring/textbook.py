@@ -3,8 +3,10 @@
 It shares no code with the package, and expects clean input: labels spelled as in the rubric.
 """
 
+import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -82,12 +84,23 @@ def cost_of(rubric, reference, predicted):
     return ({"within_bucket": 0, "confident_guess": costs["cross_bucket"]} | costs).get(outcome)
 
 
-def worst_cost(rubric):
-    return max(
-        cost_of(rubric, reference, predicted) or 0
+def prices(rubric):
+    """`cost_of` for every reference and answer."""
+    return _prices(json.dumps(rubric))
+
+
+@cache
+def _prices(text):
+    rubric = json.loads(text)
+    return {
+        (reference, predicted): cost_of(rubric, reference, predicted)
         for reference in [*rubric["labels"], UNANSWERABLE]
-        for predicted in [*rubric["labels"], ABSTAINED]
-    )
+        for predicted in [*rubric["labels"], ABSTAINED, INVALID]
+    }
+
+
+def worst_cost(rubric):
+    return max(cost or 0 for cost in prices(rubric).values())
 
 
 def largest_cost(rubric, split_items):
@@ -155,7 +168,7 @@ def weigh(split_items, weighting):
     return [weighting["shares"][group] * len(groups) / sizes[group] for group in groups]
 
 
-@dataclass
+@dataclass(eq=False)
 class Cell:
     """The items of one split and slice value, with their weights under one weighting."""
 
@@ -188,10 +201,11 @@ def cells(items, rubric):
         for name, weighting in ({"none": {}} | rubric.get("weightings", {})).items():
             for item, weight in zip(split_items, weigh(split_items, weighting), strict=True):
                 groups = [(s, item.row[s] or "(blank)") for s in rubric.get("slices", [])]
-                for group in [(ALL, ALL), ("batch", ALL), *groups]:
+                for group in [(ALL, ALL), *groups]:
                     cell = result.setdefault((split, name, *group), Cell([], [], c_max))
                     cell.items.append(item)
                     cell.weights.append(weight)
+            result[split, name, "batch", ALL] = result[split, name, ALL, ALL]
     return result
 
 
@@ -218,7 +232,8 @@ def four_counts(cell, labels):
 def metrics(whole_cell, rubric):
     """Every figure of a cell, by (metric, class)."""
     cell, with_missing = whole_cell.counted(), whole_cell.counted(with_excluded=True)
-    w, units, labels = np.array(cell.weights), cell.column("unit"), rubric["labels"]
+    w, labels = np.array(cell.weights), rubric["labels"]
+    units = np.unique(cell.column("unit"), return_inverse=True)[1]
     correct, answered = cell.has("outcome", ["correct"]), cell.has("predicted", labels)
     answerable = cell.has("reference", labels)
     truths = [cell.has("reference", [label]) for label in labels]
@@ -241,7 +256,7 @@ def metrics(whole_cell, rubric):
         "confident_guess_rate": share(answered, ~answerable),
         "answered_accuracy": share(correct, answered),
         "micro_f1": share(correct, answered / 2 + answerable / 2),
-        "baseline_accuracy": baseline(max, truths),
+        "baseline_accuracy": baseline(max, [*truths, ~answerable]),
     }
     for name in ("macro_f1", "weighted_f1", "balanced_accuracy"):
         overall[name] = intervals.average(name, truths, saids, w, units)
@@ -253,14 +268,13 @@ def metrics(whole_cell, rubric):
         overall |= {"alert_rate": share(said), "miss_rate": share(truth & ~said)}
     if "costs" in rubric:
         costs = [item.cost for item in cell.items]
-        own_worst = np.array([cost_of(rubric, item.reference, INVALID) for item in cell.items])
+        price = prices(rubric)
+        own_worst = np.array([price[item.reference, INVALID] for item in cell.items])
         overall["expected_cost"] = intervals.mean_cost(
             costs, w, units, cell.c_max, cell.column("multiplier"), worst_cost(rubric), own_worst
         )
-        constant = [
-            [cost_of(rubric, item.reference, label) * item.multiplier for item in cell.items]
-            for label in labels
-        ]
+        answers = [[price[i.reference, x] for i in cell.items] for x in [*labels, ABSTAINED]]
+        constant = [np.array(own) * cell.column("multiplier") for own in answers if None not in own]
         overall["baseline_cost"] = baseline(min, constant)
 
     result = {(name, ALL): figure for name, figure in overall.items()}

@@ -88,6 +88,7 @@ FILES = {
     "predictions/sloppy.csv": answers(
         [*range(1, 20), 5, 5, 99], i1={"label": "dunno"}, i2={"confidence": ""}
     ),
+    "predictions/contrary.csv": answers(**{f"i{i}": {"label": "ba"[i % 2]} for i in range(20)}),
     "predictions/constant.csv": answers(**{f"i{i}": {"label": "a"} for i in range(20)}),
 }
 
@@ -134,7 +135,12 @@ TRIPPED = {
     ("scores", "no_missing_predictions"): ("sloppy on v1", 1, ["i0"]),
     ("scores", "no_invalid_predictions"): ("sloppy on v1", 1, ["dunno", "i1"]),
     ("scores", "answers_have_confidences"): ("sloppy on v1", 1, ["i2"]),
-    ("scores", "beats_constant_baseline"): ("constant on v1", 1, ["50.0% against 50.0%"]),
+    ("scores", "beats_constant_baseline"): (
+        "constant on v1",
+        1,
+        ["50.0% for always answering `a`"],
+    ),
+    ("scores", "costs_no_more_than_baseline"): ("contrary on v1", 1, ["always answering `a`"]),
 }
 # These need a second step, which follows the first run.
 TRIPPED_LATER = {

@@ -148,6 +148,7 @@ class Scorecard:
         def alarm(name: str, metric: str, hits: int, of: int = n) -> list[Cell]:
             return rate(f"! {name}" if hits else name, metric, hits, LOUD if hits else "", of)
 
+        constant = self._get("baseline_accuracy")
         lines = [rate("Strict accuracy", "strict_accuracy", right, "bold")]
         if self._has_buckets:
             within = card["n_within_bucket"]
@@ -156,9 +157,7 @@ class Scorecard:
                 rate("  gap: within-bucket misses", "within_bucket_rate", within, QUIET),
             ]
         lines += [
-            self._line(
-                "Constant baseline", self._get("baseline_accuracy"), "the best single label"
-            ),
+            self._line("Constant baseline", constant, constant["note"] or ""),
             self._line("Macro-F1", self._get("macro_f1")),
         ]
         crossed = "Cross-bucket misses" if self._has_buckets else "Wrong labels"
@@ -280,7 +279,10 @@ class Scorecard:
             cost, baseline = self._get("expected_cost"), self._get("baseline_cost")
             ends = figures.interval("expected_cost", cost["ci_low"], cost["ci_high"])
             page.note(f"Expected cost: {self._value(cost)} an item ({ends})", "bold")
-            page.note(f"The cheapest constant label would cost {self._value(baseline)}.")
+            which = f", {baseline['note']}," if baseline["note"] else ""
+            page.note(f"The cheapest constant answer{which} would cost {self._value(baseline)}.")
+            if cost["value"] > baseline["value"] * (1 + 1e-9):
+                page.note("! This model costs more than that.", LOUD)
         elif has_costs:
             page.note(f"No expected cost: {self._get('expected_cost')['note']}.", LOUD)
         else:

@@ -58,8 +58,8 @@ groups:
       weighted_fn: DOUBLE fn, weighted.
       weighted_tn: DOUBLE tn, weighted.
     - HEADLINE_FIGURES
-    - baseline_accuracy: DOUBLE Strict accuracy of the best constant label.
-      baseline_cost: DOUBLE Expected cost of the cheapest constant label.
+    - baseline_accuracy: DOUBLE Strict accuracy of the best constant answer, a label or always abstaining. Its `note` in `metrics` says which.
+      baseline_cost: DOUBLE Expected cost of the cheapest constant answer, which may be to abstain where that has a cost. Its `note` in `metrics` says which.
       n_trials: BIGINT Tries at these items, for a model with a `trial` column. Its other counts are then rounded shares of items.
       n_repeated: BIGINT Items that it answered more than once.
       n_inconsistent: BIGINT Those whose answers were not all the same.
@@ -98,7 +98,7 @@ tables:
       - n_items: BIGINT Items in the metric's denominator.
         n_units: BIGINT Sampling units in the metric's denominator.
         effective_n: DOUBLE How many independent items would give an interval as wide.
-        note: VARCHAR Why the figure is undefined, or what weakens it (few_events, unit_sensitive, one_unit).
+        note: VARCHAR Why the figure is undefined, or what weakens it (few_events, unit_sensitive, one_unit). For a baseline, which constant answer it is.
       - frozen
       - status
   confusion:
