@@ -1,12 +1,14 @@
 """The package's tables and the textbook's, keyed alike so that they can be compared."""
 
 from functools import cache
+from unittest import mock
 
 import polars as pl
 import pytest
 
 import fourcounts
 from fourcounts.base.metrics import METRICS
+from fourcounts.deciding import standings
 from tests.scoring import generate, textbook
 from tests.scoring.textbook import ALL
 
@@ -46,16 +48,24 @@ def cells(evaluation):
 
 def textbook_metrics(evaluation):
     """The textbook's figures, by `METRIC`."""
+    found = cells(evaluation)
+    figures = {cell: textbook.metrics(cell, evaluation.rubric) for cell in set(found.values())}
     return {
         (*key, *name): vars(figure) | {"flags": {} if figure.ci_low is None else figure.flags()}
-        for key, cell in cells(evaluation).items()
-        for name, figure in textbook.metrics(cell, evaluation.rubric).items()
+        for key, cell in found.items()
+        for name, figure in figures[cell].items()
     }
 
 
 def package_metrics(evaluation):
     """The rows of `metrics`, by `METRIC`."""
-    return label_metrics(fourcounts.score(*evaluation))
+    return label_metrics(score_unranked(evaluation))
+
+
+def score_unranked(evaluation):
+    """Comparing the models takes as long as scoring them, and test_paired.py covers it."""
+    with mock.patch.object(standings, "update"):
+        return fourcounts.score(*evaluation)
 
 
 def label_metrics(scores):
@@ -67,7 +77,12 @@ def label_metrics(scores):
 @cache
 def scored(kind, seed):
     evaluation = generate.evaluation(kind, seed)
-    return evaluation, fourcounts.score(*evaluation)
+    return evaluation, score_unranked(evaluation)
+
+
+@cache
+def actual_metrics(kind, seed):
+    return label_metrics(scored(kind, seed)[1])
 
 
 @cache

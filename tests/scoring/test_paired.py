@@ -26,7 +26,7 @@ def case(request):
     evaluation.rubric["weightings"] = {"traffic": generate.WEIGHTINGS["traffic"]}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(api, "in_memory", lambda: store)
-        api.score(*evaluation)
+        results.score_unranked(evaluation)
     pairs = plan.usable_pairs(store.manifest)
     batches = list(store.manifest.references[pairs[0].reference].batches)
     jobs = [plan.Job(p, batches, abstain_below=store.rubric.abstain_below) for p in pairs]

@@ -18,7 +18,11 @@ def compute(request):
 
 @pytest.fixture(scope="module", params=["full", "missing_excluded"])
 def evaluation(request):
-    return generate.evaluation(request.param, seed=4, n_units=24)
+    evaluation = generate.evaluation(request.param, seed=4, n_units=24)
+    # The two rubrics share out the weightings, since each one multiplies the work.
+    names = {"full": ["traffic", "balanced"], "missing_excluded": ["each_unit", "challenge_x5"]}
+    evaluation.rubric["weightings"] = {x: generate.WEIGHTINGS[x] for x in names[request.param]}
+    return evaluation
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +56,10 @@ def test_label_names_and_order_do_not_matter(compute, evaluation, figures):
 
 
 def test_package_ignores_the_case_and_outer_spaces_of_labels():
-    evaluation, result = results.scored("full", 1)
+    evaluation, _ = results.scored("full", 1)
     shouted = " " + pl.col("label").str.to_uppercase() + "  "
     other = changed(evaluation, lambda frame: frame.with_columns(label=shouted))
-    expected = results.label_metrics(result)
+    expected = results.actual_metrics("full", 1)
     assert_rows(results.package_metrics(other), expected, FIGURES, tolerance=1e-12)
 
 

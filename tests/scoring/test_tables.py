@@ -23,8 +23,7 @@ ITEM = ("model_version", "split", "item_id")
 
 
 def metric_rows(kind, seed):
-    actual = results.label_metrics(results.scored(kind, seed)[1])
-    return actual, results.expected_metrics(kind, seed)
+    return results.actual_metrics(kind, seed), results.expected_metrics(kind, seed)
 
 
 def outcome_counts(items):

@@ -45,7 +45,7 @@ def t(freedom):
 
 def membership(units):
     """A row for each unit, true at its items."""
-    return np.unique(units)[:, None] == units
+    return np.array(sorted(set(units.tolist())))[:, None] == units
 
 
 def core(a, w, units, events):
@@ -56,7 +56,7 @@ def core(a, w, units, events):
     kept = w > 0
     if not kept.any():
         return Figure(None, 0, 0)
-    k = min(len(set(units[kept & event])) for event in events)
+    k = min(len(set(units[kept & event].tolist())) for event in events)
     a, w, inside = a[kept].astype(float), w[kept], membership(units[kept])
     g, total = len(inside), w.sum()
     theta = w @ a / total
