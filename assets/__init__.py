@@ -1,1 +1,1 @@
-"""Dagster assets and their checks: a module for each stage."""
+"""The stages as Dagster's assets and checks."""

@@ -8,6 +8,7 @@ import duckdb
 from click.testing import CliRunner
 
 from fourcounts.base.database import rows
+from fourcounts.build import runner
 from fourcounts.cli import main
 from fourcounts.sql import literal
 
@@ -33,10 +34,15 @@ class Folder:
     def copy(self, root):
         return Folder(shutil.copytree(self.root, root))
 
-    def cli(self, *arguments, status=0, input=None):
-        """Runs a command in this process, and holds it to an exit status."""
+    def cli(self, *arguments, status=0, input=None, dagster=False):
+        """Runs a command in this process, and holds it to an exit status.
+
+        Without `dagster`, a run goes through the same stages but is not recorded.
+        """
         command = [*map(str, arguments), "-p", str(self.root)]
-        result = CliRunner().invoke(main, command, input=input, catch_exceptions=False)
+        result = CliRunner().invoke(
+            main, command, input=input, obj=None if dagster else runner.run, catch_exceptions=False
+        )
         assert result.exit_code == status, result.output
         return result
 

@@ -7,7 +7,9 @@ import dagster as dg
 from fourcounts.assets.evaluation import Evaluation
 from fourcounts.assets.graph import assets_of
 from fourcounts.base.project import Project
-from fourcounts.pipelines import automation
+from fourcounts.pipelines.refresh import refresh_job
+from fourcounts.pipelines.schedule import nightly_schedule
+from fourcounts.pipelines.sensor import file_sensor
 
 
 def definitions(
@@ -28,10 +30,10 @@ def definitions(
         start: Whether the schedule and the sensor run without being turned on in the UI.
     """
     evaluation = Evaluation.of(Project.at(project), name)
-    job = automation.refresh_job(evaluation)
+    job = refresh_job(evaluation)
     return dg.Definitions(
         assets=assets_of(evaluation),
         jobs=[job],
-        schedules=[automation.nightly_schedule(evaluation, job, cron, timezone, start=start)],
-        sensors=[automation.file_sensor(evaluation, job, start=start)],
+        schedules=[nightly_schedule(evaluation, job, cron, timezone, start=start)],
+        sensors=[file_sensor(evaluation, job, start=start)],
     )

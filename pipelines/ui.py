@@ -10,7 +10,7 @@ from typing import NoReturn
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.pipelines.definitions import definitions
-from fourcounts.pipelines.instance import open_instance
+from fourcounts.pipelines.instance import home_of, open_instance
 
 
 def serve(project: Project, port: int, cron: str | None, timezone: str | None) -> NoReturn:
@@ -25,9 +25,10 @@ def serve(project: Project, port: int, cron: str | None, timezone: str | None) -
             f"Port {port} cannot be used: {reason}. Choose another with --port."
         ) from None
     definitions(project.root, cron=cron, timezone=timezone)  # a slip is told here, not in a log
-    open_instance(project).dispose()
-    os.chdir(project.dagster_home)
-    places = {"DAGSTER_HOME": str(project.dagster_home), "FOURCOUNTS_PROJECT": str(project.root)}
+    with open_instance(project):
+        home = home_of(project)
+    os.chdir(home)
+    places = {"DAGSTER_HOME": str(home), "FOURCOUNTS_PROJECT": str(project.root)}
     schedule = {"FOURCOUNTS_CRON": cron, "FOURCOUNTS_TIMEZONE": timezone}
     places |= {name: value for name, value in schedule.items() if value}
     command = ["-m", "dagster", "dev", "--module-name", "fourcounts.pipelines.workspace"]

@@ -15,11 +15,11 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.files import replacing
 from fourcounts.base.project import Project
 from fourcounts.base.text import suggestion
+from fourcounts.build.opening import open_warehouse
 from fourcounts.sql import identifier, literal
 from fourcounts.store.store import Progress, quiet
 from fourcounts.warehouse import catalog
 from fourcounts.warehouse.catalog import Column, Table
-from fourcounts.warehouse.reader import open_warehouse
 
 
 def export(

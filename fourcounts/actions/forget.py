@@ -9,14 +9,15 @@ from dataclasses import dataclass, field
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.base.text import count, listing, suggestion
-from fourcounts.deciding import standings
+from fourcounts.build.changing import changing
+from fourcounts.build.declared.results import SCORES
+from fourcounts.build.stage import Build, Use
+from fourcounts.build.stages import STAGES
 from fourcounts.ingest.discovery import discover
 from fourcounts.scoring import plan
-from fourcounts.store.manifest import GateRun, Kind, Manifest, Publication, Result, Verdict
-from fourcounts.store.store import Progress, quiet, read_manifest, writing
-from fourcounts.studies import changes, registry
+from fourcounts.store.manifest import Kind, Manifest, Publication, Verdict
+from fourcounts.store.store import Progress, quiet, read_manifest
 from fourcounts.validation import predictions, references
-from fourcounts.warehouse.publish import publish
 
 
 @dataclass(frozen=True)
@@ -44,22 +45,11 @@ def preview(project: Project, target: Target) -> Loss:
 
 
 def remove(project: Project, target: Target, agreed: Loss, progress: Progress = quiet) -> None:
-    with writing(project, progress) as store:
-        manifest = store.manifest
-        usable = [n for n in references.names(manifest) if references.is_usable(manifest, n)]
-        if _remove(project, manifest, target) != agreed:
+    with changing(project, progress) as store:
+        if _remove(project, store.manifest, target) != agreed:
             raise InputError("The folder changed meanwhile, so nothing was forgotten. Try again.")
         project.report.unlink(missing_ok=True)  # first, so that no crash leaves it behind
-        manifest.published = (
-            Publication()
-        )  # no grace for the objects that the old file's views read
-        store.commit()
-        references.check(store, usable)  # a version may now follow another one
-        changes.update(store)
-        standings.update(store, standings.pending(manifest))
-        for study in registry.pending(manifest):
-            registry.update(store, study)
-        publish(store, project)
+        store.manifest.published = Publication()  # no grace for what the old file's views read
 
 
 def _remove(project: Project, manifest: Manifest, target: Target) -> Loss:
@@ -73,29 +63,22 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     if name not in known:
         raise InputError(f"There is no reference version `{name}`. {suggestion(name, known)}")
     loss = Loss(f"the reference version `{name}`")
-    if version := manifest.references.pop(name, None):
+    was_default = name == references.default(manifest)
+    if version := manifest.references.get(name):
         loss.note(sum(part.n_rows for part in version.batches.values()), "reference row")
     partial = sorted({result.model for result in manifest.results if result.compact_batches})
-    _drop_results(manifest, loss, lambda result: result.reference == name)
-    _drop_gates(manifest, loss, lambda run: run.reference == name)
-    manifest.failures = [failure for failure in manifest.failures if failure.reference != name]
-    manifest.standings.pop(name, None)
+    _drop_derived(manifest, loss, lambda use: use.reference == name)
+    manifest.references.pop(name, None)
     manifest.annotations.pop(name, None)
     for requests in manifest.study_requests.values():
         requests.pop(name, None)
     _drop_compact_sets(manifest, loss, name, partial)
-    kept = {new: step for new, step in manifest.steps.items() if name not in (new, step.older)}
-    loss.note(
-        len(manifest.steps) - len(kept),
-        "comparison with another version",
-        "comparisons with other versions",
-    )
-    manifest.steps = kept
     _drop_files(project, manifest, loss, "references", name)
     if any(seal.reference == name for seal in manifest.seals):
         loss.warnings.append(f"Its seals stay: a later `{name}` must have the same test rows.")
-    if name == known[-1]:
-        after = f"`{known[-2]}` becomes the latest" if known[1:] else "No references remain"
+    if was_default:
+        default = references.default(manifest)
+        after = f"`{default}` becomes the latest" if default else "No references remain"
         loss.warnings.append(f"{after}.")
     return loss
 
@@ -120,35 +103,22 @@ def _remove_model(project: Project, manifest: Manifest, target: Target) -> Loss:
                 f"`{promoted.model}@{promoted.revision}` is promoted, and new models are gated "
                 "against it. Promote another first, or add --even-promoted."
             )
-        manifest.promoted, manifest.standings = None, {}
+        manifest.promoted = None
         loss.warnings.append("No model will be promoted, so runs will gate no new one.")
     loss.note(len(gone), "revision")
     rows = {part.object: part.n_rows for revision in gone for part in revision.shards.values()}
     loss.note(sum(rows.values()), "prediction")
     if any(r.model == tuned and is_gone(r.model, r.revision) for r in manifest.results):
         loss.items.append(f"its tuned form, `{tuned}`")
-    _drop_results(manifest, loss, lambda result: is_gone(result.model, result.revision))
-    _drop_gates(
-        manifest,
-        loss,
-        lambda run: (
-            is_gone(run.model, run.revision)
-            or any(is_gone(row["baseline_version"], row["baseline_revision"]) for row in run.rows)
-        ),
-    )
+    _drop_derived(manifest, loss, lambda use: is_gone(use.model, use.revision))
     if model:  # the record stays, so that no revision's number is used twice
         model.revisions = kept
     if is_newest:
         if model:
             model.verdict, model.awaits_references = Verdict(), False
-        manifest.failures = [failure for failure in manifest.failures if failure.model not in forms]
-        for step in manifest.steps.values():
-            step.impacts = {m: impact for m, impact in step.impacts.items() if m not in forms}
         _drop_files(project, manifest, loss, "predictions", name)
         if kept:
-            loss.warnings.append(
-                f"Revision {kept[-1].number} becomes the newest. `fourcounts run` will score it."
-            )
+            loss.warnings.append(f"Revision {kept[-1].number} becomes the newest.")
     return loss
 
 
@@ -175,20 +145,33 @@ def _find(manifest: Manifest, text: str) -> tuple[str, int | None]:
     return name, choices[which]
 
 
-def _drop_results(manifest: Manifest, loss: Loss, is_gone: Callable[[Result], bool]) -> None:
-    """Current or stale, with their history and all that was derived from them."""
-    gone = [result for result in manifest.results if is_gone(result)]
-    manifest.results = [result for result in manifest.results if not is_gone(result)]
-    for result in gone:
-        manifest.standings.pop(result.reference, None)
-        if step := manifest.steps.get(result.reference):
-            step.impacts.pop(result.model, None)
-    loss.note(
-        sum(bool(result.object) for result in gone),
-        "scored pair, with its rankings",
-        "scored pairs, with their rankings",
-    )
-    history = [entry for entry in manifest.history if not is_gone(entry.result)]
+def _drop_derived(manifest: Manifest, loss: Loss, is_gone: Callable[[Use], bool]) -> None:
+    """Every record that was made from what goes, current or stale, and its history.
+
+    A record that pools the models names none of them. Where it can be made again without the ones
+    that go, it is left for that, since a study may build on its own earlier tables.
+    """
+    build = Build(STAGES, manifest)
+    history, had_it = [], set()
+    for entry in manifest.history:
+        if is_gone(Use(entry.result.reference, entry.result.model, entry.result.revision)):
+            had_it.add(entry.result.reference)
+        else:
+            history.append(entry)
+    for stage in STAGES:
+        if not stage.discard:
+            continue
+        inputs, pools = stage.inputs(build), SCORES.name in stage.reads
+        gone = [
+            key
+            for key, record in stage.records(build).items()
+            if any(map(is_gone, record.uses))
+            or (pools and not key.model and key.reference in had_it and inputs.get(key) is None)
+        ]
+        for key in gone:
+            stage.discard(manifest, key)
+        if stage.noun:
+            loss.note(len(gone), *stage.noun)
     loss.note(len(manifest.history) - len(history), "entry of history", "entries of history")
     manifest.history = history
 
@@ -204,12 +187,6 @@ def _drop_compact_sets(manifest: Manifest, loss: Loss, name: str, partial: list[
         return
     loss.note(len(manifest.compact_sets) - len(kept), "compact set")
     manifest.compact_sets = kept
-
-
-def _drop_gates(manifest: Manifest, loss: Loss, is_gone: Callable[[GateRun], bool]) -> None:
-    kept = [run for run in manifest.gates if not is_gone(run)]
-    loss.note(len(manifest.gates) - len(kept), "gate verdict")
-    manifest.gates = kept
 
 
 def _drop_files(project: Project, manifest: Manifest, loss: Loss, kind: Kind, name: str) -> None:

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import ALL
 from fourcounts.base.project import Project
+from fourcounts.build import planner
+from fourcounts.build.declared.inputs import REFERENCES
+from fourcounts.build.runner import Options, build_of
+from fourcounts.build.stages import STAGES
 from fourcounts.ingest import files
-from fourcounts.ingest.discovery import discover
 from fourcounts.rubric.lock import Freeze, Seal, append_to_lock
 from fourcounts.rubric.meaning import meaning_of
 from fourcounts.store.manifest import Terms, now
 from fourcounts.store.store import Progress, quiet, writing
-from fourcounts.validation import references, seals, terms, verdicts
+from fourcounts.validation import references, seals, verdicts
 
 
 @dataclass(frozen=True)
@@ -26,15 +29,17 @@ def freeze_rubric(project: Project, progress: Progress = quiet) -> Frozen:
     """Checks the references first: a fault that is frozen or sealed is costly to put right."""
     with writing(project, progress) as store:
         manifest = store.manifest
-        rubric, lock = terms.read_terms(project)
-        if (verdict := terms.adopt(store, rubric, lock)).refused:
-            raise InputError("\n".join(check.message or "" for check in verdict.checks))
-        files.read_changed(store, discover(project))
-        versions = references.names(manifest)
-        references.check(store, versions)
+        build = build_of(project, manifest, Options())
+        planner.update(store, build, names=planner.needs(STAGES, [REFERENCES.name]))
+        if manifest.rubric_verdict.refused:
+            raise InputError("\n".join(c.message or "" for c in manifest.rubric_verdict.checks))
+        files.refuse_idle_suites(manifest, build.sources or ())
+        assert build.terms
+        rubric, lock = build.terms
+        versions, default = references.names(manifest), references.default(manifest)
         own = (e for e in verdicts.standing(manifest) if e.reference in versions and e.model == ALL)
         refusals = verdicts.messages(own, blocking=True)
-        if versions and not references.is_usable(manifest, versions[-1]):
+        if default and not references.is_usable(manifest, default):
             raise InputError("\n".join([*refusals, "Nothing was frozen."]))
 
         is_new = not manifest.in_force.frozen

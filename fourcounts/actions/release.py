@@ -1,13 +1,20 @@
 """Gates and promotes models in an evaluation folder, and publishes the outcome."""
 
+from collections.abc import Sequence
+
+from fourcounts.actions.rescoring import copy_of, keep_looks
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.project import Project
-from fourcounts.deciding import gates, standings
-from fourcounts.store.manifest import GateRun, Promotion, now
-from fourcounts.store.store import writing
-from fourcounts.warehouse.freshness import gates_and_doubts
-from fourcounts.warehouse.publish import publish
-from fourcounts.warehouse.rescoring import scratch
+from fourcounts.base.text import listing, natural_key
+from fourcounts.build import gating
+from fourcounts.build.changing import changing
+from fourcounts.deciding import gates, verdict_log
+from fourcounts.ingest import files
+from fourcounts.ingest.discovery import Source, discover
+from fourcounts.rubric.meaning import meaning_of, sha256_of
+from fourcounts.scoring import plan
+from fourcounts.store.manifest import GateRun, Manifest, Promotion, now
+from fourcounts.validation import features, references, terms
 
 
 def gate(
@@ -18,25 +25,85 @@ def gate(
     *,
     wants_latest: bool,
 ) -> GateRun:
-    """With `wants_latest`, a newer reference version that is not scored puts the gate in doubt."""
-    with scratch(project) as store:
-        baseline = baseline or gates.promoted(store.manifest)
+    """With `wants_latest`, a gate is in doubt unless its references are the default ones."""
+    with changing(project) as store:
+        manifest, sources = store.manifest, discover(project)
+        baseline = baseline or verdict_log.promoted(manifest)
         models = [model.name for model in (candidate, baseline) if model and model.is_newest]
-        rules, doubts = gates_and_doubts(
-            project, store.manifest, models, question.reference, wants_latest=wants_latest
+        changed = [] if _take_up_gates(project, manifest) else ["the rubric or its lock"]
+        changed += _changed_files(manifest, sources, models, question.reference, wants_latest)
+        doubts = [f"stale: {listing(changed, 3)} changed since the last `fourcounts run`"]
+        doubts = doubts if changed else []
+        if wants_latest and (default := references.default(manifest)) != question.reference:
+            doubts.append(f"stale: the newer references {default} are refused or unchecked")
+        copy = copy_of(project, manifest)
+        run = gates.judge(
+            copy, candidate, baseline, question, doubts, files.deleted(manifest, sources)
         )
-        run = gates.judge(store, candidate, baseline, question, rules, doubts)
-        gates.record(store.manifest, run)
+        keep_looks(copy, store)
+        verdict_log.record(manifest, run)
     return run
 
 
-def promote(project: Project, model: ModelRef) -> list[GateRun]:
-    """Returns the gates that this revision has been through."""
-    with writing(project) as store:
+def promote(project: Project, model: ModelRef) -> str | None:
+    """Returns a warning, unless the revision's last gate passed and still holds, or it had none."""
+    with changing(project) as store:
         manifest = store.manifest
+        if project.rubric.exists():
+            _take_up_gates(project, manifest)
+        runs = [r for r in manifest.gates if (r.model, r.revision) == (model.name, model.revision)]
+        is_stale = bool(runs) and not verdict_log.is_current(manifest, runs[-1])
         manifest.promoted = Promotion(model=model.name, revision=model.revision, promoted_at=now())
-        standings.update(store, standings.pending(manifest))
-        publish(store, project)
-    return [
-        run for run in manifest.gates if (run.model, run.revision) == (model.name, model.revision)
-    ]
+        if not is_stale:  # or else the next run gates it
+            manifest.promoted.judged = gating.promoted_inputs(manifest) or ""
+    if is_stale:
+        return (
+            f"Its last gate's verdict ({runs[-1].verdict}) is stale: the data or the rules have "
+            "changed since. Run `fourcounts gate` again."
+        )
+    if runs and runs[-1].verdict != "pass":
+        return f"Its last gate's verdict was: {runs[-1].verdict}."
+    return None
+
+
+def _take_up_gates(project: Project, manifest: Manifest) -> bool:
+    """Puts the rules of rubric.yaml in force, if all that they judge is as it was scored."""
+    rubric, lock = terms.read_terms(project)
+    old = manifest.in_force
+    is_same = (
+        (sha256_of(meaning_of(rubric)), rubric.version) == (old.sha256, old.rubric.version)
+        and rubric.slices == old.rubric.slices
+        and any(freeze.version == rubric.version for freeze in lock.freezes) == old.frozen
+    )
+    if is_same and rubric.gates != old.rubric.gates:
+        old.rubric = old.rubric.model_copy(update={"gates": rubric.gates})
+        manifest.rubric_verdict.fingerprint = ""  # the next run takes up the rest of the file
+    return is_same
+
+
+def _changed_files(
+    manifest: Manifest,
+    sources: Sequence[Source],
+    models: Sequence[str],
+    reference: str,
+    wants_latest: bool,
+) -> list[str]:
+    """Those that the last run did not see as they are, and that bear on the gate."""
+    owners, changed = {plan.entrants(manifest).get(name) for name in models}, []
+    versions = {source.name for source in sources if source.kind == "references"}
+    default = max(versions, key=natural_key, default=reference) if wants_latest else reference
+    for source in files.changed(manifest, sources):
+        known = manifest.files.get(source.key)
+        if source.kind == "annotations":
+            matters = features.needs_annotations(manifest)
+        elif source.kind == "references":
+            matters = source.name in (reference, default)
+        else:  # a new file, or one with a `model` column, may now hold any model
+            matters = known is None or list(known.parts) != [source.name] or source.name in owners
+        changed += [source.shown] * matters
+    # A deleted file's rows stay, but it may have had its say in which rows count.
+    for file in map(manifest.files.__getitem__, files.deleted(manifest, sources)):
+        was_default = (file.kind, file.name) == ("references", reference) and default != reference
+        if was_default or (file.kind == "annotations" and features.needs_annotations(manifest)):
+            changed.append(f"{file.verdict.input} (deleted)")
+    return changed

@@ -9,16 +9,20 @@ from fourcounts.actions import inferred_rubric, notebook
 from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
-from fourcounts.deciding import standings
-from fourcounts.ingest import files, readers
+from fourcounts.build import planner
+from fourcounts.build.declared.inputs import FILES
+from fourcounts.build.declared.outputs import holdings_of
+from fourcounts.build.declared.results import RANKINGS, SCORES
+from fourcounts.build.stage import Build
+from fourcounts.build.stages import STAGES
+from fourcounts.ingest import readers
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.settings import SourceSettings
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
-from fourcounts.scoring import plan, results
 from fourcounts.store.manifest import Kind
 from fourcounts.store.store import Store, in_memory
-from fourcounts.validation import predictions, references, terms, verdicts
+from fourcounts.validation import verdicts
 from fourcounts.warehouse import catalog
 from fourcounts.warehouse.build import build
 from fourcounts.warehouse.publish import record_history
@@ -86,25 +90,22 @@ def score(
 
 def score_sources(sources: list[Source], rubric: Rubric | None) -> Scores:
     store = in_memory()
-    manifest = store.manifest
-    files.read_changed(store, sources)
+    reading = Build(STAGES, store.manifest, sources=sources)
+    planner.update(store, reading, names=[FILES.name])
     if rubric is None:
         _raise_refusals(store)
         rubric = inferred_rubric.of_labels(store)
-    terms.adopt(store, rubric, Lock(), hold_back=False)
-    references.check(store, references.names(manifest))
-    predictions.check(store, predictions.names(manifest))
-    _raise_refusals(store)
-    results.score(store, plan.pending(manifest))
-    _raise_refusals(store)
-    if not any(result.object for result in manifest.results):
+    checking = Build(STAGES, store.manifest, terms=(rubric, Lock()), holds_back=False)
+    for names in (planner.needs(STAGES, SCORES.reads), planner.needs(STAGES, [RANKINGS.name])):
+        planner.update(store, checking, names=names)
+        _raise_refusals(store)
+    if not any(result.object for result in store.manifest.results):
         raise InputError(
             "references: no item that was predicted has a label. Nothing can be scored."
         )
-    standings.update(store, standings.pending(manifest))
-    record_history(manifest)
+    record_history(store.manifest)
     store.con.execute("ATTACH ':memory:' AS warehouse")
-    build(store, plan.current_inputs(manifest))
+    build(store, holdings_of(checking))
     return Scores(store.con)
 
 

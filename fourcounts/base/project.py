@@ -67,8 +67,17 @@ class Project:
         return self.root / "warehouse" / "store"
 
     @property
+    def manifest(self) -> Path:
+        return self.store / "manifest.json"
+
+    @property
     def dagster_home(self) -> Path:
         return self.root / "warehouse" / "dagster"
+
+    @property
+    def dagster_record(self) -> Path:
+        """A digest of what the folder's own instance was last told."""
+        return self.dagster_home / "told"
 
     @property
     def spill(self) -> Path:

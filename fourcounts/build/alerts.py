@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from fourcounts.base import figures
 from fourcounts.base.metrics import ALL
-from fourcounts.base.text import natural_key
 from fourcounts.build import arrivals
+from fourcounts.build.declared.outputs import holdings_of
+from fourcounts.build.stage import Build
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import GateRun
 from fourcounts.store.store import Store
-from fourcounts.validation import verdicts
+from fourcounts.validation import references, verdicts
+from fourcounts.warehouse.holdings import Holdings
 
 
 @dataclass(frozen=True)
@@ -23,18 +25,18 @@ def refused(message: str) -> Alert:
     return Alert(message, f"Refused: {message}")
 
 
-def standing(store: Store) -> list[Alert]:
-    manifest = store.manifest
+def standing(store: Store, build: Build) -> list[Alert]:
+    manifest, holdings = store.manifest, holdings_of(build)
     # A night's references often come before its predictions, so one bare batch alerts nobody.
     silences = arrivals.silences(manifest, n_batches=2)
     return [
         *map(refused, verdicts.refusals(manifest)),
         *(
             Alert(f"{r.model} {r.revision} {r.reference} {r.scope}", gate_sentence(r))
-            for r in manifest.gates
+            for r in holdings.gates
             if r.verdict == "fail"
         ),
-        *costly_trades(store),
+        *_costly_trades(store, holdings),
         *(
             Alert(cause, f"Predictions seem to have stopped: {why}.")
             for cause, why in silences.items()
@@ -56,13 +58,14 @@ def gate_sentence(run: GateRun) -> str:
     return f"The gate {verdict} for {run.model} (revision {run.revision}) on {run.reference}{why}."
 
 
-def costly_trades(store: Store) -> Iterator[Alert]:
+def _costly_trades(store: Store, holdings: Holdings) -> Iterator[Alert]:
     """On the latest reference version, under the headline weighting."""
     manifest = store.manifest
-    if not manifest.standings:
+    latest = references.latest(manifest)
+    name = manifest.standings.get(latest or "", "")
+    if not holdings.tables["comparisons"].get(name):
         return
-    latest = max(manifest.standings, key=natural_key)
-    stored = store.objects.scan([manifest.standings[latest]], "comparisons")
+    stored = store.objects.scan([name], "comparisons")
     found = store.run(
         "deciding/costly_trades", stored=stored, weighting=store.rubric.headline_weighting
     )

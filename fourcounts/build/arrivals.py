@@ -10,13 +10,14 @@ from fourcounts.expectations.runner import Summary, judge
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import Manifest, Verdict
 from fourcounts.store.store import Store
+from fourcounts.validation import references
 
 _LEAST_PATIENCE = timedelta(hours=36)
 _DAYS_THAT_MAKE_A_HABIT = 3
 
 
-def is_pending(manifest: Manifest) -> bool:
-    return manifest.arrivals_verdict.fingerprint != fingerprint([*silences(manifest).values()])
+def inputs_of(manifest: Manifest) -> str:
+    return fingerprint([*silences(manifest).values()])
 
 
 def check(store: Store) -> None:
@@ -40,8 +41,7 @@ def silences(manifest: Manifest, n_batches: int = 1) -> dict[str, str]:
         and datetime.now(UTC) - times[-1] > patience
     ):
         found["time"] = f"none has arrived since {times[-1]:%Y-%m-%d %H:%M} UTC"
-    versions = [name for name, version in manifest.references.items() if version.batches]
-    latest = max(versions, key=natural_key, default=None)
+    latest = references.latest(manifest)
     results = [result for result in manifest.results if result.reference == latest]
     if latest and results and len(batches := manifest.references[latest].batches) > 1:
         recent = sorted(batches, key=natural_key)[-n_batches:]

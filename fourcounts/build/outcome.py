@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from fourcounts.base.project import Project
 from fourcounts.base.text import suggestion
+from fourcounts.build.stage import Key
 from fourcounts.ingest.discovery import read_settings
 from fourcounts.store.manifest import GateRun, Kind, Manifest, Result
 from fourcounts.validation import predictions, references, verdicts
@@ -16,9 +17,12 @@ class Outcome:
     gates: list[GateRun]
     warnings: list[str]  # new in this run
     refusals: list[str]  # all that stand
+    done: set[tuple[str, Key]]  # the stage and key of each piece of work
 
 
-def outcome_of(project: Project, before: Manifest, after: Manifest) -> Outcome:
+def outcome_of(
+    project: Project, before: Manifest, after: Manifest, done: set[tuple[str, Key]]
+) -> Outcome:
     old = {(r.model, r.reference, r.object, r.revision) for r in before.results}
     scored = [
         r
@@ -31,6 +35,7 @@ def outcome_of(project: Project, before: Manifest, after: Manifest) -> Outcome:
         gates=[run for run in after.gates if run not in before.gates],
         warnings=_new_warnings(before, after, scored) + _unused_settings(project, after),
         refusals=verdicts.refusals(after),
+        done=done,
     )
 
 

@@ -47,12 +47,12 @@ def compare(
     \b
     fourcounts compare prompt@previous prompt --slice difficulty=challenge
     """
+    from fourcounts.actions.rescoring import scratch
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.reading import warn_of_changes
     from fourcounts.cli.views.formats import print_json, print_rows
     from fourcounts.deciding import comparison
     from fourcounts.warehouse import selection
-    from fourcounts.warehouse.reader import open_warehouse
-    from fourcounts.warehouse.rescoring import scratch
 
     if slice_value and not group:
         raise click.UsageError("--slice-value needs --slice.")
@@ -93,9 +93,9 @@ def gate(
     fourcounts gate prompt-2 --baseline prompt-1 --format markdown
     """
     from fourcounts.actions import release
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.views.formats import print_rows
     from fourcounts.warehouse import selection
-    from fourcounts.warehouse.reader import open_warehouse
 
     with open_warehouse(project) as con:
         model = selection.find_model(con, candidate)
@@ -122,14 +122,13 @@ def promote(project: Project, model: str) -> None:
     fourcounts gate prompt-2 && fourcounts promote prompt-2
     """
     from fourcounts.actions import release
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.reading import warn_of_changes
     from fourcounts.warehouse import selection
-    from fourcounts.warehouse.reader import open_warehouse
 
     with open_warehouse(project) as con:
         chosen = selection.find_model(con, model)
     warn_of_changes(project)
-    runs = release.promote(project, chosen)
+    doubt = release.promote(project, chosen)
     say(f"Promoted {chosen.name}, revision {chosen.revision}. It is now the default baseline.")
-    if runs and runs[-1].verdict != "pass":
-        warn(f"Its last gate's verdict was: {runs[-1].verdict}.")
+    warn(*filter(None, [doubt]))

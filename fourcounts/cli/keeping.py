@@ -63,6 +63,7 @@ def forget(
     fourcounts forget prompt@2
     """
     from fourcounts.actions.forget import Target, preview, remove
+    from fourcounts.pipelines.launcher import tell_dagster
 
     if model is not None and reference is None:
         target = Target("predictions", model, even_promoted)
@@ -85,6 +86,7 @@ def forget(
             raise InputError("Nothing was forgotten.")
     with progress() as step:
         remove(project, target, loss, step)
+        tell_dagster(project)
     say(f"Forgot {loss.subject}.")
 
 

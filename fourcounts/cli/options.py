@@ -9,7 +9,6 @@ import click
 from fourcounts.base.files import signature
 from fourcounts.base.metrics import SPLITS
 from fourcounts.base.project import Project
-from fourcounts.cli.views.terminal import warn
 
 Command = Callable[..., None]
 
@@ -31,7 +30,7 @@ output_format = click.option(
 
 
 def project(command: Command) -> Command:
-    """Passes the evaluation folder as `project`, and keeps its report and stamp up to date."""
+    """Passes the evaluation folder as `project`, and keeps its stamp up to date."""
 
     @folder
     @functools.wraps(command)
@@ -42,10 +41,8 @@ def project(command: Command) -> Command:
             command(project=found, **others)
         finally:  # a gate that fails, and a run that refuses a file, have published too
             if signature(found.warehouse) != before:
-                from fourcounts.report.writing import refresh
-                from fourcounts.warehouse.freshness import certify
+                from fourcounts.build.freshness import certify
 
-                warn(*refresh(found))
                 certify(found)
 
     return wrapper

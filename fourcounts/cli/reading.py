@@ -1,6 +1,7 @@
 """The commands that read the warehouse."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ import click
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import ALL
 from fourcounts.base.project import Project
-from fourcounts.base.text import count
+from fourcounts.base.text import count, listing
 from fourcounts.cli import options
 from fourcounts.cli.views.terminal import complain, say, warn
 
@@ -84,15 +85,16 @@ def failures(project: Project, model: str, choice: "Choice", limit: int | None, 
 @options.project
 @options.output_format
 def status(project: Project, form: str) -> None:
-    """Say what is scored, stale, held back or refused.
+    """Say what is scored, stale, held back, refused or deleted.
 
     \b
     fourcounts status --format json
     """
     from fourcounts import sql
     from fourcounts.base.database import rows
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.views.formats import print_rows
-    from fourcounts.warehouse.reader import open_warehouse
+    from fourcounts.warehouse.staleness import stale_tables
 
     con = open_warehouse(project)
     found = rows(con, sql.render("reading/status"))
@@ -105,6 +107,12 @@ def status(project: Project, form: str) -> None:
     say(f"Rubric version {rubric['rubric_version']} is {state}.")
     for row in rows(con, "FROM reference_versions WHERE n_held_back > 0 ORDER BY ordinal"):
         say(held_back(row["reference_version"], row["n_held_back"]))
+    for row in rows(con, sql.render("reading/deleted_files")):
+        paths = listing(row["paths"], 3)
+        say(f"The {row['kind']} `{row['name']}` keep the rows of the deleted {paths}.")
+    for version, tables in stale_tables(con).items():
+        if others := sorted(tables - {"scorecard", "metrics"}):
+            say(f"Stale rows on {version}, in: {listing(others, 20)}.")
     failed = rows(con, "SELECT DISTINCT severity, message FROM checks WHERE NOT passed ORDER BY 2")
     warn(*(row["message"] for row in failed if row["severity"] == "warning"))
     for row in failed:
@@ -125,8 +133,8 @@ def query(project: Project, statement: str, form: str) -> None:
     """
     import duckdb
 
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.views.formats import print_rows
-    from fourcounts.warehouse.reader import open_warehouse
 
     con = open_warehouse(project)
     try:
@@ -163,6 +171,7 @@ def _show_leaderboard(selection: "Selection", form: str) -> None:
     board = leaderboard(selection)
     if form in ("json", "csv"):
         print_rows(board, form)
+        warn_if_stale([{"status": row["ranking_status"]} for row in board], "the ranks")
     elif len(board) == 1:  # a field of one has no order to show
         Scorecard(replace(selection, model=board[0]["model_version"]), page_for(form)).print()
     else:
@@ -170,14 +179,14 @@ def _show_leaderboard(selection: "Selection", form: str) -> None:
 
 
 def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.warehouse import selection
-    from fourcounts.warehouse.reader import open_warehouse
 
     con = open_warehouse(project)
     warn_of_changes(project)
     model = None if text is None else selection.find_model(con, text)
     if (model and not model.is_newest) or choice.since or choice.until:
-        from fourcounts.warehouse.rescoring import rescored
+        from fourcounts.actions.rescoring import rescored
 
         question = selection.question_of(con, choice)
         con = rescored(project, model, question)
@@ -199,6 +208,12 @@ def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
     return chosen
 
 
+def warn_if_stale(found: Sequence[Mapping[str, object]], what: str) -> None:
+    """For rows of a table that has a `status`."""
+    if any(row["status"] == "stale" for row in found):
+        warn(f"Stale: what {what} came from has changed or is refused. See `fourcounts status`.")
+
+
 def held_back(reference: str, n_items: int) -> str:
     return (
         f"Held back {count(n_items, 'test item')} of {reference}. "
@@ -211,9 +226,7 @@ def warn_of_changes(project: Project) -> None:
 
     if stamp.holds(project):
         return
-    from fourcounts.warehouse.freshness import changed_files
+    from fourcounts.build.freshness import changed_files
 
     if changed := changed_files(project):
-        from fourcounts.base.text import listing
-
         warn(f"The warehouse is not up to date with {listing(changed, 3)}. Run `fourcounts run`.")

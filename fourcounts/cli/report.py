@@ -41,7 +41,7 @@ def report(
     """
     import webbrowser
 
-    from fourcounts.report.writing import write
+    from fourcounts.actions.report import write
 
     target = Path(output).expanduser() if output else None
     path = write(project, target, columns=columns, models=models)

@@ -10,7 +10,7 @@ from fourcounts.base.metrics import SPLITS
 from fourcounts.base.project import Project
 from fourcounts.base.text import count, listing
 from fourcounts.cli import options
-from fourcounts.cli.reading import warn_of_changes
+from fourcounts.cli.reading import warn_if_stale, warn_of_changes
 from fourcounts.cli.views.terminal import progress, say, warn
 
 _reference = click.option("--reference", metavar="VERSION", help="Default: the latest.")
@@ -158,7 +158,9 @@ def _say_errors(trials: list[dict[str, Any]]) -> None:
 
 def _read(project: Project, reference: str, table: str, order: str) -> list[dict[str, Any]]:
     from fourcounts.base.database import rows
-    from fourcounts.warehouse.reader import open_warehouse
+    from fourcounts.build.opening import open_warehouse
 
     with open_warehouse(project) as con:
-        return rows(con, f"FROM {table} WHERE reference_version = ? ORDER BY {order}", reference)
+        found = rows(con, f"FROM {table} WHERE reference_version = ? ORDER BY {order}", reference)
+    warn_if_stale(found, f"`{table}`")
+    return found

@@ -2,6 +2,7 @@
 
 import contextlib
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ from fourcounts.cli.views.terminal import complain, progress, say, warn
 
 if TYPE_CHECKING:
     from fourcounts.build.outcome import Outcome
+    from fourcounts.build.runner import Options
+    from fourcounts.store.store import Progress
 
 
 @click.command()
@@ -37,14 +40,13 @@ def demo(target: str | None, example: str, folder: str | None, form: str) -> Non
     fourcounts demo --example defects
     """
     from fourcounts.actions.freeze import freeze_rubric
-    from fourcounts.pipelines import runner
 
     root = Path(target or folder or Path("fourcounts-demo", example))
     examples.install(example, root)
     project = Project.at(root)
     with progress() as step:
         freeze_rubric(project, step)
-        outcome = runner.run(project, progress=step)
+        outcome = _launcher()(project, None, step)
     _report(outcome)
     model = examples.FEATURED[example]
     click.get_current_context().invoke(show, folder=str(root), model=model, form=form)
@@ -100,14 +102,14 @@ def run(
     \b
     fourcounts run --model prompt-2
     """
-    from fourcounts.pipelines import runner
+    from fourcounts.build import runner
     from fourcounts.pipelines.cluster import Cluster
 
     if scheduler and workers:
         raise click.UsageError("Give --scheduler or --workers, not both.")
     cluster = Cluster(project, scheduler, workers) if scheduler or workers else None
     with cluster or contextlib.nullcontext(), progress() as step:
-        outcome = runner.run(project, runner.Options(models, references, cluster), step)
+        outcome = _launcher()(project, runner.Options(models, references, cluster), step)
     _print_scored(project, outcome, form)
     _report(outcome)
 
@@ -130,11 +132,18 @@ def ui(project: Project, port: int, cron: str | None, timezone: str | None) -> N
     serve(project, port, cron, timezone)
 
 
+def _launcher() -> "Callable[[Project, Options | None, Progress], Outcome]":
+    """Runs go through Dagster, unless the context's object is another way to start them."""
+    from fourcounts.pipelines.launcher import launch
+
+    return click.get_current_context().obj or launch
+
+
 def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
     from fourcounts.base import figures
     from fourcounts.base.database import rows
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.views.formats import print_rows
-    from fourcounts.warehouse.reader import open_warehouse
 
     scored = {(result.model, result.reference) for result in outcome.scored}
     con = open_warehouse(project)

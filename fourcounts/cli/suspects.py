@@ -11,7 +11,7 @@ from fourcounts.base.metrics import SPLITS
 from fourcounts.base.project import Project
 from fourcounts.base.text import count, listing, printable
 from fourcounts.cli import options
-from fourcounts.cli.reading import warn_of_changes
+from fourcounts.cli.reading import warn_if_stale, warn_of_changes
 from fourcounts.cli.views.terminal import say, warn
 
 _BRIEF = ["rank", "item_id", "reference", "likely_label", "suspicion", "reason"]
@@ -60,11 +60,11 @@ def suspects(
     fourcounts suspects --output review.xlsx
     """
     from fourcounts.base.database import rows
+    from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.views.formats import print_rows
     from fourcounts.store.store import read_manifest
     from fourcounts.studies import panels
     from fourcounts.studies.suspects import NAME
-    from fourcounts.warehouse.reader import open_warehouse
     from fourcounts.warehouse.selection import find_reference
 
     if output is not None and (split or limit is not None):
@@ -96,6 +96,7 @@ def suspects(
     where = f"the {split} split of {reference}" if split else reference
     more = " To see more, raise --limit." if len(shown) < len(found) else ""
     say(f"{count(len(found), 'suspect')} in {where}.{more}")
+    warn_if_stale(found, "the suspects")
     warn_of_changes(project)
 
 
@@ -123,12 +124,14 @@ def _print_table(found: list[dict[str, Any]]) -> None:
 
 def _write_sheets(project: Project, reference: str, output: Path, with_held_back: bool) -> None:
     from fourcounts.actions import destinations, review_sheet
-    from fourcounts.deciding.question import can_score
+    from fourcounts.build.freshness import changed_files
     from fourcounts.store.store import writing
-    from fourcounts.warehouse.freshness import changed_files
+    from fourcounts.validation import references
 
     with writing(project) as store:
-        if (changed := changed_files(project)) or not can_score(store.manifest, reference):
+        if (changed := changed_files(project)) or not references.is_usable(
+            store.manifest, reference
+        ):
             raise InputError(
                 f"A sheet made now could undo changes to {listing(changed, 3) or reference}. "
                 "Run `fourcounts run`, and put right what it reports."

@@ -1,6 +1,6 @@
 """Judges a candidate by the rubric's release rules. What is not shown to pass does not pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -9,13 +9,16 @@ from fourcounts.base.database import Row
 from fourcounts.base.figures import percent
 from fourcounts.base.metrics import ALL, METRICS
 from fourcounts.base.text import fold, natural_key
+from fourcounts.deciding import verdict_log
 from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.evidence import Evidence, Key, gather, slice_of
-from fourcounts.deciding.question import can_score, is_stale
+from fourcounts.deciding.question import is_stale
 from fourcounts.rubric.keys import Gate
 from fourcounts.scoring import plan
-from fourcounts.store.manifest import GateRun, Manifest, now
+from fourcounts.store import retention
+from fourcounts.store.manifest import GateRun, Kind, Manifest, now
 from fourcounts.store.store import Store
+from fourcounts.validation import features, references
 
 MOST_EXCLUDED = 0.05
 _ROUNDING = 1e-12
@@ -29,14 +32,17 @@ def judge(
     candidate: ModelRef,
     baseline: ModelRef | None,
     question: Question,
-    gates: Sequence[Gate],
     doubts: Sequence[str] = (),
+    just_deleted: Collection[str] = (),
 ) -> GateRun:
-    """`doubts` are reasons, known to the caller, why the figures may be out of date."""
-    manifest = store.manifest
+    """`doubts` are reasons, known to the caller, why the figures may be out of date.
+
+    `just_deleted` has the keys of the files that have gone since the last run.
+    """
+    manifest, gates = store.manifest, store.rubric.gates
     blockers = [*doubts, *_blockers(manifest, candidate, baseline, question.reference)]
     evidence = Evidence(question.split)
-    if gates and can_score(manifest, question.reference):
+    if gates and references.is_usable(manifest, question.reference):
         evidence = gather(store, candidate, baseline, question, gates)
     lines: list[Row] = [
         line | {"rule": number}
@@ -47,10 +53,14 @@ def judge(
             else _apply(store, gate, question.weighting, evidence, candidate, baseline)
         )
     ] or [_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}]
+    left = {key: file for key, file in manifest.files.items() if key not in just_deleted}
+    deleted = _deleted_files(
+        manifest.model_copy(update={"files": left}), candidate, baseline, question.reference
+    )
     for line in lines:
         if blockers and line["verdict"] == "pass":
             line["verdict"] = "inconclusive"
-        reasons = [*blockers, line["reason"], *evidence.caveats]
+        reasons = [*blockers, line["reason"], *evidence.caveats, *deleted]
         line["reason"] = "; ".join(filter(None, reasons)) or None
     found = {line["verdict"] for line in lines}
     verdict: Verdict = (
@@ -76,23 +86,24 @@ def judge(
         "gate_verdict": verdict,
     }
     run.rows = [shared | {"line": i} | line for i, line in enumerate(lines, start=1)]
+    if not doubts:
+        run.fingerprint = verdict_log.inputs_now(manifest, run) or ""
     return run
 
 
-def record(manifest: Manifest, run: GateRun) -> None:
-    def key(entry: GateRun) -> tuple[object, ...]:
-        return entry.model, entry.revision, entry.reference, entry.scope
-
-    manifest.gates = [*(entry for entry in manifest.gates if key(entry) != key(run)), run]
-
-
-def promoted(manifest: Manifest) -> ModelRef | None:
-    promotion = manifest.promoted
-    if not promotion:
-        return None
-    source = plan.entrants(manifest).get(promotion.model)
-    is_newest = bool(source and manifest.models[source].revisions[-1].number == promotion.revision)
-    return ModelRef(promotion.model, promotion.revision, is_newest)
+def _deleted_files(
+    manifest: Manifest, candidate: ModelRef, baseline: ModelRef | None, reference: str
+) -> list[str]:
+    sources = plan.entrants(manifest)
+    owners: list[tuple[Kind, str]] = [("references", reference)]
+    if features.needs_annotations(manifest):
+        owners.append(("annotations", features.annotated_version(manifest, reference) or ""))
+    models = [m for m in (candidate, baseline) if m and m.is_newest and m.name in sources]
+    owners += [("predictions", sources[model.name]) for model in models]
+    gone = {p.object: p for owner in owners for p in retention.retained(manifest, *owner).values()}
+    return [
+        f"it rests on deleted files, whose rows the store keeps: {retention.paths(gone)}"
+    ] * bool(gone)
 
 
 def _blockers(
@@ -100,7 +111,7 @@ def _blockers(
 ) -> Iterator[str]:
     if not manifest.in_force.frozen:
         yield "the rubric is not frozen: run `fourcounts freeze`, then `fourcounts run`"
-    if not can_score(manifest, reference):
+    if not references.is_usable(manifest, reference):
         yield f"stale: the rubric or references {reference} are refused or unchecked"
     for model in (candidate, baseline):
         if model and is_stale(manifest, model):

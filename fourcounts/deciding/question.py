@@ -12,7 +12,7 @@ from fourcounts.validation import predictions, references
 
 def job_of(store: Store, model: ModelRef, question: Question) -> Job:
     manifest, reference = store.manifest, question.reference
-    if not can_score(manifest, reference):
+    if not references.is_usable(manifest, reference):
         raise InputError(
             f"`{model}` cannot be scored on {reference} while the rubric or those references are "
             "refused or unchecked. Run `fourcounts run`, and put right what it reports."
@@ -37,10 +37,6 @@ def required_job(store: Store, model: ModelRef, question: Question) -> Job:
             f"`{model}` has no prediction for an item of {question.reference}{window}."
         )
     return job
-
-
-def can_score(manifest: Manifest, reference: str) -> bool:
-    return not manifest.rubric_verdict.refused and references.is_usable(manifest, reference)
 
 
 def is_stale(manifest: Manifest, model: ModelRef) -> bool:

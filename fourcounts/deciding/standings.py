@@ -11,7 +11,7 @@ from fourcounts.deciding import duels
 from fourcounts.deciding.duels import Duel
 from fourcounts.deciding.sweeps import Sweeps
 from fourcounts.scoring import jobs, plan
-from fourcounts.scoring.plan import Job
+from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
@@ -23,53 +23,44 @@ TABLES = ("rankings", "comparisons", "tipping_points", "sensitivity")
 _MOST_CHALLENGES = 3
 
 
-def pending(manifest: Manifest) -> list[str]:
-    return [
-        name
-        for name in references.names(manifest)
-        if not manifest.rubric_verdict.refused
-        and references.is_usable(manifest, name)
-        and manifest.standings.get(name) != _fingerprint(manifest, name)
-    ]
-
-
-def update(store: Store, versions: Iterable[str]) -> dict[str, dict[str, str]]:
-    """Returns each version's leaders, by split."""
-    leaders = {}
-    for name in versions:
-        manifest = store.manifest
+def inputs(manifest: Manifest) -> dict[str, str | None]:
+    """The fingerprint of each version that has a field to rank, or had one that is now stale."""
+    found: dict[str, str | None] = {}
+    for name in references.names(manifest):
         if target := _fingerprint(manifest, name):
-            store.progress(f"Ranking the models on {name}")
-            leaders[name] = _rank(store, name, _field(manifest, name), target)
-            manifest.standings[name] = target
-        else:
-            del manifest.standings[name]
+            found[name] = target
+        elif not references.is_usable(manifest, name) or any(
+            result.object for result in manifest.results if result.reference == name
+        ):
+            found[name] = None
+    return found
+
+
+def update(store: Store, versions: Iterable[str]) -> None:
+    manifest = store.manifest
+    for name in versions:
+        store.progress(f"Ranking the models on {name}")
+        target = str(_fingerprint(manifest, name))
+        rank(store, name, plan.current_jobs(manifest, name), target)
+        manifest.standings[name] = target
         store.commit()
-    return leaders
-
-
-def _field(manifest: Manifest, reference: str) -> dict[str, Job]:
-    """The models whose results hold for this rubric and these references."""
-    pairs = (
-        plan.pair_of(manifest, m, s, None, reference) for m, s in plan.entrants(manifest).items()
-    )
-    return {pair.model: job for pair in pairs if (job := plan.stored_job(manifest, pair))}
 
 
 def _fingerprint(manifest: Manifest, reference: str) -> str | None:
-    field = _field(manifest, reference)
     results = [
         (result.model, result.revision, result.object)
-        for result in manifest.results
-        if result.reference == reference and result.model in field
+        for result in plan.current_results(manifest, reference)
+        if result.object
     ]
-    promoted = manifest.promoted and (manifest.promoted.model, manifest.promoted.revision)
-    source = code()
-    version = manifest.in_force.rubric.version
-    return fingerprint(reference, sorted(results), promoted, version, source) if results else None
+    if not results:
+        return None
+    promoted = manifest.promoted and _promoted_pair(manifest, reference)
+    pinned = promoted and (promoted.model, plan.inputs_of(manifest, promoted))
+    return fingerprint(reference, results, pinned, manifest.in_force.rubric.version, code())
 
 
-def _rank(store: Store, reference: str, field: dict[str, Job], target: str) -> dict[str, str]:
+def rank(store: Store, reference: str, field: dict[str, Job], target: str) -> None:
+    """Writes each of TABLES under the name `target`."""
     rubric = store.rubric
     _load_field(store, field)
     ranked_by, leaders = _first_leaders(store)
@@ -99,7 +90,6 @@ def _rank(store: Store, reference: str, field: dict[str, Job], target: str) -> d
     for table in TABLES:
         query = sql.render(f"deciding/{table}", reference=reference, rubric_version=rubric.version)
         store.objects.write(target, table, query)
-    return leaders
 
 
 def _load_field(store: Store, field: Mapping[str, Job]) -> None:
@@ -132,11 +122,16 @@ def _first_leaders(store: Store) -> tuple[dict[str, str], dict[str, str]]:
     return {r["split"]: r["name"] for r in found}, {r["split"]: r["model"] for r in found}
 
 
-def _promoted(store: Store, reference: str, field: Mapping[str, Job]) -> Job | None:
-    manifest, promotion = store.manifest, store.manifest.promoted
+def _promoted_pair(manifest: Manifest, reference: str) -> Pair | None:
+    promotion = manifest.promoted
     if not promotion or not (source := plan.entrants(manifest).get(promotion.model)):
         return None
-    pair = plan.pair_of(manifest, promotion.model, source, promotion.revision, reference)
+    return plan.pair_of(manifest, promotion.model, source, promotion.revision, reference)
+
+
+def _promoted(store: Store, reference: str, field: Mapping[str, Job]) -> Job | None:
+    if not (pair := _promoted_pair(store.manifest, reference)):
+        return None
     if pair.model in field and field[pair.model].pair == pair:
         return field[pair.model]
     try:

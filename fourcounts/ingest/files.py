@@ -12,16 +12,15 @@ from fourcounts.expectations.runner import Summary, judge
 from fourcounts.ingest import columns, rows, totals
 from fourcounts.ingest.discovery import Source, shown_file
 from fourcounts.ingest.settings import ROLES
+from fourcounts.store import renaming, retention
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict
 from fourcounts.store.store import Store
 
 
-def is_pending(manifest: Manifest, sources: Sequence[Source]) -> bool:
-    if manifest.files.keys() - {s.key for s in sources} or changed(manifest, sources):
-        return True
-    _refuse_idle_suites(manifest, sources)
-    return False
+def deleted(manifest: Manifest, sources: Sequence[Source]) -> list[str]:
+    """The keys of the files that were read, and are gone."""
+    return sorted(manifest.files.keys() - {source.key for source in sources})
 
 
 def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
@@ -30,8 +29,8 @@ def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
     return [s for s in whole if s.key not in known or not _is_unchanged(s, known[s.key])]
 
 
-def read_changed(store: Store, sources: Sequence[Source]) -> list[InputFile]:
-    """Makes `manifest.files` list the sources, and returns those that had to be read."""
+def read_changed(store: Store, sources: Sequence[Source]) -> None:
+    """Makes `manifest.files` list the sources."""
     known, summaries = store.manifest.files, {}
     files = {source.key: known[source.key] for source in sources if source.key in known}
     announced = set()
@@ -50,16 +49,21 @@ def read_changed(store: Store, sources: Sequence[Source]) -> list[InputFile]:
         if source.suites and source.key in summaries and not files[source.key].verdict.refused:
             file = files[source.key]
             file.verdict.checks += validate_file(store, source.suites, file)
-    for file in files.values():
-        if file.kind == "annotations" and not file.verdict.refused:
-            store.manifest.annotations.setdefault(file.name, {})[file.part] = file.parts[file.name]
     store.manifest.files = files
+    _accept_annotations(store)
     store.commit()
-    _refuse_idle_suites(store.manifest, sources)
-    return [files[key] for key in summaries]
 
 
-def _refuse_idle_suites(manifest: Manifest, sources: Sequence[Source]) -> None:
+def _accept_annotations(store: Store) -> None:
+    """They have no checks beyond those of their files."""
+    manifest = store.manifest
+    for name in manifest.names_in_files("annotations"):
+        if not any(file.verdict.refused for file in manifest.files_of("annotations", name)):
+            kept = retention.still_needed(store, "annotations", name)
+            manifest.annotations[name] = kept | retention.present(manifest, "annotations", name)
+
+
+def refuse_idle_suites(manifest: Manifest, sources: Sequence[Source]) -> None:
     if sources and not any(source.is_settling for source in sources):
         refuse_idle(sources[0].suites, manifest.files.values())
 
@@ -98,6 +102,9 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         summary.note("required_columns_exist", columns.absent(store, source, loaded))
         if not summary.count("required_columns_exist"):
             parts = rows.store_rows(store, source, loaded, sha256 or source.key)
+        for name, part in parts.items() if before and before.sha256 == sha256 else ():
+            old = before.parts[name].object if before and name in before.parts else None
+            part.object = renaming.settled_name(store, part.object, old, source.kind)
         if source.kind != "annotations":
             summary.skipped = ["annotations_are_sound"]
         elif parts:

@@ -15,6 +15,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import HEADLINE, OUTCOMES
 from fourcounts.base.text import column_key, suggestion
 from fourcounts.report import queue
+from fourcounts.warehouse.staleness import stale_tables
 
 MOST_PANELS = 120
 MOST_ROWS = 20  # of a table of labels or groups, and on a side of the confusion matrix
@@ -69,6 +70,7 @@ class Contents:
     checks: list[Row]
     columns: list[str]  # that were chosen for the items
     scopes: list[Scope]
+    stale_tables: dict[str, set[str]]  # by reference version
 
 
 def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Contents:
@@ -146,6 +148,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         checks=query("checks", most=MOST_CHECKS),
         columns=chosen,
         scopes=list(scopes.values()),
+        stale_tables=stale_tables(con),
     )
 
 

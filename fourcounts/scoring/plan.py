@@ -1,12 +1,13 @@
 """Which pairs of a model and a reference version need scoring."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fourcounts.base.text import natural_key
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.views import answer_source, has_confidences, has_scores
 from fourcounts.store.fingerprints import code, fingerprint
-from fourcounts.store.manifest import Manifest, Revision
+from fourcounts.store.manifest import Manifest, Result, Revision
 from fourcounts.validation import predictions, references
 
 TUNED = "+tuned"
@@ -50,13 +51,6 @@ def entrants(manifest: Manifest) -> dict[str, str]:
     return dict(sorted((tuned | given).items(), key=lambda item: natural_key(item[0])))
 
 
-def drop_retired(manifest: Manifest) -> None:
-    """Forgets the results of a tuned or untuned form that the rubric no longer calls for."""
-    names = entrants(manifest)
-    manifest.results = [result for result in manifest.results if result.model in names]
-    manifest.failures = [failure for failure in manifest.failures if failure.model in names]
-
-
 def pair_of(
     manifest: Manifest, model: str, source: str, number: int | None, reference: str
 ) -> Pair:
@@ -66,15 +60,29 @@ def pair_of(
     return Pair(model, reference, revision, is_tuned=model != source)
 
 
-def usable_pairs(manifest: Manifest) -> list[Pair]:
-    """Every pair whose inputs passed their checks."""
-    if manifest.rubric_verdict.refused:
-        return []
-    versions = [name for name in references.names(manifest) if references.is_usable(manifest, name)]
+def usable_pairs(manifest: Manifest, versions: Sequence[str] | None = None) -> list[Pair]:
+    """Every pair whose inputs passed their checks, on some reference versions or on all."""
+    versions = references.names(manifest) if versions is None else versions
+    usable = [name for name in versions if references.is_usable(manifest, name)]
     models = {m: s for m, s in entrants(manifest).items() if predictions.is_usable(manifest, s)}
-    return [
-        pair_of(manifest, m, s, None, version) for version in versions for m, s in models.items()
-    ]
+    return [pair_of(manifest, m, s, None, name) for name in usable for m, s in models.items()]
+
+
+def current_results(manifest: Manifest, reference: str) -> list[Result]:
+    """The results that a fresh run would give. Only these are ranked, studied and compared."""
+    found = {r.verdict.fingerprint: r for r in manifest.results if r.reference == reference}
+    wanted = (inputs_of(manifest, pair) for pair in usable_pairs(manifest, [reference]))
+    return [found[inputs] for inputs in wanted if inputs in found]
+
+
+def current_jobs(manifest: Manifest, reference: str) -> dict[str, Job]:
+    """The job behind each current result that has figures, by model."""
+    sources, found = entrants(manifest), {}
+    for r in current_results(manifest, reference):
+        if r.object:
+            pair = pair_of(manifest, r.model, sources[r.model], None, reference)
+            found[r.model] = Job(pair, r.batches, r.threshold, r.abstain_below, r.n_unmatched)
+    return found
 
 
 def stored_job(manifest: Manifest, pair: Pair) -> Job | None:
@@ -104,17 +112,6 @@ def has_own_labels(rubric: Rubric, revision: Revision) -> bool:
     return all(answer_source(part, rubric) != "score" for part in revision.shards.values())
 
 
-def pending(manifest: Manifest) -> list[Pair]:
-    done = {r.verdict.fingerprint for r in manifest.results}
-    done |= {failure.verdict.fingerprint for failure in manifest.failures}
-    return [pair for pair in usable_pairs(manifest) if inputs_of(manifest, pair) not in done]
-
-
-def current_inputs(manifest: Manifest) -> set[str]:
-    """A result is current if its verdict's fingerprint is among these, and otherwise stale."""
-    return {inputs_of(manifest, pair) for pair in usable_pairs(manifest)}
-
-
 def inputs_of(manifest: Manifest, pair: Pair) -> str:
     """Changes with anything that a pair's result says."""
     terms = manifest.in_force
@@ -122,6 +119,7 @@ def inputs_of(manifest: Manifest, pair: Pair) -> str:
         pair.key,
         pair.revision.number,
         (terms.rubric.version, terms.frozen, terms.earlier_freezes),
+        [chosen.items for chosen in manifest.compact_sets],
         object_of(manifest, pair, list(manifest.references[pair.reference].batches)),
     )
 

@@ -1,16 +1,15 @@
 """Scores pairs, checks the outcome, and records each result in the store."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from fourcounts.base.database import Row, rows
-from fourcounts.base.metrics import OUTCOMES, SPLITS
+from fourcounts.base.metrics import OUTCOMES
 from fourcounts.base.text import count
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Finding, Summary, judge
-from fourcounts.scoring import engine, jobs, plan, tuning
+from fourcounts.scoring import engine, history, jobs, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Failure, Look, Part, Result, Verdict
 from fourcounts.store.store import Store
@@ -65,7 +64,7 @@ def score_unchecked(store: Store, settled: Sequence[Job]) -> None:
         tuning.no_curves(store)
         splits = _compute(store, chunk)
         for job, scored in zip(chunk, splits, strict=True):
-            _record(store, job, Verdict(fingerprint=job.pair.model), scored)
+            _record(store, job, Verdict(), scored)
 
 
 def work(store: Store, task: Task) -> Worked:
@@ -170,6 +169,7 @@ def _record(store: Store, job: Job, verdict: Verdict, splits: list[str]) -> None
         reference_objects=[part.object for part in batches.values()],
         verdict=verdict,
     )
+    result.repeats = history.repeated(store, result)
     was_waiting = any(r.awaits_gate for r in manifest.results if (r.model, r.reference) == pair.key)
     manifest.results = [r for r in manifest.results if (r.model, r.reference) != pair.key]
     manifest.results.append(result)
@@ -184,17 +184,3 @@ def _sha256(parts: Mapping[str, Part]) -> str:
     """A file's own hash. For several files, the hash of their sorted hashes."""
     hashes = sorted(part.sha256 for part in parts.values())
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(hashes).encode()).hexdigest()
-
-
-def headlines(store: Store, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], Row]:
-    """The scorecard rows of some pairs, on the most held-out split of each."""
-    objects = {
-        (result.model, result.reference): result.object
-        for result in store.manifest.results
-        if result.object and (result.model, result.reference) in pairs
-    }
-    if not objects:
-        return {}
-    found = rows(store.con, f"FROM {store.objects.scan(objects.values(), 'scorecard')}")
-    cards = {row["object"]: row for row in sorted(found, key=lambda r: SPLITS.index(r["split"]))}
-    return {pair: cards[name] for pair, name in objects.items()}

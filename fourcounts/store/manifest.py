@@ -39,6 +39,9 @@ class Verdict(BaseModel):
     def refused(self) -> bool:
         return any(check.blocking and not check.passed for check in self.checks)
 
+    def accepts(self, inputs: str | None) -> bool:
+        return self.fingerprint == inputs and not self.refused
+
     def failed(self, name: str) -> bool:
         return any(check.name == name and not check.passed for check in self.checks)
 
@@ -142,6 +145,7 @@ class Result(BaseModel):
     references_sha256: str
     predictions_sha256: str
     awaits_gate: bool = False
+    repeats: str | None = None  # the object in `history` that has the same figures
     verdict: Verdict
 
 
@@ -167,6 +171,7 @@ class Promotion(BaseModel):
     model: str
     revision: int
     promoted_at: str
+    judged: str = ""  # the fingerprint of its own gate, when it was promoted or last gated
 
 
 class ChosenSet(BaseModel):
@@ -183,6 +188,7 @@ class GateRun(BaseModel):
     scope: str  # a later run with the same model, revision, reference and scope replaces this one
     verdict: Literal["pass", "fail", "inconclusive"]
     rows: list[dict[str, Any]]
+    fingerprint: str = ""  # of what it judged; empty where that was in doubt even then
 
 
 class HistoryEntry(BaseModel):
@@ -208,6 +214,7 @@ class Manifest(BaseModel):
     freezes: list[Freeze] = []  # every one that the lock has held
     seals: list[Seal] = []  # those of the lock, and those made by scoring
     files: dict[str, InputFile] = {}
+    same_rows: dict[str, str] = {}  # see `renaming.py`
     references: dict[str, ReferenceVersion] = {}
     annotations: dict[str, dict[str, Part]] = {}  # by version, then by file
     models: dict[str, Model] = {}
@@ -256,7 +263,8 @@ class Manifest(BaseModel):
         """The results that differ from the last one that `history` has for their pair."""
 
         def identity(result: Result) -> tuple[object, ...]:
-            return result.object, result.revision, result.rubric_version, result.frozen
+            name = result.repeats or result.object
+            return name, result.revision, result.rubric_version, result.frozen
 
         last = {(e.result.model, e.result.reference): identity(e.result) for e in self.history}
         return [

@@ -70,7 +70,7 @@ def writing(project: Project, progress: Progress = quiet) -> Iterator[Store]:
     """The store, for one writer at a time. Changes last once they are committed."""
     with locked(project, progress), connect(spill=project.spill) as con:
         objects = Objects(con, project.store / "objects", durable=True)
-        yield Store(read_manifest(project), con, objects, progress, _manifest_path(project))
+        yield Store(read_manifest(project), con, objects, progress, project.manifest)
 
 
 @contextlib.contextmanager
@@ -96,6 +96,15 @@ def locked(project: Project, progress: Progress = quiet) -> Iterator[None]:
             lock.release()
 
 
+def is_locked(project: Project) -> bool:
+    """Whether a writer is at work."""
+    try:
+        with filelock.FileLock(project.store / "lock", blocking=False):
+            return False
+    except filelock.Timeout:
+        return True
+
+
 def clear_leftovers(project: Project) -> None:
     """Deletes what a killed process was writing. The caller holds the lock."""
     shutil.rmtree(project.spill, ignore_errors=True)
@@ -108,11 +117,11 @@ def clear_leftovers(project: Project) -> None:
 
 def back_up_manifest(project: Project) -> None:
     """Comes before objects are deleted, so that the copy never names one that is gone."""
-    _write(_backup_path(project), _manifest_path(project).read_bytes())
+    _write(_backup_path(project), project.manifest.read_bytes())
 
 
 def read_manifest(project: Project) -> Manifest:
-    path = _manifest_path(project)
+    path = project.manifest
     if not path.exists():
         if project.warehouse.exists() or any(project.store.glob("objects/*.parquet")):
             raise _unusable(project, "missing")
@@ -137,7 +146,7 @@ def _unusable(project: Project, state: str) -> StoreError:
         else "Restore warehouse/ from a backup, or move it aside to start again from the input "
         "files, without the history."
     )
-    return StoreError(f"{_manifest_path(project)} is {state}. {advice} Nothing was changed.")
+    return StoreError(f"{project.manifest} is {state}. {advice} Nothing was changed.")
 
 
 def _write(path: Path, data: bytes) -> None:
@@ -149,10 +158,6 @@ def _write(path: Path, data: bytes) -> None:
 
 def _backup_path(project: Project) -> Path:
     return project.store / "manifest.backup.json"
-
-
-def _manifest_path(project: Project) -> Path:
-    return project.store / "manifest.json"
 
 
 @functools.cache

@@ -9,14 +9,16 @@ from fourcounts.studies.study import Study
 
 
 def _jobs(manifest: Manifest, reference: str) -> list[Job]:
-    """Those behind the results that hold for this rubric and these references."""
-    sources, found = plan.entrants(manifest), []
-    for result in manifest.results:
-        if result.reference == reference and (source := sources.get(result.model)):
-            pair = plan.pair_of(manifest, result.model, source, result.revision, reference)
-            if result.verdict.fingerprint == plan.inputs_of(manifest, pair):
-                found.append(Job(pair, result.batches, result.threshold, result.abstain_below))
-    return found
+    sources = plan.entrants(manifest)
+    return [
+        Job(
+            plan.pair_of(manifest, r.model, sources[r.model], None, reference),
+            r.batches,
+            r.threshold,
+            r.abstain_below,
+        )
+        for r in plan.current_results(manifest, reference)
+    ]
 
 
 def _inputs(manifest: Manifest, reference: str) -> list[str] | None:

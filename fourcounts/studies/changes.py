@@ -2,10 +2,10 @@
 
 import functools
 import itertools
+from collections.abc import Iterable
 from dataclasses import replace
 
 from fourcounts import sql
-from fourcounts.base.text import natural_key
 from fourcounts.scoring import engine, jobs, plan
 from fourcounts.scoring.plan import Job
 from fourcounts.staging.rubric_tables import load_rubric
@@ -16,56 +16,40 @@ from fourcounts.store.store import Store
 from fourcounts.validation import references
 
 
-def is_pending(manifest: Manifest) -> bool:
-    wanted = _neighbours(manifest)
-    return bool(manifest.steps.keys() - wanted.keys()) or any(
-        _can_compare(manifest, older, newer) and not _is_current(manifest, older, newer)
-        for newer, older in wanted.items()
-    )
+def neighbours(manifest: Manifest) -> dict[str, str]:
+    """The version before each one."""
+    return {newer: older for older, newer in itertools.pairwise(references.accepted(manifest))}
 
 
-def update(store: Store) -> None:
-    """A step keeps its last figures while either of its versions is refused."""
+def inputs_of(manifest: Manifest, older: str, newer: str) -> str | None:
+    """None while either version is refused. The step then keeps its last figures."""
+    if not all(references.is_usable(manifest, name) for name in (older, newer)):
+        return None
+    step = manifest.steps.get(newer)
+    impacts = sorted(_impacts(manifest, step, newer)) if step else []
+    return fingerprint(_changes_name(manifest, older, newer), impacts)
+
+
+def recorded(step: VersionStep) -> str:
+    return fingerprint(step.changes, sorted(step.impacts.values()))
+
+
+def update(store: Store, versions: Iterable[str]) -> None:
     manifest = store.manifest
-    wanted = _neighbours(manifest)
-    manifest.steps = {new: s for new, s in manifest.steps.items() if wanted.get(new) == s.older}
-    for newer, older in wanted.items():
-        if not _can_compare(manifest, older, newer) or _is_current(manifest, older, newer):
-            continue
+    for newer in versions:
+        older = neighbours(manifest)[newer]
         store.progress(f"Comparing references {newer} with {older}")
-        before = manifest.steps.get(newer)
-        step = before
+        step = manifest.steps.get(newer)
+        stored = set(step.impacts.values()) if step else set()
         if not step or step.changes != _changes_name(manifest, older, newer):
             step = _compare_items(store, older, newer)
         due = _impacts(manifest, step, newer)
-        stored = set(before.impacts.values()) if before else set()
-        for chunk in jobs.chunks(
-            manifest, [job for name, job in due.items() if name not in stored]
-        ):
+        fresh = [job for name, job in due.items() if name not in stored]
+        for chunk in jobs.chunks(manifest, fresh):
             _relabel(store, older, chunk, {id(job): name for name, job in due.items()})
         step.impacts = {job.pair.model: name for name, job in due.items()}
         manifest.steps[newer] = step
         store.commit()
-    store.commit()
-
-
-def _neighbours(manifest: Manifest) -> dict[str, str]:
-    names = sorted((n for n, v in manifest.references.items() if v.batches), key=natural_key)
-    return {newer: older for older, newer in itertools.pairwise(names)}
-
-
-def _can_compare(manifest: Manifest, *versions: str) -> bool:
-    usable = all(references.is_usable(manifest, name) for name in versions)
-    return usable and not manifest.rubric_verdict.refused
-
-
-def _is_current(manifest: Manifest, older: str, newer: str) -> bool:
-    step = manifest.steps.get(newer)
-    return (
-        step is not None
-        and step.changes == _changes_name(manifest, older, newer)
-        and set(step.impacts.values()) == _impacts(manifest, step, newer).keys()
-    )
 
 
 def _rows_of(manifest: Manifest, version: str) -> dict[str, str]:
@@ -83,9 +67,8 @@ def _impacts(manifest: Manifest, step: VersionStep, newer: str) -> dict[str, Job
     """The job of each model that has items in both versions, by the name of its object."""
     found = {}
     shared = (step.older, _rows_of(manifest, step.older), code())
-    for model, source in plan.entrants(manifest).items():
-        whole = plan.stored_job(manifest, plan.pair_of(manifest, model, source, None, newer))
-        if whole and (batches := [b for b in whole.batches if b in step.shared_batches]):
+    for model, whole in plan.current_jobs(manifest, newer).items():
+        if batches := [b for b in whole.batches if b in step.shared_batches]:
             scores = plan.object_of(manifest, whole.pair, batches)
             name = fingerprint(model, scores, whole.threshold, whole.abstain_below, shared)
             found[name] = replace(whole, batches=batches)

@@ -134,7 +134,7 @@ def tables(store: Store, reference: str) -> dict[str, str]:
         for item, weight in zip(asked["items"], asked["weights"], strict=True)
     ]
     validation = [common | row for row in asked["validation"]] if holds else []
-    runs = [r for r in irt_responses.current_results(manifest, reference) if r.compact_batches]
+    runs = [r for r in plan.current_results(manifest, reference) if r.compact_batches]
     if runs:
         models = count(len(runs), "model")
         store.progress(f"Estimating {models} from compact items: `fourcounts compact --estimates`")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from fourcounts.base.database import Row, create_table
-from fourcounts.base.text import natural_key
 from fourcounts.scoring import plan
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import Manifest, Result
@@ -33,22 +32,10 @@ class Matrix:
         return padded[:, [position.get(item, -1) for item in items]]
 
 
-def current_results(manifest: Manifest, reference: str) -> list[Result]:
-    """Those that hold for this rubric and these references, as the rankings take them."""
-    sources, found = plan.entrants(manifest), []
-    for result in manifest.results:
-        if result.reference == reference and result.model in sources:
-            pair = plan.pair_of(manifest, result.model, sources[result.model], None, reference)
-            is_compact = result.compact_batches and (
-                result.verdict.fingerprint == plan.inputs_of(manifest, pair)
-            )
-            if is_compact or plan.stored_job(manifest, pair):
-                found.append(result)
-    return sorted(found, key=lambda result: natural_key(result.model))
-
-
 def full_runs(store: Store, reference: str) -> Matrix:
-    results = [result for result in current_results(store.manifest, reference) if result.object]
+    results = [
+        result for result in plan.current_results(store.manifest, reference) if result.object
+    ]
     objects = [str(result.object) for result in results]
     return load(store, results, objects, store.objects.scan(objects, "outcomes"))
 
@@ -89,7 +76,7 @@ def basis(manifest: Manifest, reference: str, batches: Iterable[str]) -> str:
 def inputs(study: str, manifest: Manifest, reference: str) -> object:
     if (request := manifest.study_requests.get(study, {}).get(reference)) is None:
         return None
-    results = current_results(manifest, reference)
+    results = plan.current_results(manifest, reference)
     return request, [(r.model, r.verdict.fingerprint) for r in results]
 
 

@@ -17,6 +17,7 @@ STUDIES = (
         ("agreement", "contested_items"),
         agreement.inputs,
         agreement.compute,
+        reads_scores=False,
     ),
     Study(
         suspects.NAME,

@@ -17,17 +17,13 @@ MIN_MODELS = 3
 
 def models(manifest: Manifest, reference: str) -> dict[str, list[str]]:
     """The object and batches of each model that has the newest batch. Empty if too few have."""
-    results = [r for r in manifest.results if r.reference == reference and r.object]
-    newest = max((b for r in results for b in r.batches), key=natural_key, default=None)
-    present = {result.model for result in results if newest in result.batches}
-    if len(present) < MIN_MODELS:
-        return {}
-    found = {}
-    for model, source in plan.entrants(manifest).items():
-        if model == source and model in present:
-            pair = plan.pair_of(manifest, model, source, None, reference)
-            if (job := plan.stored_job(manifest, pair)) and newest in job.batches:
-                found[plan.object_of(manifest, pair, job.batches)] = job.batches
+    jobs = plan.current_jobs(manifest, reference).values()
+    newest = max((b for job in jobs for b in job.batches), key=natural_key, default=None)
+    found = {
+        plan.object_of(manifest, job.pair, job.batches): job.batches
+        for job in jobs
+        if not job.pair.is_tuned and newest in job.batches
+    }
     return found if len(found) >= MIN_MODELS else {}
 
 

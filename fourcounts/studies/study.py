@@ -24,3 +24,5 @@ class Study:
 
     `manifest.studies` still names the objects of the time before.
     """
+
+    reads_scores: bool = True  # or else only the references and their annotations

@@ -6,6 +6,7 @@ from fourcounts import sql
 from fourcounts.base.database import create_table
 from fourcounts.base.text import column_key, natural_key
 from fourcounts.rubric.difficulty import CONTRADICTORY, Difficulty
+from fourcounts.store import renaming
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part
 from fourcounts.store.store import Store
@@ -27,9 +28,7 @@ def needs_annotations(manifest: Manifest) -> bool:
     return bool(difficulty and len(difficulty.derived_columns) > 1)
 
 
-def with_groups(
-    store: Store, version: str, batches: Mapping[str, Part], *, again: bool = False
-) -> dict[str, Part]:
+def with_groups(store: Store, version: str, batches: Mapping[str, Part]) -> dict[str, Part]:
     """The batches as new objects, with the group and each feature that annotators judged."""
     difficulty = store.rubric.difficulty
     if difficulty is None:
@@ -41,11 +40,14 @@ def with_groups(
     derived = [key for key in difficulty.derived_columns[:-1] if key in judged]
     derived.append(column_key(difficulty.column))
     sources = [part.object for part in annotations]
-    grouped = {}
+    before, grouped = store.manifest.references[version].batches, {}
     for name, part in batches.items():
         target = fingerprint(part.object, sources, difficulty, code())
-        if again or not store.objects.has(target, "references"):
+        target = store.manifest.same_rows.get(target, target)
+        if not store.objects.has(target, "references"):
             store.objects.write(target, "references", _query(store, difficulty, part, annotations))
+            old = before[name].object if name in before else None
+            target = renaming.settled_name(store, target, old, "references")
         kept = [key for key in part.columns if key not in difficulty.derived_columns]
         grouped[name] = part.model_copy(update={"object": target, "columns": [*kept, *derived]})
     return grouped

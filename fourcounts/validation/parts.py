@@ -1,21 +1,12 @@
-"""Which stored parts make up a reference version or a model, as files come and go."""
+"""The stored parts of a reference version or a model, as its checks speak of them."""
 
+import shlex
 from collections.abc import Mapping
 
 from fourcounts.ingest.discovery import shown_file
-from fourcounts.store.manifest import Kind, Manifest, Part
-from fourcounts.store.store import Store
+from fourcounts.store import retention
+from fourcounts.store.manifest import Kind, Manifest, Part, Verdict
 from fourcounts.validation import features
-
-
-def present(manifest: Manifest, kind: Kind, name: str) -> dict[str, Part]:
-    """What was read from the files that the folder holds now, by batch or shard."""
-    # No shard's name starts with a slash, so rows from a shared file never displace a model's own.
-    return {
-        file.part if file.name == name else f"/{file.name}/{file.part}": file.parts[name]
-        for file in manifest.files_of(kind, name)
-        if file.parts
-    }
 
 
 def is_unreadable(manifest: Manifest, kind: Kind, name: str) -> bool:
@@ -25,25 +16,22 @@ def is_unreadable(manifest: Manifest, kind: Kind, name: str) -> bool:
     return any(file.verdict.refused for file in files)
 
 
-def candidate(store: Store, kind: Kind, name: str, accepted: Mapping[str, Part]) -> dict[str, Part]:
-    """The present parts, and those of deleted files unless they were renamed or merged."""
-    found = present(store.manifest, kind, name)
-    gone = {key: part for key, part in accepted.items() if key not in found}
-    arrived = [part for key, part in found.items() if part != accepted.get(key)]
-    if gone and arrived:
-        superseded = store.run(
-            "ingest/superseded",
-            gone=store.objects.scan((part.object for part in gone.values()), kind),
-            arrived=store.objects.scan((part.object for part in arrived), kind),
-            most_will_do=kind == "predictions",  # the revision before keeps the rest
-        ).fetchall()
-        gone = {key: part for key, part in gone.items() if (part.object,) not in superseded}
-    return gone | found
-
-
 def shown(kind: Kind, name: str, parts: Mapping[str, Part]) -> str:
     """What to call some parts in a message."""
     if len(parts) != 1:
         return f"{kind}/{name}/"
     (part,) = parts.values()
     return shown_file(name, part.path)
+
+
+def advise_on_deleted(verdict: Verdict, kind: Kind, name: str, gone: Mapping[str, Part]) -> None:
+    """Nobody can correct a file that is gone, so a refusal that takes one in says how to go on."""
+    refusal = next((c for c in verdict.checks if c.blocking and not c.passed), None)
+    if refusal and gone:
+        target = "--reference " * (kind == "references") + shlex.quote(name)
+        refusal.message = (
+            f"{refusal.message} The rows that were checked include those of the deleted "
+            f"{retention.paths(gone)}, which the store keeps. If the fault lies there, put the "
+            f"file back and correct it, or run `fourcounts forget {target}`: that drops its "
+            "history too, and the next run starts from the files that are left."
+        )

@@ -1,10 +1,11 @@
 """Checks a reference version's batches, and accepts them for scoring if they pass."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from fourcounts.base.text import column_key, natural_key
 from fourcounts.expectations.runner import judge
 from fourcounts.staging.rubric_tables import load_rubric
+from fourcounts.store import retention
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
 from fourcounts.store.store import Store
@@ -14,44 +15,48 @@ from fourcounts.validation.reference_checks import columns_of, summarise
 
 def names(manifest: Manifest) -> list[str]:
     """Every version that is stored or has a file, oldest first."""
-    stored = {name for name, version in manifest.references.items() if version.batches}
-    return sorted(stored | manifest.names_in_files("references"), key=natural_key)
+    return sorted({*accepted(manifest)} | manifest.names_in_files("references"), key=natural_key)
 
 
-def pending(manifest: Manifest) -> list[str]:
-    return [
-        name
-        for name in names(manifest)
-        if not manifest.rubric_verdict.refused
-        and not parts.is_unreadable(manifest, "references", name)
-        and _record(manifest, name).verdict.fingerprint != _fingerprint(manifest, name)
-    ]
+def live(manifest: Manifest, among: Sequence[str] | None = None) -> list[str]:
+    """The versions that have a file, or all of them where none has."""
+    every = list(names(manifest) if among is None else among)
+    return [n for n in every if not retention.is_deleted(manifest, "references", n)] or every
+
+
+def default(manifest: Manifest) -> str | None:
+    """The version that is meant where none is named, whether or not it passed its checks."""
+    return next(reversed(live(manifest)), None)
+
+
+def accepted(manifest: Manifest) -> list[str]:
+    """The versions that have passed their checks at some time, oldest first."""
+    return sorted((n for n, v in manifest.references.items() if v.batches), key=natural_key)
+
+
+def latest(manifest: Manifest) -> str | None:
+    """`default`, among the versions that the warehouse holds."""
+    return next(reversed(live(manifest, accepted(manifest))), None)
 
 
 def is_usable(manifest: Manifest, name: str) -> bool:
     """Whether the accepted batches are what the files hold, and passed under this rubric."""
-    verdict = _record(manifest, name).verdict
-    return (
-        not verdict.refused
-        and not parts.is_unreadable(manifest, "references", name)
-        and verdict.fingerprint == _fingerprint(manifest, name)
-    )
+    return _record(manifest, name).verdict.accepts(inputs_of(manifest, name))
 
 
 def newest_rows(manifest: Manifest, name: str) -> dict[str, Part]:
     """A version's batches as last read, whether or not they passed."""
-    return _record(manifest, name).as_read | parts.present(manifest, "references", name)
+    return _record(manifest, name).as_read | retention.present(manifest, "references", name)
 
 
 def check(store: Store, versions: Iterable[str]) -> None:
     manifest = store.manifest
     load_rubric(store.con, store.rubric)
     for name in sorted(versions, key=natural_key):
-        if name not in pending(manifest):  # asked anew: accepting one version can unsettle the next
-            continue
         store.progress(f"Checking references {name}")
         version = manifest.references.setdefault(name, ReferenceVersion(first_seen_at=now()))
-        as_read = parts.candidate(store, "references", name, version.as_read)
+        kept = retention.still_needed(store, "references", name)
+        as_read = kept | retention.present(manifest, "references", name)
         batches = features.with_groups(store, name, as_read)
         summary = summarise(
             store, name, batches, _earlier(manifest, name), _columns_anywhere(manifest)
@@ -59,12 +64,13 @@ def check(store: Store, versions: Iterable[str]) -> None:
         version.verdict = Verdict(
             input=summary.input, checks=judge("references", {"": summary})[""]
         )
+        parts.advise_on_deleted(version.verdict, "references", name, kept)
         if not version.verdict.refused:
             version.batches, version.ungrouped = batches, {} if batches == as_read else as_read
             version.has_duplicates = version.verdict.failed("no_duplicate_rows")
             tested = store.run("checks/test_items", has_duplicates=version.has_duplicates)
             ((version.n_test_items,),) = tested.fetchall()
-        version.verdict.fingerprint = _fingerprint(manifest, name)
+        version.verdict.fingerprint = inputs_of(manifest, name) or ""
     store.commit()
 
 
@@ -83,11 +89,15 @@ def _record(manifest: Manifest, name: str) -> ReferenceVersion:
     return manifest.references.get(name) or ReferenceVersion(first_seen_at="")
 
 
-def _fingerprint(manifest: Manifest, name: str) -> str:
+def inputs_of(manifest: Manifest, name: str) -> str | None:
+    """Changes with anything that the version's checks depend on. None while they cannot be run."""
+    if manifest.rubric_verdict.refused or parts.is_unreadable(manifest, "references", name):
+        return None
     terms = manifest.in_force
     anywhere = _columns_anywhere(manifest)
     return fingerprint(
-        newest_rows(manifest, name),
+        retention.present(manifest, "references", name),
+        retention.retained(manifest, "references", name),
         _earlier(manifest, name).batches,
         features.needs_annotations(manifest) and features.annotations_of(manifest, name),
         terms.rubric.difficulty,

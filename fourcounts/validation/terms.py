@@ -21,7 +21,7 @@ def read_terms(project: Project) -> tuple[Rubric, Lock]:
 
 
 def is_pending(manifest: Manifest, rubric: Rubric, lock: Lock) -> bool:
-    return manifest.rubric_verdict.fingerprint != _fingerprint(rubric, lock)
+    return manifest.rubric_verdict.fingerprint != inputs_of(rubric, lock)
 
 
 def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -> Verdict:
@@ -38,7 +38,7 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
         summary.expect("frozen_keys", _keys(freeze.meaning, meaning))
     manifest.rubric_verdict = Verdict(
         input=summary.input,
-        fingerprint=_fingerprint(rubric, lock),
+        fingerprint=inputs_of(rubric, lock),
         checks=judge("rubric", {"rubric": summary})["rubric"],
     )
     if not manifest.rubric_verdict.refused or manifest.terms is None:
@@ -90,5 +90,5 @@ def _before(rubric: Rubric, freezes: list[Freeze]) -> set[tuple[str, str]]:
     return {(freeze.version, freeze.sha256) for freeze in earlier}
 
 
-def _fingerprint(rubric: Rubric, lock: Lock) -> str:
+def inputs_of(rubric: Rubric, lock: Lock) -> str:
     return fingerprint(rubric.model_dump_json(), lock)

@@ -6,12 +6,12 @@ from typing import Any
 from fourcounts import sql
 from fourcounts.base.database import Row, create_table
 from fourcounts.base.metrics import OUTCOMES
-from fourcounts.deciding import standings
 from fourcounts.scoring.results import TABLES
+from fourcounts.store.fingerprints import code
 from fourcounts.store.store import Store
-from fourcounts.studies import registry
 from fourcounts.warehouse import catalog, records
 from fourcounts.warehouse.catalog import Column, Table
+from fourcounts.warehouse.holdings import Holdings, status
 
 _RESULT_COLUMNS = {
     **dict.fromkeys(("object", "model_version", "reference_version", "rubric_version"), "VARCHAR"),
@@ -32,43 +32,45 @@ _PART_COLUMNS = {
 }
 
 
-def build(store: Store, current: set[str], location: str = "") -> None:
-    """`current` holds the inputs of the results that are not stale.
-
-    `location` is the store's path, which readers compare to tell that the folder has moved.
-    """
+def build(store: Store, holdings: Holdings, location: str = "") -> None:
+    """`location` is the store's path, which readers compare to tell that the folder has moved."""
     manifest = store.manifest
-    results, parts = records.results(manifest, current), records.parts(manifest)
+    results, parts = records.results(manifest, holdings), records.parts(manifest)
     _load(store, "result_rows", _RESULT_COLUMNS, results)
     _load(store, "part_rows", _PART_COLUMNS, parts)
     store.con.execute("USE warehouse")
-    store.run("warehouse/internal", location=location)
+    store.run("warehouse/internal", location=location, name=code())
 
-    for name, rows in records.tables(manifest).items():
+    for name, rows in records.tables(manifest, holdings).items():
         _load(store, "record_rows", {c.name: c.type for c in catalog.tables()[name].columns}, rows)
         _create(store, name, "SELECT * FROM record_rows")
     for name in (table for table in TABLES if table != "outcomes"):
         _create(store, name, _query(store, "results", results, name, versions="result_rows"))
-    ranked = {name: list(manifest.standings.values()) for name in standings.TABLES}
-    for name, objects in (ranked | registry.stored_tables(manifest)).items():
-        _create(store, name, f"FROM {store.objects.scan(objects, name)}" if objects else None)
+    for name, objects in holdings.tables.items():
+        _create(store, name, _with_status(store, name, objects))
     _create(store, "thresholds", sql.render("warehouse/thresholds"))
     history = records.history(manifest)
     _load(store, "history_rows", _HISTORY_COLUMNS, history)
     _create(
         store, "history", _query(store, "results", history, "scorecard", versions="history_rows")
     )
-    _create_version_tables(store)
+    _create_impacts(store, holdings)
     _create_views(store, results, parts)
     _create(store, "items_to_predict", sql.render("warehouse/items_to_predict"))
 
 
-def _create_version_tables(store: Store) -> None:
-    changes = [step.changes for step in store.manifest.steps.values()]
-    query = f"FROM {store.objects.scan(changes, 'reference_changes')}" if changes else None
-    _create(store, "reference_changes", query)
-    impacts = records.impacts(store.manifest)
-    names = ("object", "model_version", "from_version", "to_version", "rubric_version")
+def _with_status(store: Store, table: str, objects: dict[str, bool]) -> str | None:
+    queries = [
+        f"SELECT *, '{status(is_current)}' AS status FROM {store.objects.scan(names, table)}"
+        for is_current in (True, False)
+        if (names := [name for name in objects if objects[name] == is_current])
+    ]
+    return sql.union(*queries) or None
+
+
+def _create_impacts(store: Store, holdings: Holdings) -> None:
+    impacts = records.impacts(store.manifest, holdings)
+    names = ("object", "model_version", "from_version", "to_version", "rubric_version", "status")
     _load(store, "impact_rows", dict.fromkeys(names, "VARCHAR"), impacts)
     _create(
         store, "reference_impact", _query(store, "reference_impact", impacts, "reference_impact")

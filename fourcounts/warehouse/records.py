@@ -4,28 +4,37 @@ from collections.abc import Iterator
 
 from fourcounts.base.database import Row
 from fourcounts.base.metrics import METRICS
-from fourcounts.base.text import natural_key
 from fourcounts.scoring import plan
-from fourcounts.store.manifest import Manifest, Part, Result
-from fourcounts.validation import verdicts
+from fourcounts.store import retention
+from fourcounts.store.manifest import Kind, Manifest, Part, Result
+from fourcounts.validation import references, verdicts
+from fourcounts.warehouse.holdings import Holdings, status
 
 
-def tables(manifest: Manifest) -> dict[str, list[Row]]:
+def tables(manifest: Manifest, holdings: Holdings) -> dict[str, list[Row]]:
     return {
         "checks": list(_checks(manifest)),
         "models": list(_models(manifest)),
         "revisions": list(_revisions(manifest)),
         "reference_versions": list(_reference_versions(manifest)),
-        "gate_results": [row for run in manifest.gates for row in run.rows],
+        "gate_results": [
+            row | {"status": status(run in holdings.gates)}
+            for run in manifest.gates
+            for row in run.rows
+        ],
+        "deleted_files": [
+            {"kind": kind, "name": name, "path": part.path, "n_rows": part.n_rows}
+            for kind, name, part in retention.all_retained(manifest)
+        ],
         "rubric": [_rubric(manifest)],
         "rubric_labels": list(_labels(manifest)),
     }
 
 
-def results(manifest: Manifest, current: set[str]) -> list[Row]:
+def results(manifest: Manifest, holdings: Holdings) -> list[Row]:
     return [
         _result(result, manifest.test_looks(result))
-        | {"status": "current" if result.verdict.fingerprint in current else "stale"}
+        | {"status": status((result.model, result.reference) in holdings.results)}
         for result in manifest.results
         if result.object
     ]
@@ -39,7 +48,7 @@ def history(manifest: Manifest) -> list[Row]:
     ]
 
 
-def impacts(manifest: Manifest) -> list[Row]:
+def impacts(manifest: Manifest, holdings: Holdings) -> list[Row]:
     return [
         {
             "object": name,
@@ -47,6 +56,7 @@ def impacts(manifest: Manifest) -> list[Row]:
             "from_version": step.older,
             "to_version": newer,
             "rubric_version": step.rubric_version,
+            "status": status(holdings.tables["reference_changes"][step.changes]),
         }
         for newer, step in manifest.steps.items()
         for model, name in step.impacts.items()
@@ -98,6 +108,7 @@ def _models(manifest: Manifest) -> Iterator[Row]:
             "first_seen_at": model.first_seen_at,
             "is_promoted": bool(promoted and promoted.model == name),
             "tuned_from": source if source != name else None,
+            "files": _files(manifest, "predictions", source),
         }
 
 
@@ -116,18 +127,25 @@ def _revisions(manifest: Manifest) -> Iterator[Row]:
 
 
 def _reference_versions(manifest: Manifest) -> Iterator[Row]:
-    names = sorted((n for n, v in manifest.references.items() if v.batches), key=natural_key)
-    for ordinal, name in enumerate(names, start=1):
+    latest = references.latest(manifest)
+    for ordinal, name in enumerate(references.accepted(manifest), start=1):
         version = manifest.references[name]
         yield {
             "reference_version": name,
             "ordinal": ordinal,
-            "is_latest": ordinal == len(names),
+            "is_latest": name == latest,
             "first_seen_at": version.first_seen_at,
             "n_batches": len(version.batches),
             "n_rows": sum(part.n_rows for part in version.batches.values()),
             "n_held_back": 0 if manifest.in_force.scores_test else version.n_test_items,
+            "files": _files(manifest, "references", name),
         }
+
+
+def _files(manifest: Manifest, kind: Kind, name: str) -> str:
+    if retention.is_deleted(manifest, kind, name):
+        return "deleted"
+    return "pruned" if retention.retained(manifest, kind, name) else "present"
 
 
 def _rubric(manifest: Manifest) -> Row:

@@ -62,7 +62,7 @@ def find_model(con: Connection, text: str) -> ModelRef:
 
 def find_reference(con: Connection, asked: str | None) -> str:
     found = con.execute(
-        "SELECT reference_version FROM reference_versions ORDER BY ordinal"
+        "SELECT reference_version FROM reference_versions ORDER BY is_latest, ordinal"
     ).fetchall()
     names: list[str] = [name for (name,) in found]
     if not names:

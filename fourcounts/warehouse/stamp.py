@@ -61,7 +61,7 @@ def _digest(project: Project, inputs: list[Entry], objects: Iterable[str]) -> st
     own = _survey(
         project.warehouse,
         project.warehouse_log,
-        project.store / "manifest.json",
+        project.manifest,
         *(folder / name for name in objects),
     )
     facts = [

@@ -1,8 +1,27 @@
--- The models in order, each with its own headline figures under one weighting.
+-- The models in order, each with its own headline figures under one weighting. A model whose result
+-- is stale has no rank, and one that was scored under a rubric that meant something else has no row.
 -- Grain: model_version.
 WITH ranks AS (
     SELECT * FROM rankings
-    WHERE reference_version = {{ reference | literal }} AND split = {{ split | literal }}
+    WHERE
+        reference_version = {{ reference | literal }} AND split = {{ split | literal }}
+        AND weighting = {{ weighting | literal }}
+),
+
+ranked AS (
+    SELECT DISTINCT
+        metric,
+        class,
+        ranked_by,
+        status
+    FROM ranks
+),
+
+outdated AS (
+    SELECT model_version FROM history
+    WHERE reference_version = {{ reference | literal }}
+    GROUP BY model_version
+    HAVING arg_max(rubric_sha256, publication) != (SELECT rubric.sha256 FROM rubric)
 ),
 
 figures AS (
@@ -10,40 +29,40 @@ figures AS (
         metrics.model_version,
         {% for name in names %}
             {% for suffix, column in [('', 'value'), ('_low', 'ci_low'), ('_high', 'ci_high')] %}
-                any_value(metrics.{{ column }}) FILTER (ranks.metric = {{ name | literal }})
+                any_value(metrics.{{ column }}) FILTER (ranked.metric = {{ name | literal }})
                     AS {{ (name ~ suffix) | identifier }},
             {% endfor %}
         {% endfor %}
-        any_value(metrics.status) AS status
-    FROM ranks
-    INNER JOIN metrics
-        ON
-            ranks.model_version = metrics.model_version AND ranks.reference_version = metrics.reference_version
-            AND ranks.split = metrics.split AND ranks.weighting = metrics.weighting AND ranks.class = metrics.class
-            AND metrics.metric IN (ranks.metric, 'bucket_' || ranks.metric)
+        any_value(metrics.status) AS status,
+        any_value(ranked.ranked_by) AS ranked_by,
+        any_value(ranked.status) AS ranking_status
+    FROM metrics
     -- A bucket may have the name of its only label, and then the same figures.
-    WHERE ranks.weighting = {{ weighting | literal }} AND metrics.slice = '(all)'
+    INNER JOIN ranked ON metrics.class = ranked.class AND metrics.metric IN (ranked.metric, 'bucket_' || ranked.metric)
+    WHERE
+        metrics.reference_version = {{ reference | literal }} AND metrics.split = {{ split | literal }}
+        AND metrics.weighting = {{ weighting | literal }} AND metrics.slice = '(all)'
     GROUP BY metrics.model_version
 )
 
 SELECT
     ranks.rank,
-    ranks.model_version,
-    ranks.reference_version,
-    ranks.split,
-    ranks.weighting,
-    ranks.ranked_by,
-    ranks.is_leader,
+    figures.model_version,
+    scorecard.reference_version,
+    scorecard.split,
+    {{ weighting | literal }} AS weighting,
+    figures.ranked_by,
+    coalesce(ranks.is_leader, FALSE) AS is_leader,
     ranks.differs_from_leader,
     models.is_promoted,
     scorecard.n_items,
-    figures.* EXCLUDE (model_version)
-FROM ranks
-INNER JOIN figures ON ranks.model_version = figures.model_version
-INNER JOIN models ON ranks.model_version = models.model_version
+    figures.* EXCLUDE (model_version, ranked_by)
+FROM figures
+INNER JOIN models ON figures.model_version = models.model_version
 INNER JOIN scorecard
     ON
-        ranks.model_version = scorecard.model_version AND ranks.reference_version = scorecard.reference_version
-        AND ranks.split = scorecard.split
-WHERE ranks.weighting = {{ weighting | literal }} AND ranks.metric = ranks.ranked_by
-ORDER BY ranks.rank ASC NULLS LAST, ranks.is_leader DESC, ranks.model_version ASC
+        figures.model_version = scorecard.model_version AND scorecard.reference_version = {{ reference | literal }}
+        AND scorecard.split = {{ split | literal }}
+LEFT JOIN ranks ON figures.model_version = ranks.model_version AND ranks.metric = ranks.ranked_by
+WHERE figures.model_version NOT IN (SELECT outdated.model_version FROM outdated)
+ORDER BY ranks.rank ASC NULLS LAST, is_leader DESC, figures.model_version ASC

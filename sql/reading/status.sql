@@ -8,7 +8,12 @@ SELECT
     scorecard.n_items,
     scorecard.rubric_version,
     scorecard.frozen,
-    coalesce(scorecard.status, 'not scored') AS status
+    coalesce(scorecard.status, 'not scored') AS status,
+    CASE
+        WHEN 'deleted' IN (models.files, versions.files) THEN 'deleted'
+        WHEN 'pruned' IN (models.files, versions.files) THEN 'pruned'
+        ELSE 'present'
+    END AS files
 FROM models
 CROSS JOIN reference_versions AS versions
 LEFT JOIN scorecard

@@ -16,11 +16,12 @@ SELECT
     coalesce(revisions.is_promoted, FALSE) AS is_promoted,
     list_contains([{{ names | map('literal') | join(', ') }}]::VARCHAR[], scorecard.model_version) AS is_asked_for,
     dense_rank() OVER (
-        ORDER BY reference_versions.ordinal DESC, list_position(['test', 'validation', 'dev'], scorecard.split) ASC
+        ORDER BY reference_versions.is_latest DESC, reference_versions.ordinal DESC,
+        list_position(['test', 'validation', 'dev'], scorecard.split) ASC
     ) AS scope,
     row_number() OVER (
         ORDER BY
-            is_asked_for DESC, reference_versions.ordinal DESC,
+            is_asked_for DESC, reference_versions.is_latest DESC, reference_versions.ordinal DESC,
             list_position(['test', 'validation', 'dev'], scorecard.split) ASC,
             places.is_leader DESC NULLS LAST, places.rank ASC NULLS LAST, scorecard.model_version ASC
     ) AS card

@@ -1,4 +1,5 @@
--- The rules of the newest gate that each scorecard's revision went through on its split.
+-- The rules of the newest gate that each scorecard's revision went through on its split. A current
+-- one comes before any that is stale.
 -- Grain: card, line.
 WITH newest AS (
     SELECT
@@ -9,7 +10,10 @@ WITH newest AS (
         gate_results.scope
     FROM gate_results
     INNER JOIN cards USING (model_version, reference_version, rubric_version, split, revision)
-    QUALIFY row_number() OVER (PARTITION BY cards.card ORDER BY gate_results.gated_at DESC, gate_results.scope ASC) = 1
+    QUALIFY row_number() OVER (
+        PARTITION BY cards.card
+        ORDER BY gate_results.status = 'stale' ASC, gate_results.gated_at DESC, gate_results.scope ASC
+    ) = 1
 )
 
 SELECT * FROM gate_results

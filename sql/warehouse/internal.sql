@@ -11,4 +11,7 @@ FROM result_rows;
 
 CREATE TABLE internal.parts AS SELECT * FROM part_rows;
 
-CREATE TABLE internal.store AS SELECT {{ location | literal }} AS location;
+CREATE TABLE internal.store AS
+SELECT
+    {{ location | literal }} AS location,
+    {{ name | literal }} AS code;

@@ -1,6 +1,5 @@
 -- A stored scorecard, taken back out of the history of the attached warehouse `last`.
 -- Grain: split.
-CREATE OR REPLACE TEMP TABLE published_scorecard AS
 SELECT
     * EXCLUDE (
         model_version, reference_version, rubric_version, revision, earlier_freezes, test_looks,
@@ -9,6 +8,6 @@ SELECT
     )
 FROM last.history
 WHERE
-    publication = $1
-    AND model_version = $2
-    AND reference_version = $3
+    publication = {{ entry.publication }}
+    AND model_version = {{ entry.result.model | literal }}
+    AND reference_version = {{ entry.result.reference | literal }}

@@ -7,8 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from fourcounts.base.project import Project
-from fourcounts.build import arrivals
-from fourcounts.pipelines import runner
+from fourcounts.build import arrivals, runner
 from fourcounts.store.store import read_manifest
 from harness.folders import Folder
 from tests.support import alike, table
@@ -93,9 +92,13 @@ def test_a_night_reads_its_own_files_and_rescores_the_live_models(nights):
 
 def test_new_results_are_gated_once_a_model_is_promoted(nights):
     assert nights.earlier.gates == []
-    assert [(run.model, run.verdict) for run in nights.last.gates] == [("weak", "fail")]
+    assert [(run.model, run.verdict) for run in nights.last.gates] == [
+        ("prompt", "pass"),
+        ("weak", "fail"),
+    ]
     lines = nights.folder.query(
-        "SELECT baseline_version, verdict FROM gate_results WHERE scope NOT LIKE '%since%'"
+        "SELECT baseline_version, verdict FROM gate_results "
+        "WHERE model_version = 'weak' AND scope NOT LIKE '%since%'"
     )
     assert lines == [{"baseline_version": "prompt", "verdict": "fail"}] * 2
 
@@ -175,4 +178,4 @@ def test_silence_is_judged_by_habit(nights, monkeypatch, days_ago, hours, is_sil
     monkeypatch.setenv("FOURCOUNTS_QUIET_HOURS", hours)
     manifest = read_manifest(Project.at(nights.folder.root))
     manifest.arrivals = [(datetime.now(UTC) - timedelta(days=n)).isoformat() for n in days_ago]
-    assert arrivals.is_pending(manifest) == is_silent
+    assert ("time" in arrivals.silences(manifest)) == is_silent

@@ -58,7 +58,7 @@ def first(tmp_path_factory):
         table([f"{i},{1 - s:.1f},{s}" for i, s in scores.items()], "item_id,p_cat,p_dog"),
     )
     folder.write("sources.yaml", "predictions:\n  scored: {threshold: {fixed: 0.4}}\n")
-    folder.cli("run")
+    folder.cli("run", dagster=True)
     return folder
 
 

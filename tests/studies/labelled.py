@@ -5,13 +5,14 @@ import polars as pl
 from fourcounts.actions import score as api
 from fourcounts.base import settings_file
 from fourcounts.base.database import rows
-from fourcounts.ingest import files
+from fourcounts.build import planner
+from fourcounts.build.declared.outputs import holdings_of
+from fourcounts.build.stage import Build
+from fourcounts.build.stages import STAGES
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
-from fourcounts.scoring import plan, results
 from fourcounts.store.store import in_memory
-from fourcounts.studies import label_quality, registry
-from fourcounts.validation import predictions, references, terms
+from fourcounts.studies import label_quality
 from fourcounts.validation.verdicts import refusals
 
 
@@ -25,22 +26,17 @@ def study(rubric, items, models=None, annotations=None):
     sources += [source("predictions", name, data) for name, data in (models or {}).items()]
     sources += [source("annotations", "v1", annotations)] if annotations else []
     store = in_memory()
-    manifest = store.manifest
-    files.read_changed(store, sources)
     if isinstance(rubric, dict):
         rubric = settings_file.from_mapping(Rubric, {"version": "1", **rubric}, "rubric")
     else:
         rubric = settings_file.load(Rubric, rubric)
-    terms.adopt(store, rubric, Lock(), hold_back=True)
-    references.check(store, references.names(manifest))
-    predictions.check(store, predictions.names(manifest))
-    assert not refusals(manifest)
-    results.score(store, plan.pending(manifest))
-    for each in label_quality.STUDIES:
-        registry.update(store, each)
+    build = Build(STAGES, store.manifest, terms=(rubric, Lock()), sources=sources)
+    names = planner.needs(STAGES, [each.name for each in label_quality.STUDIES])
+    planner.update(store, build, names=names)
+    assert not refusals(store.manifest)
     return {
         table: rows(store.con, f"FROM {store.objects.scan(objects, table)}")
-        for table, objects in registry.stored_tables(manifest).items()
+        for table, objects in holdings_of(build).tables.items()
         if objects
     }
 

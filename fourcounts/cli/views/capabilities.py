@@ -4,7 +4,7 @@ from fourcounts.base import figures
 from fourcounts.base.database import Row
 from fourcounts.base.metrics import TEST_TYPES
 from fourcounts.base.text import count, listing, natural_key
-from fourcounts.cli.views.layout import QUIET, Page
+from fourcounts.cli.views.layout import LOUD, QUIET, Page
 from fourcounts.warehouse.selection import Selection
 
 MOST_WITH_EXAMPLES = 6
@@ -34,6 +34,8 @@ def print_capabilities(selection: Selection, page: Page) -> None:
             for name in sorted({name for name, _ in cells}, key=natural_key)
         ],
     )
+    if any(row["status"] == "stale" for row in found):
+        page.note("STALE: these tests were judged on earlier inputs.", LOUD)
     failing = sorted((r for r in cells.values() if r["n_failed"]), key=lambda r: -r["failure_rate"])
     for row in failing[:MOST_WITH_EXAMPLES]:
         share = f"{row['n_failed']:,} of {count(row['n_cases'], 'case')}"

@@ -33,6 +33,8 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
     state = "frozen" if rubric["frozen"] else "a draft"
     page.note(f"Ranked by {metric}, under rubric version {rubric['rubric_version']} ({state})")
     page.note(weighting_sentence(selection.weighting))
+    if board[0]["ranking_status"] == "stale":
+        page.note("STALE: these ranks are of earlier inputs. See `fourcounts status`.", LOUD)
     others = [
         m
         for m in ("strict_accuracy", "cross_bucket_rate" if buckets else "macro_f1")
@@ -56,7 +58,8 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
         )
     if any(row["rank"] is None for row in board):
         page.note(
-            f"unranked: its {metric} is undefined, or it shares no item with the leader.", QUIET
+            f"unranked: its {metric} is undefined or stale, or it shares no item with the leader.",
+            QUIET,
         )
     if len({row["n_items"] for row in board}) > 1:
         page.note("Figures are on each model's own items; ranks, on those shared with the leader.")

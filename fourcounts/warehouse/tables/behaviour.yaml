@@ -24,6 +24,7 @@ tables:
         n_units: BIGINT Sampling units behind the rate.
         examples: VARCHAR[] The ids of the first five failing cases.
         note: VARCHAR Why the rate is undefined, or what weakens it.
+      - status
   capability_failures:
     about: Every MFT item and every variant that failed.
     grain: [K, item_id, trial]
@@ -41,3 +42,4 @@ tables:
       - original_predicted: VARCHAR The prediction for the original.
         probability: DOUBLE This item's probability of the watched label; for INV, of the original's answer.
         original_probability: DOUBLE The original's probability of the same label.
+      - status

@@ -16,7 +16,8 @@ columns:
   metric: VARCHAR The metric's name.
   class: VARCHAR The label or bucket, or (all).
   frozen: BOOLEAN Whether the rubric was frozen.
-  status: VARCHAR current, or stale where a newer input was refused or is not yet scored.
+  status: VARCHAR current, or stale where what it was made from has changed, is refused or is not yet scored.
+  files: VARCHAR present; pruned where it keeps the rows of some deleted files; deleted where it has no file left.
   item_id: VARCHAR The item's id.
   trial: VARCHAR Which of the model's tries at the item, or (all) where it has no `trial` column.
   batch: VARCHAR The reference file that holds the item.
@@ -156,6 +157,7 @@ tables:
       - first_seen_at
       - is_promoted: BOOLEAN Whether `promote` pinned one of its revisions.
         tuned_from: VARCHAR For a model named M+tuned, M.
+      - files
   revisions:
     about: Each set of answers that a model has had.
     grain: [model_version, revision]
@@ -172,11 +174,20 @@ tables:
     columns:
       - reference_version: VARCHAR The version's name.
         ordinal: INTEGER Its place in natural order, from 1.
-        is_latest: BOOLEAN Whether it is the last.
+        is_latest: BOOLEAN Whether it is the default, which is the last that has a file.
       - first_seen_at
       - n_batches: INTEGER Files that it was read from.
         n_rows: BIGINT Rows in them.
         n_held_back: BIGINT Test items that are not scored until the rubric is frozen.
+      - files
+  deleted_files:
+    about: The deleted files whose rows are still part of a reference version, a model's newest revision or the annotations.
+    grain: [kind, name, path]
+    columns:
+      - kind: VARCHAR references, predictions or annotations.
+        name: VARCHAR The reference version or the model.
+      - path
+      - n_rows: BIGINT Rows that are kept.
   rubric:
     about: The rubric in force. One row.
     grain: [rubric_version]

@@ -37,6 +37,7 @@ tables:
         n_units: BIGINT Sampling units behind it.
         note: VARCHAR Why it is undefined, or what weakens it.
         is_costly_trade: BOOLEAN Whether, under this weighting, strict accuracy rose while cross-bucket misses, confident guesses or cost rose too.
+      - status
   tipping_points:
     about: The weight or cost at which the winner of a row of `comparisons` changes, under the headline weighting. Columns of more than 12 groups are left to `compare`.
     grain: [K, kind, parameter, value]
@@ -45,6 +46,7 @@ tables:
       - value: DOUBLE The parameter's value at which the two are level.
         ahead_below: VARCHAR Who is ahead just below that value, baseline or candidate.
         ahead_above: VARCHAR Who is ahead just above it.
+      - status
   sensitivity:
     about: How the same comparisons move with each weight or cost, at a few values and at every tipping point.
     grain: [K, kind, parameter, value]
@@ -52,6 +54,7 @@ tables:
       - LEVER
       - value: DOUBLE A value that the parameter could have.
       - difference
+      - status
   rankings:
     about: Each model's place under every weighting and headline metric, on the items that it shares with the leader.
     grain: [K, weighting, metric]
@@ -70,6 +73,7 @@ tables:
         ci_high: DOUBLE Upper end of the same.
         differs_from_leader: BOOLEAN Whether that interval leaves out 0.
         n_items: BIGINT Items behind the figure.
+      - status
   thresholds:
     about: The rule behind each model that is not scored as given, and the work that it makes on validation.
     grain: [model_version, reference_version]
@@ -126,4 +130,5 @@ tables:
       - ci_low
       - ci_high
       - verdict: VARCHAR pass, fail or inconclusive.
-        reason: VARCHAR Why it is inconclusive.
+        reason: VARCHAR Why it is inconclusive, and what a reader should know of any verdict.
+      - status

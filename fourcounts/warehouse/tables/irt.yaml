@@ -23,6 +23,7 @@ tables:
         is_one_dimension: BOOLEAN Whether that is at most 1.1.
         note: VARCHAR Why it fell back or declined, and what weakens it.
         basis: VARCHAR A fingerprint of the request, rubric and references. The scale stays fixed while this does.
+      - status
   irt_items:
     about: Each item's curve for the population in `irt_fit`. Difficulty is never used as a weight.
     grain: [reference_version, item_id]
@@ -39,6 +40,7 @@ tables:
         discrimination: DOUBLE Log odds gained for each unit of ability. Below 0, abler models do worse.
         discrimination_se: DOUBLE Its standard error.
         fit_p_value: DOUBLE Small where the curve misdescribes the item. NULL with too few models to tell.
+      - status
   irt_models:
     about: Each model's place on the fixed scale.
     grain: [model_version, reference_version]
@@ -54,6 +56,7 @@ tables:
         surprise: DOUBLE The log loss of its answers, over what the scale expects at that ability.
         fits_scale: BOOLEAN False where that is above 1.15 and three standard errors above 1.
         note: VARCHAR What weakens its place.
+      - status
   compact_items:
     about: The few items that stand for a split.
     grain: [reference_version, item_id]
@@ -63,6 +66,7 @@ tables:
       - split
       - item_id
       - weight: DOUBLE The item's part in the anchor estimate. They sum to 1.
+      - status
   compact_scale:
     about: The curves from which p-IRT predicts the items that a model was not run on.
     grain: [reference_version, item_id]
@@ -74,6 +78,7 @@ tables:
         slope: DOUBLE Log odds gained for each unit of ability. NULL for a constant item.
         intercept: DOUBLE The log odds of a right answer at ability 0.
         chosen_at: TIMESTAMP When the compact set was chosen, in UTC.
+      - status
   compact_validation:
     about: The error of compact sets on models that took no part in choosing them.
     grain: [reference_version, held_out, method]
@@ -91,6 +96,7 @@ tables:
         error_ratio: DOUBLE mean_error over random_error. Below 1, choosing helps.
         margin: DOUBLE The root mean square error, times the 97.5% point of Student's t.
         note: VARCHAR Why there is no figure, or that random items do as well.
+      - status
   compact_estimates:
     about: Estimates, not scores, for the models that were run on a compact set alone.
     grain: [model_version, reference_version, method]
@@ -103,3 +109,4 @@ tables:
         ci_high: DOUBLE The estimate plus that margin.
         n_items: BIGINT Items of the set that it answered.
         note: VARCHAR What it rests on and what weakens it, or why there is none.
+      - status

@@ -25,6 +25,7 @@ tables:
         n_models_lower: BIGINT Those of them that score lower on the harder group.
         n_items: BIGINT Items in the two groups.
         n_units: BIGINT Sampling units in the two groups.
+      - status
   agreement:
     about: How far the annotators agree on the label and on each feature.
     grain: [reference_version, field]
@@ -46,6 +47,7 @@ tables:
         n_judgments: BIGINT Readable judgments, lone ones included.
         n_unreadable: BIGINT Judgments left out because they are no value of this field, or conflict with the same annotator's.
         note: VARCHAR Why a figure is undefined.
+      - status
   contested_items:
     about: The items on which annotators differ.
     grain: [reference_version, field, item_id]
@@ -61,6 +63,7 @@ tables:
         majority: VARCHAR The value given by more than half, if any.
         percent_agreement: DOUBLE The share of the item's pairs of judgments that are equal, from 0 to 1.
         n_judgments: BIGINT Readable judgments of this item.
+      - status
   suspect_labels:
     about: The reference labels that the models or the annotators put in doubt, ranked for review.
     grain: [reference_version, item_id]
@@ -81,3 +84,4 @@ tables:
         share_wrong: DOUBLE The share of them that differ from the reference.
         discrimination: DOUBLE The correlation, across those models, of balanced accuracy with matching this reference.
         n_annotators: BIGINT Annotators who gave the item a label.
+      - status

@@ -15,6 +15,7 @@ tables:
         to_label: VARCHAR Its label after; NULL where it was removed, or is held back.
       - split
       - batch
+      - status
   reference_impact:
     about: How the labels alone moved each model. Both figures use the items that both versions label, and the newer version's splits, weights and thresholds.
     grain: [model_version, to_version, split, weighting, metric]
@@ -33,6 +34,7 @@ tables:
         from_rank: BIGINT Its rank under the older labels, among the models that cover the same batches.
         to_rank: BIGINT The same under the newer labels.
         n_items: BIGINT Items that both versions label.
+      - status
   items_to_predict:
     about: The items that a reference version added, for each model that has no prediction for them.
     view: true

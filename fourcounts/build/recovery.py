@@ -8,27 +8,32 @@ from fourcounts.base.database import Connection, connect
 from fourcounts.base.errors import InputError, StoreError
 from fourcounts.base.files import signature
 from fourcounts.base.project import Project
-from fourcounts.scoring import plan
+from fourcounts.build.changing import changing
+from fourcounts.build.declared.outputs import holdings_of
+from fourcounts.build.stage import Build
+from fourcounts.build.stages import STAGES
+from fourcounts.sql import identifier
+from fourcounts.store.fingerprints import code
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.objects import Objects
-from fourcounts.store.store import Store, read_manifest, writing
-from fourcounts.warehouse import publish
+from fourcounts.store.store import Store, read_manifest
+from fourcounts.warehouse import catalog, publish
 from fourcounts.warehouse.attaching import attach
 from fourcounts.warehouse.build import build
 
 
 def open_checked(project: Project) -> Connection:
-    """Rebuilds the file from the store first if it is gone, damaged, or from another folder."""
+    """Rebuilds the file first if it is gone, damaged, or from another folder or release."""
     try:
         manifest = read_manifest(project)
     except StoreError:
         return _without_store(project)
     try:
         con = attach(project)
-        location = con.execute("SELECT location FROM internal.store").fetchall()
+        origin = con.execute("FROM internal.store").fetchall()
     except (duckdb.Error, OSError):
         return _rebuilt(project, manifest)
-    if location != [(str(project.store),)]:
+    if origin != [(str(project.store), code())]:
         con.close()
         return _rebuilt(project, manifest)
     if _was_written_to(project, manifest) and not publish.is_behind(manifest, project):
@@ -41,11 +46,24 @@ def open_checked(project: Project) -> Connection:
 def _without_store(project: Project) -> Connection:
     """The result tables need no store, and the file may have been copied alone."""
     try:
-        return attach(project)
+        return _with_every_column(attach(project))
     except (duckdb.Error, OSError) as error:
         if project.store.exists():
             read_manifest(project)  # raises what is wrong with the store
         raise InputError(f"{project.warehouse} cannot be opened: {error}") from None
+
+
+def _with_every_column(con: Connection) -> Connection:
+    """An earlier release's file cannot be rebuilt without its store. What it lacks is NULL."""
+    found = "SELECT table_name, list(column_name) FROM duckdb_columns WHERE schema_name = 'main'"
+    has = dict(con.execute(f"{found} GROUP BY table_name").fetchall())
+    for table in catalog.tables().values():
+        lacking = [c for c in table.columns if c.name not in has.get(table.name, ())]
+        if lacking and not table.is_view:
+            added = ", ".join(f"NULL::{c.type} AS {identifier(c.name)}" for c in lacking)
+            rows = f", * FROM warehouse.main.{table.name}" if table.name in has else " LIMIT 0"
+            con.execute(f"CREATE TEMP VIEW {table.name} AS SELECT {added}{rows}")
+    return con
 
 
 def _rebuilt(project: Project, manifest: Manifest) -> Connection:
@@ -53,8 +71,8 @@ def _rebuilt(project: Project, manifest: Manifest) -> Connection:
         raise InputError(f"Nothing has been run in {project.root} yet. Run `fourcounts run`.")
     if not all(os.access(folder, os.W_OK) for folder in (project.store, project.store.parent)):
         return _in_memory(project, manifest)
-    with writing(project) as store:
-        publish.publish(store, project)
+    with changing(project) as store:
+        store.manifest.published.fingerprint = ""
     return attach(project)
 
 
@@ -68,5 +86,5 @@ def _in_memory(project: Project, manifest: Manifest) -> Connection:
     con = connect()
     store = Store(manifest, con, Objects(con, project.store / "objects", durable=False))
     con.execute("ATTACH ':memory:' AS warehouse")
-    build(store, plan.current_inputs(manifest), str(project.store))
+    build(store, holdings_of(Build(STAGES, manifest, project)), str(project.store))
     return con

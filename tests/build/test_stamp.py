@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from fourcounts.base.project import Project
+from fourcounts.build.freshness import certify
 from fourcounts.warehouse import stamp
-from fourcounts.warehouse.freshness import certify
 from harness.folders import Folder
 
 ROWS = "item_id,label\n1,cat\n2,dog\n"

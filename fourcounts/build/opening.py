@@ -11,10 +11,10 @@ from fourcounts.warehouse.attaching import attach
 
 
 def open_warehouse(project: Project) -> Connection:
-    """Rebuilds the file from the store first if it is gone, damaged, or from another folder."""
+    """Rebuilds the file first if it is gone, damaged, or from another folder or release."""
     if stamp.holds(project):
         with contextlib.suppress(duckdb.Error, OSError):
             return attach(project)
-    from fourcounts.warehouse.recovery import open_checked
+    from fourcounts.build.recovery import open_checked
 
     return open_checked(project)

@@ -1,0 +1,30 @@
+"""Writes the report where the user asks, with the columns and models that they choose."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from fourcounts.base.errors import InputError
+from fourcounts.base.project import Project
+from fourcounts.build import reporting
+from fourcounts.build.opening import open_warehouse
+from fourcounts.store.store import locked
+
+
+def write(
+    project: Project,
+    output: Path | None = None,
+    *,
+    columns: Sequence[str] = (),
+    models: Sequence[str] = (),
+) -> Path:
+    if output and output.is_dir():
+        output /= project.report.name
+    path = output or project.report
+    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path} exists and is no HTML file, so it was left. Choose another name.")
+    # Under the lock, the folder's own page cannot be made from a warehouse since replaced.
+    is_own = path.resolve() == project.report and project.store.is_dir()
+    with locked(project) if is_own else contextlib.nullcontext(), open_warehouse(project) as con:
+        reporting.save(project, con, path, columns, models)
+    return path

@@ -1,0 +1,18 @@
+"""The stages from files to report, in order. A new one is a declaration, and its name here."""
+
+from fourcounts.build.declared import inputs, outputs, results
+from fourcounts.studies.registry import STUDIES
+
+_RESULTS = (
+    inputs.RUBRIC,
+    inputs.FILES,
+    inputs.REFERENCES,
+    inputs.PREDICTIONS,
+    results.SCORES,
+    results.RANKINGS,
+    results.CHANGES,
+    *map(results.stage_of, STUDIES),
+    results.GATES,
+    results.ARRIVALS,
+)
+STAGES = (*_RESULTS, outputs.warehouse_of(_RESULTS), outputs.REPORT)

@@ -1,0 +1,86 @@
+"""Which shards make up a model's newest revision, and when another revision begins."""
+
+from collections.abc import Mapping
+
+from fourcounts import sql
+from fourcounts.rubric.model import Rubric
+from fourcounts.staging.views import has_scores, load_predictions
+from fourcounts.store import retention
+from fourcounts.store.manifest import Model, Part, Revision, now
+from fourcounts.store.store import Store
+from fourcounts.validation import references
+
+
+def kept_shards(store: Store, name: str) -> dict[str, Part]:
+    """The deleted shards that stay part of the model.
+
+    Where answers changed, the model was run again, and what it said before of the same batch of
+    references must not fill in for what it has not said now.
+    """
+    manifest = store.manifest
+    kept = retention.still_needed(store, "predictions", name)
+    old = retention.accepted(manifest, "predictions", name)
+    shards = kept | retention.present(manifest, "predictions", name)
+    if not kept or shards == old:
+        return kept
+    _load_changes(store, old, shards, kept)
+    batches = [
+        part.object
+        for version in references.live(manifest)
+        for part in references.newest_rows(manifest, version).values()
+    ]
+    outdated = store.run(
+        "retention/outdated_shards",
+        query=sql.render("retention/changed_items"),
+        gone=store.objects.scan((part.object for part in kept.values()), "predictions"),
+        references=store.objects.scan(batches, "references") if batches else None,
+    ).fetchall()
+    return {key: part for key, part in kept.items() if (part.object,) not in outdated}
+
+
+def accept(store: Store, model: Model, shards: dict[str, Part]) -> None:
+    """A new shard extends the newest revision. A changed answer or threshold starts another."""
+    revision = Revision(
+        number=model.last_revision + 1,
+        created_at=now(),
+        shards=shards,
+        has_duplicates=model.verdict.failed("no_duplicate_rows"),
+        threshold=_fixed_threshold(store.rubric, shards),
+    )
+    newest = model.revisions[-1] if model.revisions else None
+    if newest and newest.threshold == revision.threshold and not _differ(store, newest, shards):
+        newest.shards, newest.has_duplicates = shards, revision.has_duplicates
+    else:
+        model.revisions.append(revision)
+        model.last_revision = revision.number
+
+
+def _differ(store: Store, revision: Revision, shards: Mapping[str, Part]) -> bool:
+    if all(part == shards.get(key) for key, part in revision.shards.items()):
+        return False
+    _load_changes(store, revision.shards, shards, {})
+    return bool(store.con.execute(f"{sql.render('retention/changed_items')} LIMIT 1").fetchall())
+
+
+def _load_changes(
+    store: Store, old: Mapping[str, Part], new: Mapping[str, Part], kept: Mapping[str, Part]
+) -> None:
+    """Makes `revised_rows`, as `sql/retention/changed_items.sql` describes it."""
+    left = {key: part for key, part in old.items() if part != new.get(key)}
+    rewritten = {key: new[key] for key in left if key in new}
+    # A shard that was there all along may repeat the answers of one that has gone.
+    has_lost_one = len(rewritten) < len(left)
+    added = {
+        key: part
+        for key, part in new.items()
+        if key not in old or (has_lost_one and key not in left and key not in kept)
+    }
+    groups = {"left": left, "rewritten": rewritten, "added": added, "kept": kept}
+    load_predictions(store, groups, view="revised_rows")
+
+
+def _fixed_threshold(rubric: Rubric, shards: Mapping[str, Part]) -> float | None:
+    if not any(has_scores(part, rubric) for part in shards.values()):
+        return None
+    own = [part.threshold for part in shards.values() if part.threshold is not None]
+    return own[-1] if own else rubric.threshold.fixed if rubric.threshold else None

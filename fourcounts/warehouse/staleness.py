@@ -1,0 +1,23 @@
+"""Which of the published tables hold stale rows."""
+
+from collections import defaultdict
+
+from fourcounts import sql
+from fourcounts.base.database import Connection
+
+_VERSIONED = """
+    SELECT table_name, any_value(column_name) FILTER (column_name != 'status')
+    FROM duckdb_columns
+    WHERE schema_name = 'main' AND database_name = current_database()
+        AND column_name IN ('status', 'reference_version', 'to_version')
+    GROUP BY table_name HAVING count(*) = 2 ORDER BY table_name
+"""
+
+
+def stale_tables(con: Connection) -> dict[str, set[str]]:
+    """By reference version."""
+    query = sql.render("reading/stale_tables", stale_tables=con.execute(_VERSIONED).fetchall())
+    found = defaultdict(set)
+    for table, version in con.execute(query).fetchall():
+        found[version].add(table)
+    return found
