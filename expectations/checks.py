@@ -89,6 +89,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Keep one row for each item and annotator.",
         ),
         Check(
+            "annotations_pass_review",
+            "A file of annotations holds none that a Label Studio reviewer rejected.",
+            "{n} annotation[s] rejected in review",
+            "They are left out, so the annotators seem to agree more than they did.",
+            blocking=False,
+        ),
+        Check(
             "no_closing_totals",
             "A sheet does not end in a row of figures under a word such as Total.",
             "{n} closing row[s] of totals",
@@ -182,6 +189,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Every reference row has a label or a flag.",
             "{n} item[s] with no label",
             "They are left out, and counted in n_unlabelled.",
+            blocking=False,
+        ),
+        Check(
+            "references_pass_review",
+            "The references' export holds no annotation that a Label Studio reviewer rejected.",
+            "{n} annotation[s] rejected in review",
+            "They are left out. An item with no other annotation has no label.",
             blocking=False,
         ),
         Check(

@@ -8,21 +8,34 @@ from typing import Any
 from fourcounts.base.text import fold, path_steps
 from fourcounts.ingest.settings import Extraction
 
+_REASONING = re.compile(
+    r"(?:\s*<(think|thinking|reasoning)>.*?</\1>)+\s*", re.DOTALL | re.IGNORECASE
+)
 _MOST_OBJECTS_TRIED = 200
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+
+
+def without_reasoning(reply: str) -> str:
+    """What follows an opening `<think>…</think>`. Reasoning with nothing after it stays whole."""
+    reasoning = _REASONING.match(reply)
+    return (reasoning and reply[reasoning.end() :]) or reply
 
 
 def answer_taker(extraction: Extraction | None) -> Callable[[str], str]:
     """A reply in which no one answer is found stays whole: a bare label, or else invalid."""
     if extraction is None:
-        return str
+        return without_reasoning
     pattern = re.compile(extraction.pattern or "", re.IGNORECASE | re.MULTILINE)
 
-    def take(reply: str) -> str:
-        found = list(_fields(reply, extraction.json_field)) if extraction.json_field else [reply]
+    def take(whole: str) -> str:
+        reply = without_reasoning(whole)
+        found = list(_fields(reply, extraction.json_field)) if extraction.json_field else [whole]
         if extraction.pattern:
+            # A pattern may start at the closing tag, so only its answer must lie after that.
+            start = 0 if extraction.json_field else len(whole) - len(reply)
+            group = min(1, pattern.groups)
             matches = (match for text in found for match in pattern.finditer(text))
-            found = [text for m in matches if (text := m[min(1, pattern.groups)])]
+            found = [m[group] for m in matches if m[group] and m.start(group) >= start]
         if not found or (extraction.match == "only" and len(set(map(fold, found))) > 1):
             return reply
         return found[0 if extraction.match == "first" else -1]

@@ -9,6 +9,7 @@ from fourcounts.base.text import column_key, count, flag_of, fold
 from fourcounts.ingest import columns, one_hot, readers, replies
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.readers import Loaded
+from fourcounts.ingest.readers.raw import WHOLE_REPLY, Answers, Hints
 from fourcounts.ingest.settings import ROLES, PredictionReading
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Part
@@ -33,7 +34,15 @@ def load(store: Store, source: Source) -> Loaded:
         expected=columns.expected(source),
         role=source.kind,
         options=reading,
+        answers=Answers(
+            replies.answer_taker(reading.extract), bool(reading.extract), tuple(reading.aliases)
+        ),
     )
+    if source.kind == "predictions" and not source.holds_references:
+        from fourcounts.ingest.readers.tools import flat_scores
+
+        hints = Hints(source.shown, frozenset(columns.expected(source)), options=reading)
+        loaded = flat_scores.settle(store.con, loaded, hints)
     return one_hot.add(store.con, loaded, reading.one_hot, source.shown)
 
 
@@ -47,6 +56,8 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
     parts = {}
     for name, n_rows in _owners(store, source, loaded, has_models).items():
         reading = source.settings.reading(source.kind, source.name, name)
+        if loaded.tool and WHOLE_REPLY in cells:
+            reading = reading.model_copy(update={"extract": None})
         _spell(store, "label_keys", "label" in cells and "label", _label_key(reading))
         if source.kind != "predictions":
             _spell(

@@ -54,6 +54,9 @@ def summarise(
         collect(con, summaries, "slice_sizes", names=rubric.slices, most=most_values)
     if len(batches) > 1:
         collect(con, summaries, "batch_mix", n_batches=len(batches), names=rubric.slices)
+    if reviewed := [p.object for p in batches.values() if "n_rejected_annotations" in p.columns]:
+        rows = store.objects.scan(reviewed, "references")
+        collect(con, summaries, "rejected_annotations", rows=rows, check="references_pass_review")
     seals.verify(store, name, batches, summary)
     if earlier.batches:
         load_references(store, earlier.batches, view="earlier_rows", dedupe=earlier.has_duplicates)

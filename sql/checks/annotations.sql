@@ -13,3 +13,7 @@ HAVING
         {% for key in keys %}{{ ('ref_' ~ key) | identifier }}, {% endfor %}
         label_key
     )) > 1
+{% if 'n_rejected_annotations' in keys %}
+    UNION ALL
+    {% with check = 'annotations_pass_review' %}{% include 'checks/rejected_annotations.sql' %}{% endwith %}
+{% endif %}

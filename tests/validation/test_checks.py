@@ -188,6 +188,8 @@ def test_every_check_has_a_test():
     nightly = {("references", "batch_mix_is_stable"), ("arrivals", "predictions_keep_arriving")}
     tested = {*TRIPPED, *TRIPPED_LATER, *nightly}  # the last in nightly/test_batches.py
     tested.add(("references", "slices_are_bounded"))  # in test_sources.py
+    # in ingest/readers/tools/test_figures.py
+    tested |= {("references", "references_pass_review"), ("files", "annotations_pass_review")}
     assert CHECKS.keys() == tested | {("scores", name) for name in apart}
 
 

@@ -14,11 +14,11 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.text import column_key, fold, listing
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.readers.options import ReaderOptions
-from fourcounts.ingest.readers.tools import inspect_ai, lm_eval
+from fourcounts.ingest.readers.tools import inspect_ai, label_studio, lm_eval, promptfoo
 from fourcounts.ingest.settings import SourceSettings
 from fourcounts.rubric.model import Rubric
 
-_HOLD_BOTH = (inspect_ai.NAME, lm_eval.NAME)
+_HOLD_BOTH = (inspect_ai.NAME, lm_eval.NAME, promptfoo.NAME, label_studio.NAME)
 
 
 def read(

@@ -154,7 +154,7 @@ def _options_for(path: Path, options: ReaderOptions, loaded: readers.Loaded) -> 
     bears = {
         "sheet": suffixes & _WORKBOOKS,
         "table": suffixes & {".duckdb", ".ddb", ".db"},
-        "score_is": "score" in loaded.columns or loaded.tool,
+        **dict.fromkeys(("score_is", "other_label"), "score" in loaded.columns or loaded.tool),
     }
     given = options.model_dump(exclude_defaults=True)
     return {key: value for key, value in given.items() if bears.get(key, loaded.tool)}

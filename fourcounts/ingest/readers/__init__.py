@@ -12,7 +12,7 @@ from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
 from fourcounts.ingest.readers import compressed
 from fourcounts.ingest.readers.options import ReaderOptions
-from fourcounts.ingest.readers.raw import Hints, Loaded, Role
+from fourcounts.ingest.readers.raw import Answers, Hints, Loaded, Role
 
 __all__ = ["SUFFIXES", "Loaded", "load", "name_of"]
 
@@ -60,13 +60,16 @@ def load(
     expected: Collection[str],
     role: Role = "predictions",
     options: ReaderOptions | None = None,
+    answers: Answers | None = None,
 ) -> Loaded:
     """Replaces `raw` with the rows of a path, or of a Polars, pandas or Arrow table.
 
     `shown` names the source in errors. `expected` holds column keys that it probably has: they
     help to find the header, and none is required.
     """
-    hints = Hints(shown, frozenset(expected), role, options or ReaderOptions())
+    hints = Hints(
+        shown, frozenset(expected), role, options or ReaderOptions(), answers or Answers()
+    )
     if not isinstance(source, Path):
         from fourcounts.ingest.readers import frames
 

@@ -1,7 +1,7 @@
 """The last step of every reader: name the columns, trim the cells and write `raw`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -31,6 +31,19 @@ CHUNK_CELLS = 200_000
 _UNNAMED = re.compile(r"|unnamed:_\d+|_index_level_\d+_")
 
 
+# The column in which a tool's reader keeps the reply, where it has taken the answer out itself.
+WHOLE_REPLY = "whole_reply"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """How the answers will be taken from the replies, for a reader that must see them first."""
+
+    take: Callable[[str], str] = str
+    has_extract: bool = False
+    aliases: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Hints:
     """What a reader is told about its source."""
@@ -39,6 +52,7 @@ class Hints:
     expected: frozenset[str]
     role: Role = "predictions"
     options: ReaderOptions = field(default_factory=ReaderOptions)
+    answers: Answers = field(default_factory=Answers)
 
     def refusal(
         self, problem: str, line: int | None = None, counted_in: CountedIn = "line"

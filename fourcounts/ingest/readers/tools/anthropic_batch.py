@@ -54,7 +54,7 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         yield record.place, replies.prediction(line.custom_id, *_reply(line.result), hints)
 
 
-def _reply(result: _Result) -> tuple[str | None, str | None]:
+def _reply(result: _Result) -> replies.Reply:
     if result.error:
         return None, replies.error((result.error.error or result.error).type)
     if result.type != "succeeded":
@@ -62,8 +62,9 @@ def _reply(result: _Result) -> tuple[str | None, str | None]:
     if result.message is None:
         return None, None
     blocks = result.message.content
+    start = replies.after_last_tool([block.type for block in blocks])
     text = replies.text_of(
-        [block.text for block in blocks if block.type == "text"],
+        [block.text for block in blocks[start:] if block.type == "text"],
         [block.input for block in blocks if block.type == "tool_use"],
     )
     return text, replies.stop_failure(result.message.stop_reason)

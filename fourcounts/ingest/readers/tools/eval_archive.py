@@ -1,29 +1,29 @@
 """Inspect's .eval file: a ZIP archive of JSON members, which may be compressed with zstd."""
 
 import json
-import struct
-import zipfile
+import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
-
-import pyarrow as pa
 
 from fourcounts.ingest.readers.raw import Hints
 from fourcounts.ingest.readers.tools.documents import DECODER
 from fourcounts.ingest.readers.tools.records import Record
 
+if sys.version_info >= (3, 14):
+    import zipfile
+
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError, zipfile
+
 MAX_MEMBER_BYTES = 1 << 30
 MAX_TOTAL_BYTES = 64 << 30
 
-_ZSTD = 93
-_LOCAL_HEADER = struct.Struct("<26xHH")
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
-    struct.error,
-    pa.ArrowException,
+    ZstdError,
     json.JSONDecodeError,
     UnicodeError,
     EOFError,
@@ -50,7 +50,9 @@ def records(path: Path, hints: Hints) -> Iterator[Record]:
                 wanted = [members[name] for name in ("header.json", *names)]
                 _check_sizes([member.file_size for member in wanted], hints)
                 for place, member in enumerate(wanted):
-                    yield Record(place, member.filename, _parse(archive, file, member))
+                    with archive.open(member) as stream:
+                        text = stream.read(member.file_size + 1).decode()
+                    yield Record(place, member.filename, DECODER.decode(text))
         except _DAMAGE as error:
             raise hints.refusal(
                 "this is not an Inspect AI log, or it is cut short or damaged. Copy it again."
@@ -63,17 +65,3 @@ def _check_sizes(sizes: list[int], hints: Hints) -> None:
             f"decompressed, this log passes the limit of {MAX_MEMBER_BYTES >> 30} GiB a sample or "
             f"{MAX_TOTAL_BYTES >> 30} GiB in all. Export its ids and answers as a table."
         )
-
-
-def _parse(archive: zipfile.ZipFile, file: IO[bytes], member: zipfile.ZipInfo) -> Any:
-    if member.compress_type != _ZSTD:
-        with archive.open(member) as stream:
-            return DECODER.decode(stream.read(member.file_size + 1).decode())
-    # zipfile has no zstd before Python 3.14.
-    file.seek(member.header_offset)
-    file.seek(sum(_LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))), 1)
-    packed = file.read(min(member.compress_size, MAX_MEMBER_BYTES))
-    content = pa.CompressedInputStream(pa.BufferReader(packed), "zstd").read(member.file_size)
-    if zlib.crc32(content) != member.CRC:
-        raise zipfile.BadZipFile(member.filename)
-    return DECODER.decode(content.decode())

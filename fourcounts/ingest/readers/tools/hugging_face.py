@@ -1,14 +1,13 @@
 """The output of a Hugging Face classification pipeline, saved with an id for each item."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 from fourcounts.ingest.readers.cells import Number
 from fourcounts.ingest.readers.raw import Hints
-from fourcounts.ingest.readers.tools import replies
+from fourcounts.ingest.readers.tools import flat_scores, replies
 from fourcounts.ingest.readers.tools.records import Record, Row, has, id_field, id_in
 
 NAME = "Hugging Face pipeline"
@@ -36,14 +35,12 @@ def recognises(head: Sequence[Any], hints: Hints) -> bool:
     if not has(first, "label", "score"):
         return bool(_holders(head))
     is_renamed = "score" in hints.expected and "confidence" not in hints.expected
+    if hints.options.other_label:
+        return True
     if hints.options.score_is or is_renamed or "confidence" in first:
         return hints.options.score_is == "confidence"
     if _look_like_confidences(head):
-        raise hints.refusal(
-            "`score` looks like a Hugging Face pipeline's confidence in the label beside it. "
-            "For this file in sources.yaml, set `score_is: confidence` if so, or "
-            "`score_is: positive` if a higher score means the positive class."
-        )
+        raise flat_scores.which_score(hints)
     return False
 
 
@@ -62,6 +59,7 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         _scores(record, value.get(holder) if holder else value, hints)
         for record, value in zip(records, values, strict=True)
     ]
+    outputs = _with_other_label(outputs, hints)
     given = [scores for scores in outputs if scores]
     has_every_class = len({frozenset(scores) for scores in given}) == 1 and all(
         len(scores) > 1 and sum(scores.values()) > 1 - _ROUNDING for scores in given
@@ -73,6 +71,18 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         fields |= {name: value[name] for name in ("model", "trial") if name in value}
         fields |= {f"p_{name}": score for name, score in scores.items() if has_every_class}
         yield record.place, fields
+
+
+def _with_other_label(outputs: list[dict[str, float]], hints: Hints) -> list[dict[str, float]]:
+    """A model with one logit always names its one label, and a low score means the other."""
+    labels = {label for scores in outputs for label in scores}
+    if other := hints.options.other_label:
+        flat_scores.check_one_label(labels, hints)
+        return [scores and scores | {other: 1 - max(scores.values())} for scores in outputs]
+    is_low = any(p < 0.5 for scores in outputs for p in scores.values())
+    if len(labels) == 1 and is_low and not hints.options.score_is:
+        raise flat_scores.one_logit(labels.pop(), hints)
+    return outputs
 
 
 def _is_output(value: Any) -> bool:
@@ -104,15 +114,11 @@ def _only_holder(values: Sequence[Any], hints: Hints) -> str:
 
 
 def _look_like_confidences(head: Sequence[Any]) -> bool:
-    """No score is too low for a winner's, and no threshold on them would give the labels."""
     scores: dict[str, list[float]] = {}
     for value in head:
         if has(value, "label", "score") and isinstance(value["score"], Number):
             scores.setdefault(str(value["label"]), []).append(float(value["score"]))
-    spans = sorted((min(each), max(each)) for each in scores.values())
-    return all(low >= 1 / len(spans) and high <= 1 for low, high in spans) and any(
-        later[0] < earlier[1] for earlier, later in pairwise(spans)
-    )
+    return flat_scores.are_confidences([(min(each), max(each)) for each in scores.values()])
 
 
 def _scores(record: Record, output: Any, hints: Hints) -> dict[str, float]:

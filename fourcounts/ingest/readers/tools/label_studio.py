@@ -1,4 +1,4 @@
-"""Label Studio's JSON export: each annotation, or one reference for each task."""
+"""Label Studio's JSON export: each annotation, one reference for each task, or predictions."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from fourcounts.base.text import count
 from fourcounts.ingest.readers import cells
 from fourcounts.ingest.readers.raw import Hints
+from fourcounts.ingest.readers.tools import replies
 from fourcounts.ingest.readers.tools.records import (
     Fields,
     Record,
@@ -21,7 +22,14 @@ from fourcounts.ingest.readers.tools.records import (
 )
 
 NAME = "Label Studio"
-ROLES: tuple[str, ...] = ("references", "annotations")
+ROLES: tuple[str, ...] = ("references", "annotations", "predictions")
+
+# The count of annotations that were left out, which a check reports.
+N_REJECTED = "n_rejected_annotations"
+
+_ANSWER_KEYS = {"textarea": "text", "pairwise": "selected"}
+# What can have been done to an annotation since it was rejected, and makes that review void.
+_SINCE_REJECTION = ("accepted", "fixed_and_accepted", "updated", "deleted_review")
 
 
 class _Result(BaseModel):
@@ -30,7 +38,9 @@ class _Result(BaseModel):
     value: Fields = {}
 
     def answers(self) -> list[Any]:
-        given = self.value.get("text" if self.type == "textarea" else self.type)
+        given = self.value.get(_ANSWER_KEYS.get(self.type, self.type))
+        if self.type == "pairwise" and given == "none":
+            return []
         listed = given if isinstance(given, list) else [] if given is None else [given]
         # A taxonomy's answer is a path, whose leaf may have namesakes under other parents.
         return [" > ".join(map(str, a)) if isinstance(a, list) else a for a in listed]
@@ -41,11 +51,13 @@ class _User(BaseModel):
     email: str | None = None
 
 
-class _Annotation(BaseModel):
-    completed_by: str | _User | None = None
+class _Review(BaseModel):
+    id: int = 0
+    accepted: bool | None = None
+
+
+class _Answers(BaseModel):
     result: list[_Result] | None = None
-    was_cancelled: bool = False
-    ground_truth: bool = False
 
     def answers(self) -> dict[str, list[Any]]:
         found: dict[str, list[Any]] = {}
@@ -55,6 +67,34 @@ class _Annotation(BaseModel):
         return found
 
 
+class _Prediction(_Answers):
+    model_version: str | None = None
+
+
+class _Predictions(BaseModel):
+    predictions: list[_Prediction | str] = []  # an export may give only their ids
+
+
+class _Annotation(_Answers):
+    completed_by: str | _User | None = None
+    was_cancelled: bool = False
+    ground_truth: bool = False
+    last_action: str | None = None
+    reviews: list[_Review | str] | None = None
+
+    @property
+    def annotator(self) -> str | None:
+        user = self.completed_by
+        return user.email or user.id if isinstance(user, _User) else user
+
+    @property
+    def is_rejected(self) -> bool:
+        if self.last_action in ("rejected", *_SINCE_REJECTION):
+            return self.last_action == "rejected"
+        reviews = [review for review in self.reviews or [] if isinstance(review, _Review)]
+        return bool(reviews) and sorted(reviews, key=lambda review: review.id)[-1].accepted is False
+
+
 class _Task(BaseModel):
     id: str | None = None
     data: Fields
@@ -62,6 +102,12 @@ class _Task(BaseModel):
 
     def submitted(self) -> list[_Annotation]:
         return [annotation for annotation in self.annotations if not annotation.was_cancelled]
+
+    def standing(self) -> list[_Annotation]:
+        return [annotation for annotation in self.submitted() if not annotation.is_rejected]
+
+    def rejected(self) -> list[_Annotation]:
+        return [annotation for annotation in self.submitted() if annotation.is_rejected]
 
 
 def recognises(head: Sequence[Any], hints: Hints) -> bool:
@@ -76,7 +122,6 @@ def recognises(head: Sequence[Any], hints: Hints) -> bool:
 def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
     found = [(record, record.shaped(_Task, hints)) for record in records]
     field = id_field([task.data for _, task in found], "task_id", hints)
-    control = _control([task for _, task in found], hints)
     tasks = [
         (
             r.place,
@@ -85,25 +130,56 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         )
         for r, task in found
     ]
+    if hints.role == "predictions":
+        return _predictions([record for record, _ in found], [i for _, i, _ in tasks], hints)
+    control = _control([each for _, task in found for each in task.submitted()], hints)
     read = _references if hints.role == "references" else _annotations
     return read(tasks, control, hints)
 
 
-def _control(tasks: list[_Task], hints: Hints) -> str:
-    results = [r for task in tasks for each in task.submitted() for r in each.result or []]
-    kinds = {result.from_name: result.type for result in results if result.from_name}
+def _control(given: Sequence[_Answers], hints: Hints) -> str:
+    kinds = {r.from_name: r.type for each in given for r in each.result or [] if r.from_name}
     if not kinds:
-        raise hints.refusal("no task in this Label Studio export is annotated. Export it again.")
+        done = "has a predicted answer" if hints.role == "predictions" else "is annotated"
+        raise hints.refusal(f"no task in this Label Studio export {done}. Export it again.")
     wanted = hints.options.from_name
     choices = [name for name, kind in kinds.items() if kind in ("choices", "taxonomy")]
+    choices = choices or [name for name, kind in kinds.items() if kind == "pairwise"]
     return choose("from_name", wanted, kinds if wanted else choices or kinds, hints)
 
 
-def _label(annotation: _Annotation, control: str, item_id: str, hints: Hints) -> str | None:
+def _predictions(records: list[Record], ids: list[str], hints: Hints) -> Iterator[Row]:
+    listed = [record.shaped(_Predictions, hints).predictions for record in records]
+    given = [
+        (record.place, item_id, prediction)
+        for record, item_id, predictions in zip(records, ids, listed, strict=True)
+        for prediction in predictions
+        if isinstance(prediction, _Prediction)
+    ]
+    if n_ids := sum(map(len, listed)) - len(given):
+        raise hints.refusal(
+            f"this Label Studio export holds the ids of {count(n_ids, 'prediction')}, not their "
+            "answers. Export a snapshot that includes the predictions in full, or give the "
+            "model's answers in a file of their own."
+        )
+    if not given:
+        raise hints.refusal(
+            "this Label Studio export holds no predictions. Use it as references or annotations, "
+            "and give the model's answers in a file of their own."
+        )
+    control = _control([prediction for *_, prediction in given], hints)
+    has_models = len({prediction.model_version or "" for *_, prediction in given}) > 1
+    for place, item_id, prediction in given:
+        label = _label(prediction, control, item_id, hints)
+        model = {"model": prediction.model_version or "unnamed"} if has_models else {}
+        yield place, replies.prediction(item_id, label, None, hints) | model
+
+
+def _label(annotation: _Answers, control: str, item_id: str, hints: Hints) -> str | None:
     answers = annotation.answers().get(control, [])
     if len(answers) > 1:
         raise hints.refusal(
-            f"an annotation of item {item_id} has {len(answers)} answers for `{control}`, and "
+            f"a result for item {item_id} has {len(answers)} answers for `{control}`, and "
             "multi-label items cannot be scored. Keep one, or set another `from_name`."
         )
     return cells.as_text(answers[0]) if answers else None
@@ -119,23 +195,38 @@ def _others(annotation: _Annotation, control: str) -> dict[str, str | None]:
 
 def _annotations(tasks: list[tuple[int, str, _Task]], control: str, hints: Hints) -> Iterator[Row]:
     for place, item_id, task in tasks:
-        for annotation in task.submitted():
-            user = annotation.completed_by
-            columns = {
+        rejected = Counter(annotation.annotator for annotation in task.rejected())
+        for annotation in task.standing():
+            columns: Fields = {
                 "item_id": item_id,
-                "annotator": user.email or user.id if isinstance(user, _User) else user,
+                "annotator": annotation.annotator,
                 "label": _label(annotation, control, item_id, hints),
             }
+            columns |= _noted(rejected[annotation.annotator])
             yield place, with_metadata(columns, _others(annotation, control), "control")
+        # An empty label is no judgment, so such a row only carries the count.
+        others = {annotation.annotator for annotation in task.standing()}
+        for annotator, n in rejected.items():
+            if annotator not in others:
+                yield place, {"item_id": item_id, "annotator": annotator, "label": None} | _noted(n)
+
+
+def _noted(n_rejected: int) -> Fields:
+    return {N_REJECTED: n_rejected} if n_rejected else {}
 
 
 def _references(tasks: list[tuple[int, str, _Task]], control: str, hints: Hints) -> Iterator[Row]:
     unlabelled, disputed = [], []
     for place, item_id, task in tasks:
         given = [
-            (a, label) for a in task.submitted() if (label := _label(a, control, item_id, hints))
+            (a, label) for a in task.standing() if (label := _label(a, control, item_id, hints))
         ]
         deciding = [pair for pair in given if pair[0].ground_truth] or given
+        rejected = _noted(len(task.rejected()))
+        if rejected and not deciding:
+            columns: Fields = {"item_id": item_id, "label": None}
+            yield place, with_metadata(columns | rejected, task.data, "data")
+            continue
         if not deciding:
             unlabelled.append(item_id)
             continue
@@ -150,7 +241,7 @@ def _references(tasks: list[tuple[int, str, _Task]], control: str, hints: Hints)
             "n_annotations": len(given),
             "n_agreeing": sum(other == label for _, other in given),
         }
-        yield place, with_metadata(columns, task.data, "data")
+        yield place, with_metadata(columns | rejected, task.data, "data")
 
     if disputed and hints.options.disagreements != "skip":
         is_tied = hints.options.disagreements == "majority"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from fourcounts.ingest.readers.raw import Hints
-from fourcounts.ingest.readers.tools import replies
+from fourcounts.ingest.readers.tools import lm_eval_targets, replies
 from fourcounts.ingest.readers.tools.records import (
     Fields,
     Record,
@@ -28,6 +28,7 @@ _LENGTHS: dict[str, Callable[[str], int]] = {
     "acc_norm": len,
     "acc_bytes": lambda option: len(option.encode(errors="replace")),
 }
+_MUTUAL = "acc_mutual_info"  # takes away the log-likelihood that an option has with no context
 
 
 class _Request(BaseModel):
@@ -45,6 +46,21 @@ class _Sample(BaseModel):
     acc: Any = None
     acc_norm: Any = None
     acc_bytes: Any = None
+    acc_mutual_info: Any = None
+    exact_match: Any = None
+
+    @property
+    def texts(self) -> list[str]:
+        return [t for r in self.filtered_resps for t in ([r] if isinstance(r, str) else r)]
+
+    def grade(self, metric: str) -> bool | None:
+        return {"1": True, "1.0": True, "0": False, "0.0": False}.get(str(getattr(self, metric)))
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those that it was graded by. Mutual information counts only where it stands alone."""
+        found = [name for name in _LENGTHS if getattr(self, name) is not None]
+        return found or ["acc" if self.acc_mutual_info is None else _MUTUAL]
 
 
 class _Likelihoods(BaseModel):
@@ -54,8 +70,22 @@ class _Likelihoods(BaseModel):
 class _Question(NamedTuple):
     sample: _Sample
     options: dict[str, float]  # the log-likelihood of each
+    priors: dict[str, float]  # and with no context, where the task asked for that
+
+    def fits_grade(self, target: str | None, metric: str) -> bool:
+        grade = self.sample.grade(metric)
+        return grade is None or (self.pick(metric) == target) == grade
+
+    @property
+    def targets(self) -> tuple[str | None, str | None]:
+        """A target is an option's position or its text, and both are written as text."""
+        by_position = {str(n): name for n, name in enumerate(self.options)}
+        by_text = {name.strip(): name for name in self.options}
+        return by_position.get(self.sample.target), by_text.get(self.sample.target.strip())
 
     def pick(self, metric: str) -> str:
+        if metric == _MUTUAL:
+            return max(self.options, key=lambda o: self.options[o] - self.priors.get(o, 0))
         length = _LENGTHS[metric]
         return max(self.options, key=lambda option: self.options[option] / (length(option) or 1))
 
@@ -70,6 +100,7 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
     # Every filter has the same targets.
     wanted = hints.options.filter or (filters[0] if hints.role == "references" else None)
     wanted = choose("filter", wanted, filters, hints)
+    every = [sample for _, sample in found]
     found = [(record, sample) for record, sample in found if sample.filter == wanted]
 
     field = id_field([sample.doc for _, sample in found], "doc_id", hints)
@@ -77,7 +108,7 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
     is_choice = any(_has_likelihoods(sample) for _, sample in found)
     questions = [_question(record, sample, hints) for record, sample in found if is_choice]
     if hints.role == "references":
-        labels = _targets(questions, hints) if is_choice else [s.target for _, s in found]
+        labels = _targets(questions, hints) if is_choice else _generated(every, wanted, hints)
         for (record, sample), item_id, label in zip(found, ids, labels, strict=True):
             columns = {"item_id": item_id, "label": label}
             yield record.place, with_metadata(columns, sample.doc, "doc")
@@ -86,9 +117,18 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         yield from zip(places, _picks(questions, ids, hints), strict=True)
     else:
         for (record, sample), item_id in zip(found, ids, strict=True):
-            texts = [t for r in sample.filtered_resps for t in ([r] if isinstance(r, str) else r)]
-            text = replies.one_of(texts, record.where, hints)
+            text = replies.one_of(sample.texts, record.where, hints)
             yield record.place, replies.prediction(item_id, text, None, hints)
+
+
+def _generated(samples: list[_Sample], wanted: str, hints: Hints) -> list[str]:
+    """The grades under every filter are evidence of what the targets mean."""
+    graded = [
+        lm_eval_targets.Graded(s.doc, s.target, "".join(s.texts[:1]), s.grade("exact_match"))
+        for s in samples
+    ]
+    labels = lm_eval_targets.labels(graded, hints)
+    return [label for label, s in zip(labels, samples, strict=True) if s.filter == wanted]
 
 
 def _has_likelihoods(sample: _Sample) -> bool:
@@ -108,12 +148,17 @@ def _question(record: Record, sample: _Sample, hints: Hints) -> _Question:
             f"at {record.where}, the likelihoods are not those of two or more different options. "
             "Only tasks that generate a label, or that choose among labels, can be read."
         )
-    return _Question(sample, dict(zip(names, likelihoods, strict=False)))
+    options = dict(zip(names, likelihoods, strict=False))
+    return _Question(sample, options, dict(zip(names, likelihoods[len(names) :], strict=False)))
 
 
 def _picks(questions: list[_Question], ids: list[str], hints: Hints) -> Iterator[Fields]:
-    metrics = [name for name in _LENGTHS if getattr(questions[0].sample, name) is not None]
-    metrics = [hints.options.pick_by] if hints.options.pick_by else metrics or ["acc"]
+    metrics = [hints.options.pick_by] if hints.options.pick_by else questions[0].sample.metrics
+    if metrics == [_MUTUAL] and not all(question.priors for question in questions):
+        raise hints.refusal(
+            f"{_MUTUAL} needs each option's likelihood with no context, which this log lacks. "
+            "Set `pick_by` in sources.yaml to another metric."
+        )
     if any(len({question.pick(name) for name in metrics}) > 1 for question in questions):
         choose("pick_by", None, metrics, hints)
     has_classes = len({frozenset(question.options) for question in questions}) == 1
@@ -123,6 +168,7 @@ def _picks(questions: list[_Question], ids: list[str], hints: Hints) -> Iterator
             yield replies.prediction(item_id, None, "unscored", hints)
             continue
         label = question.pick(metrics[0])
+        _check_grade(question, metrics[0], item_id, hints)
         fields = replies.prediction(item_id, label, None, hints)
         if metrics[0] == "acc":
             odds = {name: math.exp(value - max(values)) for name, value in question.options.items()}
@@ -132,14 +178,19 @@ def _picks(questions: list[_Question], ids: list[str], hints: Hints) -> Iterator
         yield fields
 
 
+def _check_grade(question: _Question, metric: str, item_id: str, hints: Hints) -> None:
+    """A task may bring its own rule under a usual name."""
+    fits = [question.fits_grade(target, metric) for target in question.targets if target]
+    if fits and not any(fits) and not hints.options.pick_by:
+        raise hints.refusal(
+            f"on item {item_id}, the harness's `{metric}` does not follow from the likelihoods, so "
+            "the task picks its option by a rule of its own. To score a usual rule instead, set "
+            "`pick_by` for this file in sources.yaml."
+        )
+
+
 def _targets(questions: list[_Question], hints: Hints) -> list[str]:
-    """A target is an option's position or its text, and both are written as text."""
-    by_position = [
-        {str(n): name for n, name in enumerate(q.options)}.get(q.sample.target) for q in questions
-    ]
-    by_text = [
-        {name.strip(): name for name in q.options}.get(q.sample.target.strip()) for q in questions
-    ]
+    by_position, by_text = zip(*(question.targets for question in questions), strict=True)
     readings = {tuple(map(str, each)) for each in (by_position, by_text) if None not in each}
     if len(readings) > 1:
         readings = {each for each in readings if all(map(_fits_grade, questions, each))}
@@ -152,5 +203,4 @@ def _targets(questions: list[_Question], hints: Hints) -> list[str]:
 
 
 def _fits_grade(question: _Question, target: str) -> bool:
-    grade = question.sample.acc
-    return grade is None or (question.pick("acc") == target) == (grade in ("1", "1.0"))
+    return question.fits_grade(target, question.sample.metrics[0])

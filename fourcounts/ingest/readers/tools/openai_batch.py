@@ -8,11 +8,10 @@ from pydantic import BaseModel
 from fourcounts.ingest.readers.raw import Hints
 from fourcounts.ingest.readers.tools import replies
 from fourcounts.ingest.readers.tools.records import Record, Row, has
+from fourcounts.ingest.readers.tools.replies import Reply
 
 NAME = "OpenAI batch"
 ROLES: tuple[str, ...] = ("predictions",)
-
-_Reply = tuple[str | None, str | None]  # the text, and why the call failed
 
 
 class _Error(BaseModel):
@@ -90,7 +89,13 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         yield record.place, replies.prediction(line.custom_id, text, failure, hints)
 
 
-def _reply(line: _Line, where: str, hints: Hints) -> _Reply:
+def reply_in(body: Record, hints: Hints) -> Reply:
+    """From a body of the Responses endpoint that another tool has kept."""
+    shaped = body.shaped(_Body, hints)
+    return _responses(shaped, shaped.output or [])
+
+
+def _reply(line: _Line, where: str, hints: Hints) -> Reply:
     if line.error or not line.response:
         code = line.error and line.error.code
         return None, "expired" if code == "batch_expired" else replies.error(code)
@@ -110,7 +115,7 @@ def _reply(line: _Line, where: str, hints: Hints) -> _Reply:
     )
 
 
-def _chat(choice: _Choice) -> _Reply:
+def _chat(choice: _Choice) -> Reply:
     message = choice.message
     calls = [call.function or call.custom for call in message.tool_calls or []]
     arguments = [call.arguments or call.input for call in calls or [message.function_call] if call]
@@ -118,8 +123,9 @@ def _chat(choice: _Choice) -> _Reply:
     return text, replies.REFUSED if message.refusal else replies.stop_failure(choice.finish_reason)
 
 
-def _responses(body: _Body, items: list[_Item]) -> _Reply:
-    messages = [item for item in items if item.type == "message" and item.phase != "commentary"]
+def _responses(body: _Body, items: list[_Item]) -> Reply:
+    last = items[replies.after_last_tool([item.type for item in items]) :]
+    messages = [item for item in last if item.type == "message" and item.phase != "commentary"]
     parts = [part for message in messages for part in message.content or []]
     text = replies.text_of(
         [part.text for part in parts if part.type == "output_text"],

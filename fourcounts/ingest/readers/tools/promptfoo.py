@@ -1,94 +1,98 @@
 """promptfoo's results, as JSON or JSON Lines. Each provider and prompt is a model."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
 from fourcounts.ingest.readers import cells
 from fourcounts.ingest.readers.raw import Hints
-from fourcounts.ingest.readers.tools import replies
-from fourcounts.ingest.readers.tools.records import Fields, Record, Row, has, id_field, id_in
+from fourcounts.ingest.readers.tools import promptfoo_replies, promptfoo_tests, replies
+from fourcounts.ingest.readers.tools.promptfoo_replies import Response
+from fourcounts.ingest.readers.tools.promptfoo_tests import Named
+from fourcounts.ingest.readers.tools.records import (
+    CamelCase,
+    Fields,
+    Record,
+    Row,
+    has,
+    id_field,
+    id_in,
+    with_metadata,
+)
 
 NAME = "promptfoo"
-ROLES: tuple[str, ...] = ("predictions",)
+ROLES: tuple[str, ...] = ("predictions", "references")
 
 _ERROR = 2  # failureReason. 1 is a failed assertion, which is a reply like any other.
 _LONGEST_PROMPT_NAME = 60
 
 
-class _CamelCase(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel)
-
-
-class _Named(BaseModel):
-    id: str | None = None
-    label: str | None = None
-
-
-class _Guardrails(BaseModel):
-    flagged: bool | None = None
-
-
-class _Response(_CamelCase):
-    output: Any = None
-    error: Any = None
-    finish_reason: str | None = None
-    is_refusal: bool | None = None
-    guardrails: _Guardrails | None = None
-
-
-class _Result(_CamelCase):
+class _Result(CamelCase):
     test_idx: int
     prompt_idx: int
     prompt_id: str = ""
-    provider: _Named
-    prompt: _Named = _Named()
-    vars: Fields = {}
-    response: _Response | None = None
+    provider: Named
+    prompt: Named = Named()
+    vars: Fields = Field(default={})
+    response: Response | None = None
+    error: Any = None
     failure_reason: int = 0
 
 
 def recognises(head: Sequence[Any], hints: Hints) -> bool:
-    return has(head[0], "testIdx", "promptIdx", "provider") or _listed(head[0]) is not None
+    return has(head[0], "testIdx", "promptIdx", "provider") or _summary(head[0]) is not None
 
 
 def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
-    found = [(record, record.shaped(_Result, hints)) for record in _unpacked(records)]
+    records = list(records)
+    found = [(record, record.shaped(_Result, hints)) for record in _unpacked(records, hints)]
     found.sort(key=lambda pair: pair[1].test_idx)
     results = [result for _, result in found]
     field = id_field([result.vars for result in results], "testIdx", hints)
+    numbers = {result.test_idx: result.test_idx for result in results}
+    if not (field or hints.options.id_field):
+        run = {result.test_idx: result.vars for result in results}
+        numbers = promptfoo_tests.positions(run, records[0].value.get("config"), hints)
     ids = [
-        id_in(result.vars, field, record.where, hints) if field else str(result.test_idx)
+        id_in(result.vars, field, record.where, hints) if field else str(numbers[result.test_idx])
         for record, result in found
     ]
     _check_repeats(results, ids, field, hints)
+    if hints.role == "references":
+        # Which variable holds the right answer is for `columns` to say.
+        for item_id, (record, result) in dict(zip(ids, found, strict=True)).items():
+            others = {name: value for name, value in result.vars.items() if name != field}
+            yield record.place, with_metadata({"item_id": item_id}, others, "vars")
+        return
     models = _models(results, hints)
     keys = [(result.prompt_idx, item_id) for result, item_id in zip(results, ids, strict=True)]
     has_trials = len(set(keys)) < len(keys)
     trials: Counter[tuple[int, str]] = Counter()
     for (record, result), key in zip(found, keys, strict=True):
         trials[key] += 1
-        fields = replies.prediction(key[1], *_reply(result, hints), hints)
+        fields = replies.prediction(key[1], *_reply(result, record, hints), hints)
         fields |= {"model": models[result.prompt_idx]} if len(models) > 1 else {}
         yield record.place, fields | ({"trial": trials[key]} if has_trials else {})
 
 
-def _listed(value: Any) -> list[Any] | None:
+def _summary(value: Any) -> Fields | None:
     summary = value["results"] if has(value, "results", "config") else value
-    if has(summary, "version", "stats", "results") and isinstance(summary["results"], list):
-        return list(summary["results"])
-    return None
+    is_summary = has(summary, "version", "stats", "results")
+    return summary if is_summary and isinstance(summary["results"], list) else None
 
 
-def _unpacked(records: Iterable[Record]) -> Iterator[Record]:
+def _unpacked(records: Iterable[Record], hints: Hints) -> Iterator[Record]:
     for record in records:
-        if (listed := _listed(record.value)) is None:
+        if (summary := _summary(record.value)) is None:
             yield record
-        else:
-            yield from (Record(n, f"row {n}", value) for n, value in enumerate(listed, 1))
+            continue
+        results = [Record(n, f"row {n}", value) for n, value in enumerate(summary["results"], 1)]
+        if "table" in summary and not any(has(result.value, "testIdx") for result in results):
+            results = promptfoo_tests.numbered(record._replace(value=summary), results, hints)
+        yield from results
 
 
 def _check_repeats(results: list[_Result], ids: list[str], field: str | None, hints: Hints) -> None:
@@ -115,7 +119,7 @@ def _models(results: list[_Result], hints: Hints) -> dict[int, str]:
     prompts = {index: _prompt_name(result) for index, result in columns.items()}
     has_prompts = len(set(prompts.values())) > 1
     names = {
-        index: (result.provider.label or result.provider.id or "provider")
+        index: (result.provider.name or "provider")
         + (f" / {prompts[index]}" if has_prompts else "")
         for index, result in columns.items()
     }
@@ -130,28 +134,14 @@ def _models(results: list[_Result], hints: Hints) -> dict[int, str]:
 
 def _prompt_name(result: _Result) -> str:
     """A prompt with no label of its own is labelled with its whole text."""
-    label = result.prompt.label or ""
+    label = result.prompt.label or result.prompt.display or ""
     is_name = 0 < len(label) <= _LONGEST_PROMPT_NAME and label.isprintable() and "{{" not in label
-    return label if is_name else f"prompt {result.prompt_id[:8] or result.prompt_idx}"
+    digest = result.prompt_id or hashlib.sha256(label.encode(errors="replace")).hexdigest()
+    return label if is_name else f"prompt {digest[:8]}"
 
 
-def _reply(result: _Result, hints: Hints) -> tuple[str | None, str | None]:
-    response = result.response or _Response()
-    if response.output == "[output stripped]":
-        raise hints.refusal(
-            "the replies were stripped. Export it again without PROMPTFOO_STRIP_RESPONSE_OUTPUT."
-        )
-    calls = response.output if isinstance(response.output, list) else []
-    arguments = [
-        call["function"]["arguments"]
-        for call in calls
-        if has(call, "function") and has(call["function"], "arguments")
-    ]
-    text = replies.text_of([cells.as_text(response.output)], arguments)
-    if result.failure_reason == _ERROR or response.error:
-        return text, replies.error()
-    if response.is_refusal:
-        return text, replies.REFUSED
-    if response.guardrails and response.guardrails.flagged:
-        return text, replies.FILTERED
-    return text, replies.stop_failure(response.finish_reason)
+def _reply(result: _Result, record: Record, hints: Hints) -> replies.Reply:
+    text, failure = promptfoo_replies.reply(result.response or Response(), record, hints)
+    # `error` also holds a failed assertion's reason, but then there is a response.
+    is_error = result.failure_reason == _ERROR or (result.error and not result.response)
+    return text, replies.error() if is_error else failure

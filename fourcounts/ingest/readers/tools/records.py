@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
 
 from fourcounts.base.text import listing, suggestion
 from fourcounts.ingest.readers import raw
@@ -13,6 +14,10 @@ Fields = dict[str, Any]
 # The line or row that it came from, and its cells by column name.
 Row = tuple[int, Fields]
 Shape = TypeVar("Shape", bound=BaseModel)
+
+
+class CamelCase(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Record(NamedTuple):

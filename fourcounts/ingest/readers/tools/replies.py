@@ -1,5 +1,6 @@
 """A model's reply as a prediction, and why a call counts as failed, in the same words for all."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -19,7 +20,10 @@ _STOPS: dict[str, str | None] = {
     "content_filter": FILTERED,
     "refusal": REFUSED,
 }
+# Anthropic's and Inspect's kinds of block, and then those of OpenAI's Responses.
+_TOOL_BLOCK = re.compile(r"(\w+_)?tool_(use|result)|\w+_call")
 
+Reply = tuple[str | None, str | None]  # the text, and why the call failed
 T = TypeVar("T")
 
 
@@ -39,6 +43,12 @@ def text_of(texts: Sequence[str | None], arguments: Sequence[Any] = ()) -> str |
         return "\n".join(cells.as_text(each) or "" for each in arguments)
     present = [text for text in texts if text is not None]
     return "".join(present) if present else None
+
+
+def after_last_tool(kinds: Sequence[str]) -> int:
+    """Where the reply starts among a message's blocks: text before a tool ran only announces it."""
+    ran = (n for n, kind in enumerate(kinds, 1) if _TOOL_BLOCK.fullmatch(kind))
+    return max(ran, default=0)
 
 
 def one_of(choices: Sequence[T], where: str, hints: Hints) -> T | None:
