@@ -1,8 +1,6 @@
 """The command that lists doubtful references, and writes them out for review."""
 
-import sys
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -13,15 +11,6 @@ from fourcounts.base.text import count, listing, printable
 from fourcounts.cli import options
 from fourcounts.cli.reading import warn_if_stale, warn_of_changes
 from fourcounts.cli.views.terminal import say, warn
-
-_BRIEF = ["rank", "item_id", "reference", "likely_label", "suspicion", "reason"]
-_SHORT = {
-    "strong models agree on another label": "outvoted",
-    "every model is wrong": "all wrong",
-    "negative discrimination": "inverted",
-    "annotators are split": "split",
-    "no annotator chose the reference": "unbacked",
-}
 
 
 @click.command()
@@ -61,7 +50,7 @@ def suspects(
     """
     from fourcounts.base.database import rows
     from fourcounts.build.opening import open_warehouse
-    from fourcounts.cli.views.formats import print_rows
+    from fourcounts.cli.views.suspects import print_suspects, say_chance
     from fourcounts.store.store import read_manifest
     from fourcounts.studies import panels
     from fourcounts.studies.suspects import NAME
@@ -86,40 +75,16 @@ def suspects(
         raise InputError("Test items are held back until `fourcounts freeze` and `fourcounts run`.")
     if output is not None:
         _write_sheets(project, reference, Path(output).expanduser().absolute(), with_held_back)
+        say_chance(found)
         return
     whole = form in ("json", "csv")
     shown = found[: ((0 if whole else 20) if limit is None else limit) or None]
-    if form != "table":
-        print_rows(shown, form, columns if whole else _BRIEF)
-    elif shown:
-        _print_table(shown)
+    print_suspects(shown, form, columns)
     where = f"the {split} split of {reference}" if split else reference
     more = " To see more, raise --limit." if len(shown) < len(found) else ""
     say(f"{count(len(found), 'suspect')} in {where}.{more}")
     warn_if_stale(found, "the suspects")
     warn_of_changes(project)
-
-
-def _print_table(found: list[dict[str, Any]]) -> None:
-    """Each reason is a word, explained below, so that an item takes one line."""
-    from fourcounts.cli.views.layout import QUIET, Page
-
-    page = Page(fit=sys.stdout.isatty())
-    reasons = [row["reason"].split("; ") for row in found]
-    lines = [
-        [
-            *(str(row[name]) for name in _BRIEF[:4]),
-            f"{row['suspicion']:.2f}",
-            ", ".join(_SHORT.get(reason, reason) for reason in own),
-        ]
-        for row, own in zip(found, reasons, strict=True)
-    ]
-    header = ["", "Item", "Reference", "Likely", "Suspicion", "Why"]
-    page.table(header, lines, [True, False, False, False, True, False])
-    page.gap()
-    for reason, word in _SHORT.items():
-        if any(reason in own for own in reasons):
-            page.note(f"{word}: {reason}.", QUIET)
 
 
 def _write_sheets(project: Project, reference: str, output: Path, with_held_back: bool) -> None:

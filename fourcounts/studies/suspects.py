@@ -19,5 +19,9 @@ def compute(store: Store, reference: str) -> dict[str, str]:
     panels.load_items(store, reference)
     panels.load_judgments(store, reference, {})
     outcomes = store.objects.scan(models, "outcomes") if models else None
-    store.run("studies/model_votes", stored=outcomes, limit=panels.MIN_MODELS)
+    store.run("studies/model_skills", stored=outcomes)
+    store.run("studies/model_votes", name="model", limit=panels.MIN_MODELS)
+    store.run("studies/chance_answers")
+    store.run("studies/model_votes", name="chance", limit=panels.MIN_MODELS)
+    store.run("studies/suspects_by_chance")
     return {NAME: sql.render("studies/suspect_labels")}

@@ -25,6 +25,7 @@ class Table:
     is_view: bool
     grain: list[str]
     columns: list[Column]
+    added: tuple[str, ...] = ()  # columns that objects stored by an earlier release lack
 
 
 @functools.cache
@@ -53,6 +54,7 @@ def tables() -> dict[str, Table]:
             is_view="view" in table,
             grain=[column for column, _ in expand(table["grain"])],
             columns=[Column(c, *spec.split(" ", 1)) for c, spec in expand(table["columns"])],
+            added=tuple(table.get("added", ())),
         )
         for name, table in catalog["tables"].items()
     }

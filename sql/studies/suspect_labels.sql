@@ -33,7 +33,6 @@ tallied AS (
         first(label ORDER BY vote DESC, label ASC) FILTER (is_rival) AS rival_label,
         max(vote) FILTER (is_rival) - coalesce(max(vote) FILTER (NOT is_rival), 0) AS margin,
         sign(count(support)) + sign(count(backing)) AS n_panels,
-        bool_or(is_rival AND support > 0.5 + 1e-9 AND n_supporters > 1) AS models_agree,
         coalesce(max(n_models), 0) AS n_models,
         1 - max(share_right) AS share_wrong,
         max(discrimination) AS discrimination,
@@ -47,22 +46,18 @@ tallied AS (
 
 explained AS (
     SELECT
-        *,
-        round((1 + margin / n_panels) / 2, 9) AS suspicion,
+        tallied.*,
+        suspects_by_chance.*,
+        round((1 + tallied.margin / n_panels) / 2, 9) AS suspicion,
         concat_ws(
             '; ',
-            if(models_agree, 'strong models agree on another label', NULL),
-            if(share_wrong > 1 - 1e-9, 'every model is wrong', NULL),
-            -- The correlation's t test, at 2.5%.
-            if(
-                n_models >= 5 AND discrimination < -t(n_models - 2) / sqrt(n_models - 2 + t(n_models - 2) ** 2),
-                'negative discrimination',
-                NULL
-            ),
+            model_doubts.reason,
             if(n_annotated_labels > 1, 'annotators are split', NULL),
             if(n_annotators > 0 AND NOT is_backed, 'no annotator chose the reference', NULL)
         ) AS reason
     FROM tallied
+    LEFT JOIN model_doubts ON tallied.item_id = model_doubts.item_id
+    LEFT JOIN suspects_by_chance ON model_doubts.item_id IS NOT NULL
 )
 
 SELECT
@@ -79,6 +74,9 @@ SELECT
     n_models,
     share_wrong,
     discrimination,
-    n_annotators
+    n_annotators,
+    n_by_chance,
+    beats_chance,
+    note
 FROM explained
 WHERE reason != ''

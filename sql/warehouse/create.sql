@@ -7,7 +7,10 @@ SELECT
             AS {{ column.name | identifier }}{{ ',' if not loop.last }}
 {% endfor %}
 {% if query %}
-    FROM ({{ query }})
+    FROM (
+        {{ query }}
+        {% for name in target.added %}UNION ALL BY NAME (SELECT NULL AS {{ name | identifier }} WHERE FALSE){% endfor %}
+    )
     {% if not target.is_view %}ORDER BY {{ target.grain | map('identifier') | join(', ') }}{% endif %}
 {% else %}
     WHERE FALSE

@@ -4,8 +4,10 @@ import shutil
 
 import openpyxl
 import pytest
+from scipy import stats
 
 from harness.folders import Folder
+from tests import support
 from tests.studies.labelled import by, study, study_folder
 
 LABELS = ["a", "b", "c", "d"]
@@ -51,6 +53,47 @@ def test_synthetic_label_noise_comes_first_and_each_reason_is_given():
     }
     assert [found["split"][c] for c in ("likely_label", "rival_label")] == ["a", "b"]
     assert found["split"]["suspicion"] == (0 + 1 / 2) / 2
+    assert (found["0"]["beats_chance"], found["split"]["beats_chance"]) == (True, None)
+
+
+def test_weak_models_accuse_right_labels_as_often_as_chance_says(folder):
+    rng = random.Random(1)
+    truth = {str(i): "ab"[i % 2] for i in range(200)}
+    folder.write("rubric.yaml", "version: 1\nlabels: [a, b]")
+    files = {"references/v1": truth}
+    for m in range(3):  # each is wrong on 43 of a label's 100 items
+        wrong = {*rng.sample(range(0, 200, 2), 43), *rng.sample(range(1, 200, 2), 43)}
+        files[f"predictions/m{m}"] = {str(i): "ab"[(i + (i in wrong)) % 2] for i in range(200)}
+    for name, labels in files.items():
+        folder.write(f"{name}.csv", support.table("item_id,label", labels.items()))
+    folder.cli("run")
+    found = folder.json("suspects")
+    two_or_three_wrong = stats.binom.sf(1, 3, 0.43)
+    assert found[0]["n_by_chance"] == pytest.approx(200 * two_or_three_wrong, abs=3)
+    assert {row["beats_chance"] for row in found} == {False}
+    assert not any("strong" in row["reason"] for row in found)
+    for form in ("table", "markdown", "csv", "json"):
+        assert "no better than chance" in folder.cli("suspects", "--format", form).stdout
+    assert (
+        "no better than chance" in folder.cli("suspects", "-o", folder.root.parent / "x.csv").stderr
+    )
+    assert "no better than chance" in (folder.root / "warehouse/report.html").read_text("utf-8")
+
+
+def test_weak_models_that_fail_on_the_same_hard_items_do_not_beat_chance():
+    rng = random.Random(2)
+    truth = {str(i): LABELS[i % 4] for i in range(200)}
+
+    def answer(item, label):
+        if int(item) < 64 and rng.random() < 0.85:
+            return LABELS[LABELS.index(label) - 1]
+        return label if rng.random() < 0.8 else rng.choice(LABELS)
+
+    models = {f"m{m}": table({i: answer(i, x) for i, x in truth.items()}) for m in range(3)}
+    first, *_ = study({"labels": LABELS}, table(truth), models)["suspect_labels"]
+    assert first["reason"] == "models agree on another label; every model is wrong"
+    assert first["beats_chance"] is False
+    assert "too weak to overrule a label" in first["note"]
 
 
 def test_models_that_give_the_commonest_label_accuse_nothing():
@@ -72,6 +115,7 @@ def test_cifar10_suspects_hold_items_that_the_review_changed(real):
     assert len(changed) == 54
     top = {row["item_id"] for row in found if row["rank"] <= 100}
     assert len(changed & top) == 17  # as docs/labels.md reports
+    assert all(row["beats_chance"] for row in found)
 
 
 @pytest.fixture(scope="module")

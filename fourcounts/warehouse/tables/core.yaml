@@ -2,7 +2,8 @@
 # of this folder, and their comments and docs/dictionary.md come from them.
 #
 # A table lists its columns in order: a name from `columns`, a name from `groups`, or a mapping of
-# names to `TYPE description` where the column is the table's own.
+# names to `TYPE description` where the column is the table's own. `added` lists the columns that objects
+# stored by an earlier release lack, which are NULL in their rows.
 
 columns:
   model_version: VARCHAR The model's name.

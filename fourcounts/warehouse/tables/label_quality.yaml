@@ -66,6 +66,7 @@ tables:
       - status
   suspect_labels:
     about: The reference labels that the models or the annotators put in doubt, ranked for review.
+    added: [n_by_chance, beats_chance, note]
     grain: [reference_version, item_id]
     columns:
       - reference_version
@@ -84,4 +85,7 @@ tables:
         share_wrong: DOUBLE The share of them that differ from the reference.
         discrimination: DOUBLE The correlation, across those models, of balanced accuracy with matching this reference.
         n_annotators: BIGINT Annotators who gave the item a label.
+        n_by_chance: DOUBLE How many of the version's labels these models would doubt if all were right and each model erred independently. NULL where only annotators doubt the item.
+        beats_chance: BOOLEAN Whether the models' list is clearly at least twice as long as chance would make it. For strong models, a top part of it will do.
+        note: VARCHAR That comparison in words.
       - status
