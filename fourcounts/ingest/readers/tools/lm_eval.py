@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from fourcounts.ingest.readers.cells import Number
 from fourcounts.ingest.readers.raw import Hints
 from fourcounts.ingest.readers.tools import lm_eval_targets, replies
 from fourcounts.ingest.readers.tools.records import (
@@ -54,7 +55,8 @@ class _Sample(BaseModel):
         return [t for r in self.filtered_resps for t in ([r] if isinstance(r, str) else r)]
 
     def grade(self, metric: str) -> bool | None:
-        return {"1": True, "1.0": True, "0": False, "0.0": False}.get(str(getattr(self, metric)))
+        value = getattr(self, metric)
+        return {1.0: True, 0.0: False}.get(float(value)) if isinstance(value, Number) else None
 
     @property
     def metrics(self) -> list[str]:

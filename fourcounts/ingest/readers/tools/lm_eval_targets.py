@@ -40,16 +40,18 @@ def labels(samples: Sequence[Graded], hints: Hints) -> list[str]:
         return [known[target] for target in targets]
     if not _are_positions(samples):
         return targets
-    readings = {r for r in _from_docs(samples) if all(map(Graded.fits, samples, r))}
-    if not readings and (learnt := _from_right_replies(samples)):
-        readings = {learnt} if all(map(Graded.fits, samples, learnt)) else set()
-    if len(readings) != 1:
+    possible = filter(None, (*_from_docs(samples), _from_right_replies(samples)))
+    readings = {each for each in possible if all(map(Graded.fits, samples, each))}
+    # Any list in `doc` fits where no reply was right.
+    if len({tuple(map(_loose, each)) for each in readings}) != 1 or not any(
+        sample.is_right for sample in samples
+    ):
         raise hints.refusal(
             f"the targets ({listing(sorted(set(targets)), 4)}) look like positions among choices "
             "that the log does not hold. Set `target_labels` for this file in sources.yaml to the "
             "task's `doc_to_choice`, or give the references in a file of their own."
         )
-    return list(readings.pop())
+    return list(min(readings, key=lambda each: (sum(map(len, each)), each)))
 
 
 def _are_positions(samples: Sequence[Graded]) -> bool:

@@ -61,8 +61,8 @@ def numbered(summary: Record, results: list[Record], hints: Hints) -> list[Recor
         column, key = columns[name], _key(result.vars)
         if seen[column, key] >= len(rows[key]):
             raise hints.refusal(
-                f"at {record.where}, the result is not one test of one provider and prompt. "
-                "Give each provider an `id` of its own, and run promptfoo again."
+                f"at {record.where}, the result has no row of its own in the file's table. Give "
+                "each provider an `id` of its own if two share one, and run promptfoo again."
             )
         numbers = {"testIdx": rows[key][seen[column, key]], "promptIdx": column}
         found.append(record._replace(value=record.value | numbers))

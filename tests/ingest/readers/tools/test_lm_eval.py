@@ -63,10 +63,14 @@ def test_what_could_be_read_in_several_ways_is_asked_about(save):
 
 def test_positions_that_the_grades_do_not_explain_need_their_labels(save):
     lines = lines_of(samples("index"))
-    for kept in (lines[1:], lines[2:3]):  # no right reply shows what 0 is
+    # No right reply shows what 0 is; and then `options` in `doc` fits the grades as well.
+    for kept in (lines[2:3], [*lines[:2], lines[2] | {"filtered_resps": ["unsure"]}]):
         path = save(kept, lines=True)
         refused("Set `target_labels`", path, "references")
         assert "ripe" in labels(path, "references", target_labels="ripe,green")
+    no_lists = [line | {"doc": {}} for line in lines]
+    refused("Set `target_labels`", save(no_lists[1:], lines=True), "references")
+    assert labels(save(no_lists, lines=True), "references") == GOLD
     refused("no label for the target 1", samples("index"), "references", target_labels=["ripe"])
 
 
