@@ -9,7 +9,6 @@ CASE
     ELSE nullif(trim({{ cell }}, {{ spaces | literal }}), '')
 END
 {% endmacro %}
-CREATE OR REPLACE TEMP TABLE raw AS
 WITH cells AS (
     {{ cells }}
 ),

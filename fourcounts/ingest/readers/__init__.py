@@ -14,7 +14,7 @@ from fourcounts.ingest.readers import compressed
 from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.ingest.readers.raw import Answers, Hints, Loaded, Role
 
-__all__ = ["SUFFIXES", "Loaded", "load", "name_of"]
+__all__ = ["SUFFIXES", "WORKBOOKS", "Loaded", "load", "name_of"]
 
 # Modules are named, not imported, so that listing a folder does not load Arrow.
 _READERS = {
@@ -23,6 +23,9 @@ _READERS = {
     ".txt": "text_file",
     ".xlsx": "workbook",
     ".xlsm": "workbook",
+    ".xls": "workbook",
+    ".xlsb": "workbook",
+    ".ods": "workbook",
     ".json": "json_file",
     ".jsonl": "json_file",
     ".ndjson": "json_file",
@@ -35,15 +38,10 @@ _READERS = {
     ".ddb": "duckdb_file",
     ".db": "duckdb_file",
 }
-_UNREAD_WORKBOOKS = {
-    ".xls": "an Excel 97-2003 workbook",
-    ".xlsb": "a binary Excel workbook",
-    ".ods": "an OpenDocument spreadsheet",
-    ".numbers": "a Numbers spreadsheet",
-}
 # What another tool may have written, and `tools` is therefore asked about first.
 _TOOL_SUFFIXES = (".json", ".jsonl", ".ndjson", ".eval")
 SUFFIXES = (*_READERS, ".eval")
+WORKBOOKS = {suffix for suffix, reader in _READERS.items() if reader == "workbook"}
 
 
 def name_of(path: Path) -> str | None:
@@ -76,8 +74,8 @@ def load(
         return frames.read(con, source, hints)
 
     suffix = _suffix_of(source)
-    if kind := _UNREAD_WORKBOOKS.get(source.suffix.lower()):
-        raise hints.refusal(f"this is {kind}, which cannot be read. Save it as .xlsx or CSV.")
+    if source.suffix.lower() == ".numbers":
+        raise hints.refusal("a Numbers spreadsheet cannot be read. Save it as .xlsx or CSV.")
     if suffix is None:
         raise hints.refusal(
             f"this kind of file cannot be read. Save it as one of: {', '.join(SUFFIXES)}."

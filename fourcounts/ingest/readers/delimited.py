@@ -5,13 +5,18 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fourcounts.base.database import Connection
 from fourcounts.base.text import count
 from fourcounts.ingest.readers import cells, encoding, layout, limits, raw
 from fourcounts.ingest.readers.layout import Layout
 from fourcounts.ingest.readers.raw import Hints, Loaded
+
+# Each chunk's SQL takes time to plan, in proportion to the columns.
+_LEAST_ROWS = 2048
 
 Record = tuple[int, list[str]]
 
@@ -25,8 +30,8 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
         records = _records(file, found, hints)
         _, headers = next(records)
         raw.check_headers(headers, hints, found.header_line)
-        table = pa.concat_tables(_chunks(records, len(headers), found, hints))
-    keys = raw.create(con, headers, table, "readers/listed_cells")
+        chunks = _chunks(records, len(headers), found, hints)
+        keys = raw.create(con, headers, chunks, "readers/tidy_raw")
     return Loaded(keys, "line", has_decimal_commas=found.delimiter == ";")
 
 
@@ -69,7 +74,7 @@ def _chunks(
         if len(row) == width:
             lines.append(line)
             texts += row
-            if len(texts) >= raw.CHUNK_CELLS:
+            if len(texts) >= raw.CHUNK_CELLS and len(lines) >= _LEAST_ROWS:
                 yield _chunk(lines, texts, width)
                 lines, texts = [], []
         elif _is_filled(row):
@@ -95,7 +100,10 @@ def _is_filled(row: list[str]) -> bool:
 
 
 def _chunk(lines: list[int], texts: list[str], width: int) -> pa.Table:
-    rows = pa.LargeListArray.from_arrays(
-        pa.arange(0, len(texts) + 1, width), cells.text_array(texts)
-    )
-    return pa.table({"line": pa.array(lines, pa.int64()), "texts": rows})
+    """Trimmed, with no empty row, and with a null for each empty cell."""
+    trimmed = pc.utf8_trim(cells.text_array(texts), raw.SPACES)
+    is_empty = pc.equal(trimmed, "")
+    flat = pc.if_else(is_empty, None, trimmed)
+    kept = np.flatnonzero(~is_empty.to_numpy(zero_copy_only=False).reshape(-1, width).all(axis=1))
+    columns = {f"c{i}": flat.take(kept * width + i) for i in range(width)}
+    return pa.table({"line": np.array(lines, np.int64)[kept], **columns})

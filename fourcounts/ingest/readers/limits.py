@@ -2,8 +2,9 @@
 
 CELL_CHARACTERS = 1 << 26
 COLUMNS = 16_384  # as in Excel, and enough for a probability for each of 10,000 labels
+SHEET_ROWS = 1 << 22  # four times what Excel opens
 JSON_DEPTH = 100
-GZIP_BYTES = PARQUET_BYTES = 16 << 30
+ARROW_BYTES = GZIP_BYTES = PARQUET_BYTES = 16 << 30
 WORKBOOK_BYTES = 2 << 30
 # Tables seldom shrink to less than a hundredth. A file made to fill a disk shrinks to a thousandth.
 EXPANSION = 500

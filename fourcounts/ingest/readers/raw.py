@@ -1,7 +1,7 @@
 """The last step of every reader: name the columns, trim the cells and write `raw`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -103,12 +103,16 @@ def check_headers(headers: Sequence[str], hints: Hints, line: int | None = None)
 
 
 def create(
-    con: Connection, headers: Sequence[str], table: "pa.Table", template: str, **context: Any
+    con: Connection,
+    headers: Sequence[str],
+    tables: Iterable["pa.Table"],
+    template: str,
+    **context: Any,
 ) -> list[str]:
     """Writes `raw` and returns its keys.
 
-    `headers` have passed `check_headers`. The SQL in `template` reads `table` as `arrow_rows`,
-    and gives `line` and a text column `c0`, `c1`... for each of them.
+    `headers` have passed `check_headers`. The SQL in `template` reads each of `tables`, one at
+    least, as `arrow_rows`. It gives the rows of `raw`, with the columns' `keys`.
     """
     keys = [key_of(header) for header in headers]
     unnamed = [position for position, key in enumerate(keys) if not key]
@@ -118,12 +122,14 @@ def create(
             name += "_"
         keys[position] = name
 
-    cells = sql.render(template, width=len(keys), **context)
-    con.register("arrow_rows", table)
-    try:
-        con.execute(sql.render("readers/raw", cells=cells, keys=keys, spaces=SPACES))
-    finally:
-        con.unregister("arrow_rows")
+    query = sql.render(template, keys=keys, **context)
+    for position, table in enumerate(tables):
+        verb = "INSERT INTO raw" if position else "CREATE OR REPLACE TEMP TABLE raw AS"
+        con.register("arrow_rows", table)
+        try:
+            con.execute(f"{verb} {query}")
+        finally:
+            con.unregister("arrow_rows")
     if not unnamed:
         return keys
     query = sql.render("readers/filled_cells", keys=[keys[position] for position in unnamed])
@@ -139,11 +145,11 @@ def create_from_arrow(con: Connection, headers: Sequence[str], table: "pa.Table"
 
     types = table.schema.types[1:]
     names = ["line", *(f"c{position}" for position in range(len(types)))]
-    return create(
-        con,
-        headers,
-        table.rename_columns(names),
+    cells = sql.render(
         "readers/arrow_cells",
+        width=len(types),
         floats={i for i, kind in enumerate(types) if pa.types.is_floating(kind)},
         nested={i for i, kind in enumerate(types) if pa.types.is_nested(kind)},
     )
+    tables = [table.rename_columns(names)]
+    return create(con, headers, tables, "readers/raw", cells=cells, spaces=SPACES)

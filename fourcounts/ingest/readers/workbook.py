@@ -1,47 +1,57 @@
-"""Excel workbooks. `line` is the row's number in its sheet."""
+"""Workbooks. `line` is the row's number in its sheet."""
 
 import bisect
-import contextlib
 import itertools
-import re
 import warnings
 import zipfile
 from pathlib import Path
 from typing import IO, Any
 
-import openpyxl
 import pyarrow as pa
-from openpyxl.utils import get_column_letter
 
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
-from fourcounts.ingest.readers import cells, choice, layout, limits, raw
+from fourcounts.ingest.readers import cells, choice, layout, limits, other_workbooks, raw, xlsx
 from fourcounts.ingest.readers.raw import Hints, Loaded
-from fourcounts.ingest.readers.sheet_cells import Cells, SheetReader
+from fourcounts.ingest.readers.sheet_cells import Cells
 
 Rows = dict[int, Cells]
+Book = xlsx.Book | other_workbooks.Book
 
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
-_AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_OTHER_KINDS = {
+    ".xls": "an Excel 97-2003 workbook",
+    ".xlsb": "a binary Excel workbook",
+    ".ods": "an OpenDocument spreadsheet",
+}
 
 
 def read(con: Connection, path: Path, hints: Hints) -> Loaded:
+    kind = _OTHER_KINDS.get(path.suffix.lower())
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        if file.read(4) == _OLD_OR_ENCRYPTED:
+        if not kind and file.read(4) == _OLD_OR_ENCRYPTED:
             raise hints.refusal(
                 "this workbook has a password, or is in the old .xls format. "
                 "Save it as .xlsx with no password."
             )
         try:
-            rows, merged = _read_sheet(file, hints)
-        except InputError:
+            _check_size(file, hints)
+            file.seek(0)
+            book = other_workbooks.Book(file) if kind else xlsx.Book(file)
+            name = _sheet_name(book, hints)
+            rows, merges = dict(book.rows(name)), book.merges(name)
+            book.check(name, hints)
+        except (InputError, KeyboardInterrupt, SystemExit):
             raise
-        except Exception as error:  # openpyxl meets damage with errors of nearly every type
+        except BaseException as error:  # damage gives errors of nearly every type, and Rust panics
             raise hints.refusal(
-                "this is not an Excel workbook, or it is damaged or cut short. "
-                "Save it again, or give it the suffix of its real format."
+                f"this is not {kind or 'an Excel workbook'}, or it is damaged, cut short or has a "
+                "password. Save it again, or give it the suffix of its real format."
             ) from error
+    if not rows:
+        raise hints.refusal(f"the sheet `{name}` is empty. Fill it, or name another.")
 
+    merged = merges or []
     _fill_down(rows, merged)
     top = _header_line(rows, hints)
     # In a header of two rows, the names that need only one are merged across both.
@@ -49,6 +59,11 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
     header = rows[top]
     body = {line: row for line, row in rows.items() if line > top}
     _check_merges(body, merged, header, hints)
+    if merges is None and any(header.keys() - row.keys() for row in body.values()):
+        raise hints.refusal(
+            f"it has cells that are merged down a column, which in {kind} cannot be told from "
+            "empty ones. Save it as .xlsx."
+        )
 
     columns = sorted(set(header).union(*body.values()))
     headers = [header.get(column, "") for column in columns]
@@ -59,38 +74,9 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
     return Loaded(raw.create_from_arrow(con, headers, table), "row")
 
 
-def _read_sheet(file: IO[bytes], hints: Hints) -> tuple[Rows, list[Any]]:
-    """The chosen sheet's rows, and its merged ranges."""
-    with zipfile.ZipFile(file) as archive:
-        _check_size(archive, hints)
-        books = [name for name in archive.namelist() if name.endswith("workbook.xml")]
-        awaits_calculation = any(_AWAITS_CALCULATION.search(archive.read(name)) for name in books)
-    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    with contextlib.closing(book):
-        name = _sheet_name(book, hints)
-        reader = SheetReader(book[name])
-        rows: Rows = {}
-        for line, row in reader.rows():
-            if line in rows or not 0 < line < 1 << 31:
-                raise ValueError(f"impossible row number {line}")
-            rows[line] = row
-
-    # XlsxWriter stores 0 for every formula, and asks Excel to calculate when it opens the file.
-    placeholder = awaits_calculation and reader.formulas_are_all_zero and reader.first_formula
-    if place := reader.first_uncalculated or placeholder:
-        raise hints.refusal(
-            f"the formula in {get_column_letter(place[1])}{place[0]} of the sheet `{name}` was "
-            "never calculated. Open the workbook in a spreadsheet program, recalculate and save it."
-        )
-    if not rows:
-        raise hints.refusal(f"the sheet `{name}` is empty. Fill it, or name another.")
-    merged = list(reader.merged_cells.mergeCell) if reader.merged_cells else []
-    return dict(sorted(rows.items())), merged
-
-
-def _check_size(archive: zipfile.ZipFile, hints: Hints) -> None:
+def _check_size(file: IO[bytes], hints: Hints) -> None:
     """zipfile never unpacks more than the size that a member declares."""
-    members = archive.infolist()
+    members = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
     most = limits.unpacked_bytes(sum(m.compress_size for m in members), limits.WORKBOOK_BYTES)
     if sum(member.file_size for member in members) > most:
         raise hints.refusal(
@@ -99,16 +85,14 @@ def _check_size(archive: zipfile.ZipFile, hints: Hints) -> None:
         )
 
 
-def _sheet_name(book: Any, hints: Hints) -> str:
-    sheets = {sheet.title: sheet for sheet in book.worksheets}
+def _sheet_name(book: Book, hints: Hints) -> str:
     if hints.options.sheet is not None:
-        return choice.named(hints.options.sheet, sheets, "sheet", hints)
-    if len(sheets) == 1:
-        return str(next(iter(sheets)))
+        return choice.named(hints.options.sheet, book.names, "sheet", hints)
+    if len(book.names) == 1:
+        return book.names[0]
     headers = {}
-    for name, sheet in sheets.items():
-        reader = SheetReader(sheet)
-        if rows := dict(itertools.islice(reader.rows(), layout.SAMPLE_LINES)):
+    for name in book.names:
+        if rows := dict(itertools.islice(book.rows(name), layout.SAMPLE_LINES)):
             headers[name] = rows[_header_line(rows, hints)].values()
     return choice.likeliest(headers, "sheet", hints)
 
