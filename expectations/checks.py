@@ -97,9 +97,9 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
         ),
         Check(
             "no_closing_totals",
-            "A sheet does not end in a row of figures under a word such as Total.",
-            "{n} closing row[s] of totals",
-            "Such a row is left out. If it is an item, move it up.",
+            "A sheet has no total or subtotal: a row of figures beside a word such as Total.",
+            "{n} row[s] of totals or subtotals",
+            "Such a row is left out. If it is an item, change that word, or add a cell of text.",
             blocking=False,
         ),
     ),

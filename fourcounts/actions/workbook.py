@@ -1,7 +1,9 @@
 """Streams queries into an Excel workbook, in which text is only ever text."""
 
 import datetime
+import io
 import math
+import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,7 @@ from fourcounts.base.errors import InputError
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 
+_SHEET_NAMES = {"history": "history_"}  # Excel keeps the name History for itself
 _ADVICE = "Nothing was exported. Name other tables, or use --format csv or parquet."
 
 
@@ -35,16 +38,24 @@ def write_workbook(con: Connection, sheets: Mapping[str, str], path: Path, scrat
         "use_zip64": True,
         "default_date_format": "yyyy-mm-dd hh:mm:ss",
     }
+    # XlsxWriter leaves its archive open after a failure. On a full disk, closing would fail too.
+    packed = io.BytesIO()
     try:
-        with xlsxwriter.Workbook(str(path), options) as book:
+        with xlsxwriter.Workbook(packed, options) as book:
             for name, query in sheets.items():
                 _fill(book, name, con.execute(query))
-    except FileCreateError as error:
-        raise InputError(f"Nothing was exported: {error}.") from error
+        path.write_bytes(packed.getbuffer())
+    except (FileCreateError, OSError) as error:
+        if error.__context__:  # close the archive now, while `packed` is open
+            traceback.clear_frames(error.__context__.__traceback__)
+        raise InputError(
+            f"Nothing was exported: {error}. Check the free space and permissions of {path.parent}."
+        ) from error
 
 
 def _fill(book: Any, name: str, result: Connection) -> None:
-    sheet, bold, plain = book.add_worksheet(name), book.add_format({"bold": 1}), book.add_format()
+    sheet = book.add_worksheet(_SHEET_NAMES.get(name, name))
+    bold, plain = book.add_format({"bold": 1}), book.add_format()
     header = [column[0] for column in result.description]
     for column, title in enumerate(header):
         sheet.set_column(column, column, min(max(len(title) + 3, 12), 40))

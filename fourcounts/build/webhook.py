@@ -3,9 +3,11 @@
 import contextlib
 import html
 import json
-import time
-from collections.abc import Sequence
+import logging
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from urllib.parse import unquote
 
 from fourcounts.base import environment
 from fourcounts.base.files import replacing
@@ -15,7 +17,8 @@ from fourcounts.build.alerts import Alert
 from fourcounts.store.fingerprints import fingerprint
 
 TIMEOUT_SECONDS, ATTEMPTS, FIRST_PAUSE_SECONDS = 10, 4, 0.5
-MOST_ALERTS, MOST_CHARACTERS = 20, 1_000
+LONGEST_PAUSE_SECONDS = 30  # whatever Retry-After asks for
+MOST_ALERTS, MOST_CHARACTERS, MOST_QUOTED = 20, 1_000, 200
 
 
 def is_configured() -> bool:
@@ -56,28 +59,62 @@ def _message(project: Project, alerts: Sequence[Alert]) -> dict[str, object]:
 
 
 def _post(message: dict[str, object]) -> str | None:
-    """The URL is a secret, so no problem quotes it. urllib3's own retries would log it."""
+    """The URL is a secret, so no problem quotes it."""
     import requests
+    from urllib3 import Retry
 
-    for attempt in range(ATTEMPTS):
-        time.sleep(attempt * FIRST_PAUSE_SECONDS)
-        try:
-            with requests.post(
-                environment.text("WEBHOOK_URL") or "",
-                json=message,
-                timeout=environment.number("WEBHOOK_TIMEOUT") or TIMEOUT_SECONDS,
-                allow_redirects=False,
-                stream=True,
-            ) as response:
-                status = response.status_code
-        except (ValueError, OverflowError):
-            return "needs an http or https FOURCOUNTS_WEBHOOK_URL, and a number as its time-out"
-        except OSError as error:
-            problem = f"could not be reached ({type(error).__name__})"
-        else:
-            if status < 300:
-                return None
-            problem = f"answered {status}"
-            if status < 500 and status not in (408, 429):
-                break
-    return problem
+    url = environment.text("WEBHOOK_URL") or ""
+    retry = Retry(
+        total=ATTEMPTS - 1,
+        allowed_methods=["POST"],
+        status_forcelist=[408, 429, *range(500, 600)],
+        backoff_factor=FIRST_PAUSE_SECONDS,
+        retry_after_max=LONGEST_PAUSE_SECONDS,
+        raise_on_status=False,
+    )
+    try:
+        timeout = environment.number("WEBHOOK_TIMEOUT") or TIMEOUT_SECONDS
+        with _unlogged(), requests.Session() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+            response = session.post(
+                url, json=message, timeout=timeout, allow_redirects=False, stream=True
+            )
+            with response:
+                if response.status_code < 300:
+                    return None
+                said = b""
+                with contextlib.suppress(OSError):
+                    said = next(response.iter_content(MOST_CHARACTERS), b"")
+                return f"answered {response.status_code}{_quoted(said, url)}"
+    except requests.exceptions.InvalidHeader:
+        return "answered with a header that is not valid, such as its Retry-After"
+    except (ValueError, OverflowError):
+        return "needs an http or https FOURCOUNTS_WEBHOOK_URL, and a number as its time-out"
+    except OSError as error:
+        cause = getattr(error.args[0], "reason", error) if error.args else error
+        return f"could not be reached ({type(cause).__name__})"
+
+
+def _quoted(said: bytes, url: str) -> str:
+    """The service's own words, without any part of the URL that they repeat."""
+    text = " ".join(said.decode(errors="replace").split())
+    parts = {part for form in (url, unquote(url)) for part in re.findall(r"[\w-]{5,}", form)}
+    for part in sorted(parts, key=len, reverse=True):
+        text = text.replace(part, "...")
+    return f" ({printable(text[:MOST_QUOTED])})" if text else ""
+
+
+@contextlib.contextmanager
+def _unlogged() -> Iterator[None]:
+    """urllib3 logs the URL of each attempt."""
+
+    def never(record: logging.LogRecord) -> bool:
+        return False
+
+    with contextlib.ExitStack() as stack:
+        for name in ("connection", "connectionpool", "util.retry"):
+            logger = logging.getLogger(f"urllib3.{name}")
+            logger.addFilter(never)
+            stack.callback(logger.removeFilter, never)
+        yield

@@ -1,4 +1,4 @@
-"""Leaves out the rows with which people close a spreadsheet, such as `Total, 148, 147`."""
+"""Leaves out the rows in which a spreadsheet sums up others, such as `Total, 148, 147`."""
 
 import re
 from pathlib import Path
@@ -6,21 +6,51 @@ from pathlib import Path
 from fourcounts import sql
 from fourcounts.base.database import Connection, rows
 from fourcounts.base.text import fold
-from fourcounts.ingest.readers import Loaded
+from fourcounts.ingest.readers import WORKBOOKS, Loaded
 
-_SHEETS = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
+_SHEETS = {".csv", ".tsv", ".txt", *WORKBOOKS}
 _LAST_LINES = 10
+_FIRST_COLUMNS = 50  # which show well enough whether a row is an item
 _WORD = re.compile(
     r"((grand |sub-?)?totals?( [a-z]+)?|sum|count|average|avg|mean|overall|accuracy)\s*[:=]?"
 )
 _FIGURE = re.compile(r"[-+$€£]?[0-9][0-9., ]*%?|[0-9]+ ?(/|of) ?[0-9]+|#[A-Z/0]+[!?]?")
+# The words of Excel's Subtotal command and pivot tables, also in German, French and Spanish.
+_PHRASE = (
+    r"(?i:([^\x1f]{0,60}? |)"
+    r"((?:sub|sub-|sous-)?totals?|sum|count|average|avg|mean|overall|accuracy|max|min|result"
+    r"|(?:gesamt|teil|zwischen)?(?:ergebnis|summe|anzahl|mittelwert)"
+    r"|somme|nombre|moyenne|suma|cuenta|promedio)"
+    r"([:=]?|:? [^\x1f]{1,60}))"
+)
 
 
 def drop(con: Connection, source: object, loaded: Loaded) -> list[str]:
-    """Deletes such rows from the end of `raw`, and returns their words and places."""
+    """Deletes such rows from `raw`, and returns their words and places."""
     if not isinstance(source, Path) or loaded.tool or _suffix(source) not in _SHEETS:
         return []
-    dropped = []
+    names = [f"col_{key}" for key in loaded.columns[:_FIRST_COLUMNS]]
+    dropped = _subtotals(con, names) | _closing(con) if names else {}
+    return [f"{dropped[line]} ({loaded.counted_in} {line})" for line in sorted(dropped)]
+
+
+def _subtotals(con: Connection, names: list[str]) -> dict[int, str]:
+    """Anywhere in the sheet, where the other rows show that they are no items."""
+    figure = f"(?:{_FIGURE.pattern})"
+    among_figures = rf"(?:{figure}\x1f)*{_PHRASE}(?:\x1f{figure})*"
+    pattern = rf"{among_figures}|(?is:(?:.*\x1f)?(?:sub-?)?total:?\x1f.*)"
+    found: dict[int, str] = {}
+    if rows(con, sql.render("ingest/suspect_rows", names=names, pattern=pattern))[0]["Count"]:
+        query = sql.render("ingest/subtotals", names=names, figure=figure, phrase=f"^{_PHRASE}$")
+        found = dict(con.execute(query).fetchall())
+        con.execute("DELETE FROM raw WHERE line IN (SELECT unnest(?::BIGINT[]))", [list(found)])
+    con.execute("DROP TABLE suspect_rows")
+    return found
+
+
+def _closing(con: Connection) -> dict[int, str]:
+    """At the end of the sheet, where the word alone is enough."""
+    dropped = {}
     for row in rows(con, sql.render("ingest/last_rows", most=_LAST_LINES)):
         line = row.pop("line")
         filled = {column: text for column, text in row.items() if text}
@@ -31,8 +61,8 @@ def drop(con: Connection, source: object, loaded: Loaded) -> list[str]:
         if column != next(iter(filled)) or not _sums_up(con, line, column, word):
             break
         con.execute("DELETE FROM raw WHERE line = ?", [line])
-        dropped.append(f"{word} ({loaded.counted_in} {line})")
-    return dropped[::-1]
+        dropped[line] = word
+    return dropped
 
 
 def _suffix(path: Path) -> str:

@@ -5,13 +5,15 @@ import os
 from importlib.metadata import version
 from pathlib import Path
 
+import platformdirs
+
 from fourcounts.base.files import replacing
 
 
 def cache_folder() -> Path | None:
     """The user's cache, where it can be made."""
     with contextlib.suppress(OSError, RuntimeError):  # the second: there is no home folder
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "fourcounts"
+        folder = platformdirs.user_cache_path("fourcounts", appauthor=False)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder if os.access(folder, os.W_OK) else None
     return None

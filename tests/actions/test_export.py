@@ -68,7 +68,7 @@ def test_csv_guards_formulas_as_printed_csv_does(odd, tmp_path):
 def test_xlsx_keeps_text_as_text(odd, tmp_path):
     odd.cli("export", "outcomes", "history", "checks", "--output", tmp_path / "out.xlsx")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames == ["outcomes", "history", "checks"]
+    assert book.sheetnames == ["outcomes", "history_", "checks"]
     columns = {cells[0].value: cells[1:] for cells in book["outcomes"].columns}
     assert sorted((c.value, c.data_type) for c in columns["ref_note"]) == sorted(
         (note, "s") for note in NOTES

@@ -14,8 +14,12 @@ class Hook(BaseHTTPRequestHandler):
         if reply == "silence":
             self.server.closing.wait()
         else:
-            self.send_response(reply)
+            status, headers, text = reply if isinstance(reply, tuple) else (reply, {}, "")
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
             self.end_headers()
+            self.wfile.write(text.encode())
 
     def log_message(self, *_):
         pass

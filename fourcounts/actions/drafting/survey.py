@@ -1,8 +1,6 @@
 """Reads the user's files, and sums up each column."""
 
-import contextlib
 import re
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +10,7 @@ from fourcounts import sql
 from fourcounts.actions.drafting import words
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
-from fourcounts.base.text import column_key, fold, suggestion
+from fourcounts.base.text import column_key, suggestion
 from fourcounts.ingest import readers, totals
 from fourcounts.ingest.discovery import files_in
 from fourcounts.ingest.readers.options import ReaderOptions
@@ -20,8 +18,6 @@ from fourcounts.ingest.readers.raw import Role
 from fourcounts.rubric.keys import MAX_LABELS
 
 _FEW_ROWS = 20  # in which every label may well occur only once
-_WORKBOOKS = {".xlsx", ".xlsm"}
-_TOP_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -123,7 +119,7 @@ def survey(
     (sizes,) = rows(con, sql.render("drafting/sizes", relation=relation))
     if not sizes["n_rows"]:
         raise InputError(f"{path}: it has a header but no rows. Fill it, or leave it out.")
-    spelling = _spellings(files[0], options.sheet) | {column_key(n): n.strip() for n in names}
+    spelling = _spellings(files[-1], loaded) | {column_key(n): n.strip() for n in names}
     columns = {key: Column(key, spelling.get(key, key)) for key in keys}
     query = sql.render("drafting/columns", relation=relation, keys=list(columns), most=MAX_LABELS)
     for row in rows(con, query):
@@ -152,7 +148,8 @@ def _options_for(path: Path, options: ReaderOptions, loaded: readers.Loaded) -> 
     """Those of the given options that bear on a file of this kind."""
     suffixes = set(map(str.lower, path.suffixes))
     bears = {
-        "sheet": suffixes & _WORKBOOKS,
+        "sheet": suffixes & readers.WORKBOOKS,
+        "encoding": True,
         "table": suffixes & {".duckdb", ".ddb", ".db"},
         **dict.fromkeys(("score_is", "other_label"), "score" in loaded.columns or loaded.tool),
     }
@@ -160,23 +157,10 @@ def _options_for(path: Path, options: ReaderOptions, loaded: readers.Loaded) -> 
     return {key: value for key, value in given.items() if bears.get(key, loaded.tool)}
 
 
-def _spellings(path: Path, sheet: str | None) -> dict[str, str]:
+def _spellings(path: Path, loaded: readers.Loaded) -> dict[str, str]:
     """How a file spells its headers, so that a model keeps the name GPT-4o."""
-    if path.suffix.lower() in _WORKBOOKS:
-        cells = _top_cells(path, sheet)
-    else:
+    if not (cells := loaded.headers):
         with path.open("rb") as file:
             head = file.read(16_000).decode("utf-8-sig", errors="replace")
         cells = re.split(r'[,;\t"\r\n]', head)
     return {column_key(cell): " ".join(cell.split()) for cell in reversed(cells)}
-
-
-def _top_cells(path: Path, sheet: str | None) -> list[str]:
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(path, read_only=True, data_only=True, keep_links=False)
-        with contextlib.closing(book):
-            sheets = [s for s in book.worksheets if fold(s.title) == fold(sheet or s.title)]
-            top = [row for s in sheets for row in s.iter_rows(max_row=_TOP_ROWS, values_only=True)]
-    return [cell for row in top for cell in row if isinstance(cell, str)]

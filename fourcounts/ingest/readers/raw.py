@@ -69,6 +69,7 @@ class Loaded:
     counted_in: CountedIn
     tool: str | None = None  # whose output this is, where the columns were taken from one
     has_decimal_commas: bool = False  # as the dialect suggests: 1,500 is then one and a half
+    headers: Sequence[str] = ()  # as a workbook spells them
 
 
 def key_of(header: str) -> str:

@@ -71,7 +71,7 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
     arrays = [cells.text_array([row.get(column) for row in body.values()]) for column in columns]
     table = pa.table([pa.array(list(body), pa.int64()), *arrays], names=["line", *headers])
     cells.check_lengths(table, hints, "row")
-    return Loaded(raw.create_from_arrow(con, headers, table), "row")
+    return Loaded(raw.create_from_arrow(con, headers, table), "row", headers=headers)
 
 
 def _check_size(file: IO[bytes], hints: Hints) -> None:

@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -98,3 +99,33 @@ def test_the_limit_on_a_cell():
 def test_the_limit_on_unpacking(tmp_path):
     path = write(tmp_path, gzip.compress(bytes(1 << 20)) * 129, "m.csv.gz")
     assert "unpacks to over 128 MiB" in refusal(path)
+
+
+@pytest.mark.parametrize("codec", ["zstd", "lz4"])
+@pytest.mark.parametrize("new", [pa.ipc.new_file, pa.ipc.new_stream])
+@pytest.mark.parametrize("is_coded", [False, True])
+def test_the_limit_on_an_arrow_file(tmp_path, monkeypatch, codec, new, is_coded):
+    texts = pa.array(["x" * 1_000_000, None, "y" * 1_000_000])
+    table = pa.table({"a": ["a", "", "c"], "b": texts.dictionary_encode() if is_coded else texts})
+    path = tmp_path / "m.arrow"
+    with new(path, table.schema, options=pa.ipc.IpcWriteOptions(compression=codec)) as writer:
+        writer.write_table(table, max_chunksize=2)
+    monkeypatch.setattr(limits, "ARROW_BYTES", 2_010_000)
+    assert len(read(path)[1]) == 2
+    monkeypatch.setattr(limits, "ARROW_BYTES", 1_990_000)
+    assert "the limit for an Arrow file" in refusal(path)
+
+
+@pytest.mark.parametrize("codec", ["uncompressed", "zstd", "lz4"])
+@pytest.mark.parametrize("method", ["write_ipc", "write_ipc_stream"])
+def test_arrow_files_from_polars_are_within_the_limit(tmp_path, codec, method):
+    frame = pl.DataFrame({"a": ["x" * 20, None], "b": pl.Series(["p", "q"], dtype=pl.Categorical)})
+    getattr(frame, method)(tmp_path / "m.arrow", compression=codec)
+    assert read(tmp_path / "m.arrow")[1] == [(1, "x" * 20, "p"), (2, None, "q")]
+
+
+def test_arrow_rows_that_take_no_room_count_too(tmp_path):
+    table = pa.table({"a": pa.Array.from_buffers(pa.null(), 1 << 30, [None])})
+    with pa.ipc.new_file(tmp_path / "m.arrow", table.schema) as writer:
+        writer.write_table(table)
+    assert "unpacks to over 128 MiB" in refusal(tmp_path / "m.arrow")

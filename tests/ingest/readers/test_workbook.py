@@ -111,3 +111,29 @@ def test_what_is_no_workbook_is_refused(tmp_path, path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(129 << 20))
     assert "unpacks to over 128 MiB" in refusal(path)
+
+
+def rewritten(path, before, after):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert before in parts["xl/worksheets/sheet1.xml"]
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content.replace(before, after) if "sheet1" in name else content)
+    return path
+
+
+def test_no_row_is_lost_to_a_wrong_size_or_order(path):
+    rows = [HEADER, ["a", "x"], ["b", "y"]]
+    short = rewritten(workbook(path, items=rows), b'ref="A1:B3"', b'ref="A1:A2"')
+    assert read(short)[1] == [(2, "a", "x"), (3, "b", "y")]
+    assert "damaged" in refusal(rewritten(path, b'<row r="2"', b'<row r="9"'))
+
+
+def test_a_number_that_is_no_date_stays_a_number(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet, date = book.add_worksheet(), book.add_format({"num_format": "yyyy-mm-dd"})
+        sheet.write(0, 0, "label")
+        sheet.write(1, 0, 20240201, date)
+        sheet.write_formula(2, 0, "=B1", date, "#VALUE!")
+    assert read(path)[1] == [(2, "20240201"), (3, "#VALUE!")]
