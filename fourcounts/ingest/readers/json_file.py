@@ -38,10 +38,11 @@ _DECODER = json.JSONDecoder(
 
 def read(con: Connection, path: Path, hints: Hints) -> Loaded:
     with path.open(encoding=encoding.settle(path, hints)) as file:
-        if _has_lines(file, path):
-            return _create(con, _lines(file, hints), hints, "line")
-        text = file.read().rstrip(SPACES)
-    return _create(con, _items(_decode(text, hints) if text else [], hints), hints, "row")
+        is_named_lines = path.suffix.lower() in (".jsonl", ".ndjson")
+        if not opening(file).startswith("[{") if is_named_lines else has_lines(file):
+            return _create(con, lines(file, hints, _DECODER), hints, "line")
+        document = decode(file.read(), hints, _DECODER) if opening(file) else []
+    return _create(con, _items(document, hints), hints, "row")
 
 
 def opening(file: IO[str]) -> str:
@@ -51,10 +52,8 @@ def opening(file: IO[str]) -> str:
     return start
 
 
-def _has_lines(file: IO[str], path: Path) -> bool:
+def has_lines(file: IO[str]) -> bool:
     """pandas and Hugging Face datasets give JSON Lines the suffix .json too."""
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
-        return not opening(file).startswith("[{")
     filled = filter(None, (text.strip(SPACES) for text in file))
     first, has_more = next(filled, ""), any(filled)
     file.seek(0)
@@ -65,17 +64,17 @@ def _has_lines(file: IO[str], path: Path) -> bool:
         return False
 
 
-def _decode(text: str, hints: Hints, line: int | None = None) -> object:
+def decode(text: str, hints: Hints, decoder: json.JSONDecoder, line: int | None = None) -> object:
     """One line of a file, or all of it."""
-    start = len(text) - len(text.lstrip(SPACES))
     try:
-        return _DECODER.decode(text[start:])
+        return decoder.decode(text.strip(SPACES))
     except json.JSONDecodeError as error:
+        skipped = text.count("\n", 0, len(text) - len(text.lstrip(SPACES)))
         raise hints.refusal(
             f"this is not valid JSON ({error.msg.removesuffix(' at')} at character {error.colno}). "
             f"{f'{_LINES_ADVICE} ' if line else ''}Mend it or, if the file was cut short, "
             "export it again.",
-            line or text.count("\n", 0, start) + error.lineno,
+            line or skipped + error.lineno,
         ) from error
     except _RepeatedKeyError as key:
         raise hints.refusal(
@@ -85,13 +84,13 @@ def _decode(text: str, hints: Hints, line: int | None = None) -> object:
         raise hints.refusal(_TOO_DEEP, line) from error
 
 
-def _lines(file: IO[str], hints: Hints) -> Iterator[Record]:
+def lines(file: IO[str], hints: Hints, decoder: json.JSONDecoder) -> Iterator[Record]:
     for line, text in enumerate(file, 1):
         if not (text := text.strip(SPACES)):
             continue
         if text.startswith("["):
             raise hints.refusal(f"this starts a JSON array. {_LINES_ADVICE}", line)
-        if not isinstance(fields := _decode(text, hints, line), dict):
+        if not isinstance(fields := decode(text, hints, decoder, line), dict):
             raise hints.refusal(f"this is JSON, but not an object. {_LINES_ADVICE}", line)
         yield line, fields
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, Protocol
 import pyarrow as pa
 
 from fourcounts.base.database import Connection
+from fourcounts.base.errors import InputError
 from fourcounts.ingest.readers import cells, raw
 from fourcounts.ingest.readers.raw import Hints, Loaded
 from fourcounts.ingest.readers.tools import (
@@ -67,7 +68,7 @@ def _read_json(con: Connection, path: Path, hints: Hints) -> Loaded | None:
         try:
             for record in islice(records, _HEAD):
                 head.append(record)
-        except documents.DamagedError as error:
+        except InputError as error:  # in a file that is no tool's, that is for its reader to say
             damage = error
         values = [record.value for record in head]
         tool = next((tool for tool in _TOOLS if head and tool.recognises(values, hints)), None)
