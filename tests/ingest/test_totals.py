@@ -13,9 +13,7 @@ def left_out(tmp_path, lines):
     path.write_text("\n".join(lines), "utf-8")
     loaded = readers.load(_CONNECTION, path, shown="s", expected=())
     dropped = totals.drop(_CONNECTION, path, loaded)
-    assert _CONNECTION.execute("SELECT count(*) FROM raw").fetchone() == (
-        len(lines) - 1 - len(dropped),
-    )
+    assert len(_CONNECTION.execute("FROM raw").fetchall()) == len(lines) - 1 - len(dropped)
     return [int(text.rpartition(" ")[2][:-1]) for text in dropped]
 
 

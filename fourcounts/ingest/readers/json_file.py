@@ -41,7 +41,7 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
         is_named_lines = path.suffix.lower() in (".jsonl", ".ndjson")
         if not opening(file).startswith("[{") if is_named_lines else has_lines(file):
             return _create(con, lines(file, hints, _DECODER), hints, "line")
-        document = decode(file.read(), hints, _DECODER) if opening(file) else []
+        document = decode(file.read(), hints, _DECODER)
     return _create(con, _items(document, hints), hints, "row")
 
 
@@ -67,7 +67,7 @@ def has_lines(file: IO[str]) -> bool:
 def decode(text: str, hints: Hints, decoder: json.JSONDecoder, line: int | None = None) -> object:
     """One line of a file, or all of it."""
     try:
-        return decoder.decode(text.strip(SPACES))
+        return decoder.decode(text.strip(SPACES) or "[]")
     except json.JSONDecodeError as error:
         skipped = text.count("\n", 0, len(text) - len(text.lstrip(SPACES)))
         raise hints.refusal(

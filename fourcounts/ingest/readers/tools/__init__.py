@@ -68,7 +68,9 @@ def _read_json(con: Connection, path: Path, hints: Hints) -> Loaded | None:
         try:
             for record in islice(records, _HEAD):
                 head.append(record)
-        except InputError as error:  # in a file that is no tool's, that is for its reader to say
+        except InputError as error:
+            if not head and path.suffix.lower() == ".json":
+                raise
             damage = error
         values = [record.value for record in head]
         tool = next((tool for tool in _TOOLS if head and tool.recognises(values, hints)), None)
