@@ -69,8 +69,6 @@ def _read_json(con: Connection, path: Path, hints: Hints) -> Loaded | None:
             for record in islice(records, _HEAD):
                 head.append(record)
         except InputError as error:
-            if not head and path.suffix.lower() == ".json":
-                raise
             damage = error
         values = [record.value for record in head]
         tool = next((tool for tool in _TOOLS if head and tool.recognises(values, hints)), None)

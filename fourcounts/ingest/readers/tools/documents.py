@@ -19,6 +19,8 @@ def opened(path: Path, hints: Hints) -> Iterator[tuple[CountedIn, Iterator[Recor
         if json_file.has_lines(file):
             lines = json_file.lines(file, hints, DECODER)
             yield "line", (Record(line, f"line {line}", value) for line, value in lines)
+        elif json_file.opening(file).startswith("[{"):  # if it is damaged, no reader can do better
+            yield "row", iter(list(_whole(file, hints)))
         else:
             yield "row", _whole(file, hints)
 
