@@ -31,7 +31,7 @@ class Check:
     blocking: bool = True
 
 
-_TWO_WAYS = "For one such as 1,500 or 1.500, set `decimal` in sources.yaml."
+_TWO_WAYS = "For one such as 1,500 or 1.500, write 1500 or 1.5, or set `decimal` in sources.yaml."
 _IDS_PRESENT = Check(
     "ids_are_present",
     "Every row has an item id.",
@@ -62,6 +62,15 @@ _IDS_ALIKE = Check(
     "No two ids differ only by letter case or leading zeros.",
     "{n} id[s] differing from another only by case or leading zeros",
     "They are taken as different items. If they are one, spell them the same.",
+    blocking=False,
+)
+
+# Only where no rubric was given, so it belongs to no suite.
+INFERRED_LABELS = Check(
+    "inferred_labels_are_labels",
+    "No label that was inferred from the references is a usual way to write no label.",
+    "{n} label[s] that may mean no label, scored as a class",
+    "Give a rubric that lists each under `ignore`, to leave its items out, or under `labels`.",
     blocking=False,
 )
 
@@ -249,7 +258,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "There is a label, a probability for every label, or a score and a threshold.",
             "{n} file[s] with no way to an answer",
             "Add a `label` column, a `p_<label>` column for every label, or `score` and a "
-            "`threshold` in the rubric.",
+            "`threshold` in the rubric (or `fourcounts score --threshold`).",
         ),
         Check(
             "confidences_are_in_range",
@@ -269,8 +278,37 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "none of its {n} id[s] is in any reference version",
             "Use the same item ids in both files.",
         ),
+        Check(
+            "label_is_not_the_reference",
+            "A `label` that is right on every item has no other column of answers beside it, or "
+            "is named in sources.yaml.",
+            "`label` equals the references throughout, and may be a copy of them",
+            "Say which column has the model's answers, under `columns` in sources.yaml: "
+            "{label: THAT_COLUMN}, or {label: label} for a perfect model, or {reference: label} "
+            "to answer from scores. Without a sources.yaml, drop the column that is not the "
+            "model's, and call its answers `label`.",
+        ),
         _SINGLE_LABELS,
         _NO_DUPLICATES,
+        Check(
+            "confidence_is_in_the_answer",
+            "With two labels, `confidence` is not under 0.5 for just one of the answers.",
+            "`confidence` looks like the probability of one label, since it is under 0.5 for "
+            "{n} answer[s]",
+            "It is read as the confidence in the answer given, so ROC AUC and calibration may be "
+            "wrong. If it is the probability of the positive label, name it `score`: in the "
+            "file, under `columns` in sources.yaml, or with `fourcounts score --score`.",
+            blocking=False,
+        ),
+        Check(
+            "score_is_not_a_confidence",
+            "With two labels, `score` is not from 0.5 to 1 whichever the answer.",
+            "`score` looks like the confidence in the answer given, since it is high with both",
+            "It is read as higher for the positive label, so ROC AUC and thresholds may be wrong. "
+            "If it is a confidence, name it `confidence`: in the file, under `columns` in "
+            "sources.yaml, or with `fourcounts score --confidence`.",
+            blocking=False,
+        ),
         Check(
             "answers_name_one_label",
             "No answer is a list of labels.",
@@ -282,7 +320,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "answers_are_spelled_as_labels",
             "No invalid answer is nearly a label.",
             "{n} answer[s] close to a label, and so invalid. These `aliases` would match them",
-            "Add those that are right to sources.yaml.",
+            "Add those that are right to sources.yaml, or give each to `fourcounts score --alias`.",
             blocking=False,
         ),
     ),
@@ -339,7 +377,8 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Every prediction is a label or an abstention.",
             "{n} prediction[s] with text that is no label",
             "They count as wrong. In sources.yaml, `aliases` maps other spellings, and `extract` "
-            "takes the label from a longer reply.",
+            "takes the label from a longer reply. So do `fourcounts score --alias` and "
+            "`fourcounts score --extract`.",
             blocking=False,
         ),
         Check(

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal
 
 from fourcounts.expectations.custom import Rule
@@ -9,12 +10,16 @@ from fourcounts.expectations.custom import Rule
 if TYPE_CHECKING:
     import pandas as pd
 
-Reading = Literal["text", "number", "number if any", "date", "time", "true or false"]
+Reading = Literal[
+    "text", "number", "number if any", "number or text", "date", "time", "true or false"
+]
 
 _ARITHMETIC = re.compile(r"_(mean|median|stdev|sum|quantile|z_scores)_")
 _ORDER = re.compile(r"_(increasing|decreasing|greater_than_b)$")
 _BOUNDS = re.compile(r"expect_column_(values|min|max)_to_be_between")
 _NUMERIC_TYPES = re.compile(r"u?int|float|double|decimal|number", re.IGNORECASE)
+_BOOLEAN_TYPES = re.compile(r"bool", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?")
 
 
 def readings(rule: Rule, expectation: Any) -> dict[str, Reading]:
@@ -33,7 +38,12 @@ def convert(cells: "pd.Series", reading: Reading) -> "pd.Series":
     if reading == "true or false":
         words = dict.fromkeys(("true", "yes", "y", "t", "x", "1"), True)
         words |= dict.fromkeys(("false", "no", "n", "f", "0"), False)
-        return cells.astype("string").str.lower().map(words)
+        # With NumPy's types, as pandas reads a CSV: GX knows Arrow's by another name.
+        return cells.astype("string").str.lower().astype(object).map(words)
+    if reading == "number or text":  # exact, since long ids differ in their last digits
+        return cells.map(lambda c: Decimal(str(c)) if _NUMBER.fullmatch(str(c)) else c).astype(
+            object
+        )
     if reading in ("date", "time"):
         times = pd.to_datetime(cells, errors="coerce", format="ISO8601", utc=True)
         return times.dt.date if reading == "date" else times.dt.tz_localize(None)
@@ -47,12 +57,17 @@ def _of_subjects(rule: Rule, expectation: Any) -> Reading:
         return "number"
     if _ORDER.search(rule.type):
         return "number if any"
+    if rule.type.endswith("_values_to_be_equal"):
+        return "number or text"
     if _BOUNDS.fullmatch(rule.type):  # GX has parsed the bounds that are dates
         return _like([expectation.min_value, expectation.max_value])
     if partition := kwargs.get("partition_object"):
         return _like(partition.get("bins") or partition.get("values"))
-    if all(map(_NUMERIC_TYPES.match, kwargs.get("type_list") or [kwargs.get("type_") or ""])):
+    types = kwargs.get("type_list") or [kwargs.get("type_") or ""]
+    if all(map(_NUMERIC_TYPES.match, types)):
         return "number"
+    if all(map(_BOOLEAN_TYPES.match, types)):
+        return "true or false"
     pairs = [value for pair in kwargs.get("value_pairs_set") or [] for value in pair]
     return _like(kwargs.get("value_set") or pairs)
 

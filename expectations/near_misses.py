@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from fourcounts.base.text import fold
+from fourcounts.expectations.label_lists import is_list
 from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary
 from fourcounts.store.store import Store
 
 MOST_TEXTS = 200  # for each input, the commonest
 _LONGEST_ALIAS = 60
-_LIST_MARKS = re.compile(r"\s*(?:[,;|+/&\n]|\band\b)\s*")
 _WORDS = re.compile(r"[^\W_]+")
 
 
@@ -37,7 +37,7 @@ def note_predictions(
             summaries[owner], "labels_are_single" if is_habit else "answers_name_one_label", lists
         )
         near = (
-            (text, _nearest(text, by_words), n) for text, n in texts if not _is_list(text, labels)
+            (text, _nearest(text, by_words), n) for text, n in texts if not is_list(text, labels)
         )
         aliases = [
             (f"{json.dumps(t, ensure_ascii=False)}: {label}", n) for t, label, n in near if label
@@ -59,12 +59,7 @@ def _note(summary: Summary, check: str, cases: list[tuple[str, int]]) -> None:
 
 
 def _lists(texts: Iterable[tuple[str, int]], labels: Mapping[str, str]) -> list[tuple[str, int]]:
-    return [(f"`{text[:_LONGEST_ALIAS]}`", n) for text, n in texts if _is_list(text, labels)]
-
-
-def _is_list(text: str, labels: Mapping[str, str]) -> bool:
-    pieces = {piece.strip("[](){}'\" ") for piece in _LIST_MARKS.split(text)} - {""}
-    return len(pieces) > 1 and pieces <= labels.keys()
+    return [(f"`{text[:_LONGEST_ALIAS]}`", n) for text, n in texts if is_list(text, labels)]
 
 
 def _words(text: str) -> str:

@@ -35,6 +35,7 @@ class Summary:
     findings: dict[str, Finding] = field(default_factory=dict)
     skipped: Collection[str] = ()
     unmet: dict[str, list[Observation]] = field(default_factory=dict)  # by check
+    awaits_references: bool = False  # what was found holds only until the references change
 
     def note(self, check: str, examples: list[str]) -> None:
         self.findings[check] = Finding(len(examples), examples[:MAX_EXAMPLES])
@@ -51,12 +52,17 @@ class Summary:
 
 def judge(suite: Suite, summaries: Mapping[str, Summary]) -> dict[str, list[CheckResult]]:
     """The verdict of each of the suite's checks on each summary."""
+    return results_of(SUITES[suite], summaries)
+
+
+def results_of(
+    checks: Sequence[Check], summaries: Mapping[str, Summary]
+) -> dict[str, list[CheckResult]]:
     if not summaries:
         return {}
-    checks = SUITES[suite]
     named = {name for s in summaries.values() for name in (*s.findings, *s.unmet)}
     if unknown := named - {check.name for check in checks}:
-        raise LookupError(f"findings for checks that the suite {suite} lacks: {unknown}")
+        raise LookupError(f"findings for checks that the suite lacks: {unknown}")
     cases = [(key, check.name) for key in summaries for check in checks]
     counts: list[suites.Row] = [
         {"check": name, "n_failing": summaries[key].count(name)} for key, name in cases

@@ -4,6 +4,9 @@ from fourcounts.actions.drafting import words
 from fourcounts.base import settings_file
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import column_key, listing, means_no_label, natural_key
+from fourcounts.expectations import label_lists
+from fourcounts.expectations.checks import INFERRED_LABELS
+from fourcounts.expectations.runner import Summary, results_of
 from fourcounts.rubric.keys import MAX_LABELS
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.manifest import Kind, Part
@@ -16,10 +19,19 @@ def of_labels(store: Store) -> Rubric:
     scan = store.objects.scan([part.object], "references")
     found = store.run("ingest/labels", rows=scan, most=MAX_LABELS + 1).fetchall()
     labels = [label for (label,) in found]
+    label_lists.refuse(part.path, labels)
+    _warn_of_no_labels(store, labels)
     if len(labels) == 1:
         labels += _other_labels(store, labels[0], part.path)
     keys = {"version": "1", "labels": sorted(labels, key=natural_key)}
     return settings_file.from_mapping(Rubric, keys, "the rubric drawn from the references' labels")
+
+
+def _warn_of_no_labels(store: Store, labels: list[str]) -> None:
+    (file,) = (file for file in store.manifest.files.values() if file.kind == "references")
+    summary = Summary(file.verdict.input)
+    summary.note(INFERRED_LABELS.name, sorted(f"`{x}`" for x in labels if means_no_label(x)))
+    file.verdict.checks += results_of([INFERRED_LABELS], {"": summary})[""]
 
 
 def _parts(store: Store, kind: Kind) -> list[Part]:

@@ -91,6 +91,9 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             n_rows=n_rows,
             counted_in=loaded.counted_in,
             has_float_ids=bool(has_float_ids),
+            label_is_assumed=source.kind == "predictions"
+            and "label" in cells
+            and not (loaded.tool or reading.one_hot or "label" in map(column_key, reading.columns)),
             threshold=reading.threshold.fixed if reading.threshold else None,
         )
         store.objects.write(parts[name].object, source.kind, query)

@@ -67,6 +67,7 @@ class Part(BaseModel):
     n_rows: int
     counted_in: str
     has_float_ids: bool = False  # such as 4.0
+    label_is_assumed: bool = False  # taken for the answers by its name alone
     threshold: float | None = None
 
 

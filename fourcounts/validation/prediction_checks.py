@@ -11,7 +11,7 @@ from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.staging.views import answer_source, load_predictions
 from fourcounts.store.manifest import Manifest, Part
 from fourcounts.store.store import Store
-from fourcounts.validation import parts, references
+from fourcounts.validation import column_checks, parts, references
 
 MATCHES = "model_matches_references"
 
@@ -25,6 +25,8 @@ def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[s
     collect(store.con, summaries, "prediction_cells")
     sizes = {name: sum(p.n_rows for p in shards.values()) for name, shards in candidates.items()}
     near_misses.note_predictions(store, summaries, sizes)
+    unrelated = column_checks.note_numbers(store, candidates, summaries)
+    rivals = column_checks.rivals(store, candidates, unrelated)
     objects = reference_objects(manifest)
     if objects:
         scan = store.objects.scan(objects, "references")
@@ -35,10 +37,17 @@ def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[s
         has_float_ids = any(part.has_float_ids for part in everything)
         collect(store.con, summaries, "no_match", references=scan, has_float_ids=has_float_ids)
         _name_near_ids(store, summaries, scan)
+        if rivals:
+            column_checks.note_copies(
+                store, rivals, summaries, references=scan, has_float_ids=has_float_ids
+            )
     unread = any(f.verdict.refused for f in manifest.files.values() if f.kind == "references")
     for name, summary in summaries.items():
         if not objects or (unread and summary.count(MATCHES)):
             summary.skipped = [MATCHES]
+        summary.awaits_references = bool(
+            name in rivals or summary.skipped or summary.count(MATCHES)
+        )
         summary.note(
             "answers_can_be_derived",
             [

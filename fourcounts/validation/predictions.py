@@ -9,7 +9,7 @@ from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Model, Verdict, now
 from fourcounts.store.store import Store
 from fourcounts.validation import parts, revisions
-from fourcounts.validation.prediction_checks import MATCHES, reference_objects, summarise
+from fourcounts.validation.prediction_checks import reference_objects, summarise
 
 
 def names(manifest: Manifest) -> list[str]:
@@ -48,9 +48,7 @@ def check(store: Store, models: Sequence[str]) -> None:
     for name, checks in judge("predictions", summaries).items():
         model = manifest.models.setdefault(name, Model(first_seen_at=now()))
         model.verdict = Verdict(input=summaries[name].input, checks=checks)
-        model.awaits_references = (
-            model.verdict.failed(MATCHES) or MATCHES in summaries[name].skipped
-        )
+        model.awaits_references = summaries[name].awaits_references
         parts.advise_on_deleted(model.verdict, "predictions", name, kept[name])
         if not model.verdict.refused:
             revisions.accept(store, model, candidates[name])

@@ -88,7 +88,14 @@ SELECT
     'no_invalid_predictions' AS check_name,
     count(*) AS n,
     -count(*) AS line,
-    format('{} ({:,}, such as {})', quoted(scored.raw_prediction), count(*), min(scored.item_id)) AS example
+    format('{} ({:,}, such as {}{})', quoted(scored.raw_prediction), count(*), min(scored.item_id), if(
+        trim(lower(scored.raw_prediction), ' .') IN (
+            SELECT words.label_key FROM reference_words AS words
+            WHERE words.code = unanswerable_code()
+        ),
+        ': it is the references'' word for unanswerable, so add it to `abstain` in the rubric',
+        ''
+    )) AS example
 FROM scored
 INNER JOIN pairs ON scored.pair = pairs.pair
 WHERE scored.answer = invalid_code()

@@ -18,3 +18,17 @@ def test_the_model_supplies_the_second_class():
 def test_answers_that_show_no_second_class_are_refused(answers):
     with pytest.raises(fourcounts.InputError, match="every item has the label `1`"):
         fourcounts.score(frame(["1", "1"]), frame(answers))
+
+
+def test_lists_of_labels_are_refused_unless_a_rubric_declares_them():
+    items = frame(["bug", "ui", "bug|ui"])
+    with pytest.raises(fourcounts.InputError, match=r"several labels in one cell: `bug\|ui`"):
+        fourcounts.score(items, items)
+    declared = fourcounts.score(items, items, {"version": 1, "labels": ["bug", "ui", "bug|ui"]})
+    assert declared.scorecard["n_correct"].to_list() == [3]
+
+
+def test_a_label_that_usually_means_none_is_warned_of():
+    items = frame(["a", "b", "NA", "-100"])
+    checks = fourcounts.score(items, items).checks.filter(check_name="inferred_labels_are_labels")
+    assert checks.select("severity", "examples").rows() == [("warning", ["`-100`", "`NA`"])]

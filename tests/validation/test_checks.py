@@ -190,6 +190,8 @@ def test_every_check_has_a_test():
     tested.add(("references", "slices_are_bounded"))  # in test_sources.py
     # in ingest/readers/tools/test_figures.py
     tested |= {("references", "references_pass_review"), ("files", "annotations_pass_review")}
+    columns = ("label_is_not_the_reference", "confidence_is_in_the_answer")  # test_column_checks.py
+    tested |= {("predictions", name) for name in (*columns, "score_is_not_a_confidence")}
     assert CHECKS.keys() == tested | {("scores", name) for name in apart}
 
 
@@ -221,6 +223,8 @@ def test_the_rest_is_scored_with_duplicates_counted_once(faulty):
     assert [tuple(card.values()) for card in cards] == [
         ("constant", "v1", 20, 10),
         ("constant", "v2", 18, 9),
+        ("contrary", "v1", 20, 0),
+        ("contrary", "v2", 18, 0),
         ("near", "v1", 20, 17),
         ("near", "v2", 18, 17),
         ("sloppy", "v1", 20, 18),

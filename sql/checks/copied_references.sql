@@ -1,0 +1,29 @@
+-- Models whose `label` is that of some reference version on every labelled item that they have.
+-- Grain: owner.
+{% set id = 'plain_id(%s.item_id)' if has_float_ids else '%s.item_id' %}
+WITH truth AS (
+    SELECT
+        refs.item_id,
+        words.code
+    FROM {{ references }} AS refs
+    INNER JOIN reference_words AS words ON refs.label_key = words.label_key
+    WHERE is_label(words.code) AND NOT refs.is_flagged
+),
+
+compared AS (
+    SELECT
+        own.owner,
+        bool_or(words.code IS NOT DISTINCT FROM truth.code) AS agrees
+    FROM checked_rows AS own
+    INNER JOIN truth ON {{ id % 'own' }} = {{ id % 'truth' }}
+    LEFT JOIN answer_words AS words ON own.label_key = words.label_key
+    WHERE own.owner IN ({{ names | map('literal') | join(', ') }})
+    GROUP BY own.owner, own.item_id, own.label_key
+)
+
+SELECT
+    owner,
+    count(*) AS n_items
+FROM compared
+GROUP BY owner
+HAVING bool_and(agrees)
