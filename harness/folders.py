@@ -35,7 +35,7 @@ class Folder:
         return Folder(shutil.copytree(self.root, root))
 
     def cli(self, *arguments, status=0, input=None, dagster=False):
-        """Runs a command in this process, and holds it to an exit status.
+        """Runs a command in this process, and holds it to an exit status unless that is None.
 
         Without `dagster`, a run goes through the same stages but is not recorded.
         """
@@ -43,7 +43,7 @@ class Folder:
         result = CliRunner().invoke(
             main, command, input=input, obj=None if dagster else runner.run, catch_exceptions=False
         )
-        assert result.exit_code == status, result.output
+        assert status in (None, result.exit_code), result.output
         return result
 
     def json(self, *arguments, status=0):

@@ -10,7 +10,7 @@ import duckdb
 from fourcounts import sql
 from fourcounts.actions import destinations
 from fourcounts.actions.workbook import write_workbook
-from fourcounts.base.database import Connection
+from fourcounts.base.database import Connection, new_database
 from fourcounts.base.errors import InputError
 from fourcounts.base.files import replacing
 from fourcounts.base.project import Project
@@ -68,13 +68,9 @@ def _tables(con: Connection, names: Sequence[str]) -> dict[str, Table]:
 def _write(con: Connection, tables: list[Table], form: str, path: Path, scratch: Path) -> None:
     target = literal(str(path))
     if form == "duckdb":
-        con.execute(f"ATTACH {target} AS standalone (TYPE duckdb, STORAGE_VERSION 'v1.0.0')")
-        try:
+        with new_database(con, "standalone", path):
             for table in tables:
                 con.execute(_render("standalone", table))
-            con.execute("CHECKPOINT standalone")
-        finally:
-            con.execute("DETACH standalone")
     elif form == "xlsx":
         sheets = {table.name: _render("cells", table, as_csv=False) for table in tables}
         write_workbook(con, sheets, path, scratch)

@@ -1,10 +1,12 @@
 """DuckDB connections, and the few ways in which Python values enter SQL."""
 
 import atexit
+import contextlib
 import functools
+import shutil
 import tempfile
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +43,28 @@ def connect(spill: Path | None = None) -> Connection:
     _set(con, "memory_limit", "a size such as 4GB", limit)
     _set(con, "threads", "a whole number, 1 or more", None)
     return con
+
+
+@contextlib.contextmanager
+def new_database(con: Connection, name: str, path: Path) -> Iterator[None]:
+    """Attaches a new file to fill, in the oldest storage format so that DuckDB 1.x can open it.
+
+    It has no log, which would wait for the disk after each comment: a crash discards the file.
+    """
+    with contextlib.ExitStack() as stack:
+        built = path
+        if "?" in str(path.resolve()):  # DuckDB cannot write there: it takes the rest for a query
+            built = Path(stack.enter_context(tempfile.TemporaryDirectory()), name)
+        options = "TYPE duckdb, STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
+        con.execute(f"ATTACH {literal(str(built))} AS {name} ({options})")
+        try:
+            yield
+            con.execute(f"CHECKPOINT {name}")  # a full disk must fail here, not unheard
+        finally:
+            with contextlib.suppress(duckdb.Error):
+                con.execute(f"USE memory; DETACH {name}")
+        if built != path:
+            shutil.move(built, path)
 
 
 @functools.cache

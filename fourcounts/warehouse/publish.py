@@ -1,12 +1,10 @@
 """Publishes the store as a new warehouse.duckdb, swapped in whole."""
 
-import contextlib
 
-import duckdb
 
+from fourcounts.base.database import new_database
 from fourcounts.base.files import replacing, signature
 from fourcounts.base.project import Project
-from fourcounts.sql import literal
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Verdict, now
 from fourcounts.store.objects import file_name
@@ -32,18 +30,11 @@ def publish(store: Store, project: Project, holdings: Holdings) -> None:
     record_history(manifest)
     store.commit()
     with replacing(project.warehouse) as temporary:
-        # The oldest storage format, so that DuckDB 1.x clients can open the file.
-        # No log: it would wait for the disk after each comment, and a crash discards the file.
-        options = "TYPE duckdb, STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
-        store.con.execute(f"ATTACH {literal(str(temporary))} AS warehouse ({options})")
-        try:
+        with new_database(store.con, "warehouse", temporary):
             # Several tables and views read each object, and none is rewritten meanwhile.
             store.con.execute("SET parquet_metadata_cache = true")
             build(store, holdings, str(project.store))
-            store.con.execute("CHECKPOINT warehouse")  # a full disk must fail here, not unheard
-        finally:
-            with contextlib.suppress(duckdb.Error):
-                store.con.execute("RESET parquet_metadata_cache; USE memory; DETACH warehouse")
+            store.con.execute("RESET parquet_metadata_cache")
         # A client that wrote to the old file may have left a log, which the new one must not get.
         project.warehouse_log.unlink(missing_ok=True)
     manifest.published = Publication(

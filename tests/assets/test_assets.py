@@ -176,6 +176,8 @@ def test_a_folder_whose_name_means_something_in_a_url(tmp_path, monkeypatch, nam
     folder = Folder(tmp_path / "all" / name)
     folder.write("rubric.yaml", "version: 1\nlabels: [cat, dog]\n")
     folder.cli("run", dagster=True)
+    assert folder.json("query", "SELECT rubric_version FROM rubric") == [{"rubric_version": "1"}]
+    folder.cli("export", "--standalone")
     assert [path.name for path in folder.root.parent.iterdir()] == [name]
     assert (folder.root / "warehouse/dagster/history/runs.db").exists()
     with view_of(folder) as view:
