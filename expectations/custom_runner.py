@@ -15,6 +15,7 @@ from fourcounts.expectations import custom_cells
 from fourcounts.expectations.custom import OwnSuite, Rule, available
 from fourcounts.expectations.runner import MAX_EXAMPLES
 from fourcounts.expectations.suites import validate
+from fourcounts.store import held_back
 from fourcounts.store.manifest import CheckResult, InputFile
 from fourcounts.store.store import Store
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _LONGEST_DETAIL = 200
+_ANSWER_COLUMNS = ("item_id", "label", "score", "confidence", "model", "trial")
 
 
 @dataclass(frozen=True)
@@ -73,16 +75,21 @@ def _failures(
         named.update(*(rule.kwargs.get(key) or () for rule in rules))
     needs_all = any(not rule.subjects for rule in rules)
     columns = [c for c in part.columns if needs_all or c in named | {"item_id"}]
+    # A model's own answers tell nothing of the references, but its file's other columns may.
+    telling = {rule.name for rule in rules if file.kind == "references" or _reads_extras(rule)}
+    has_split = file.kind == "references" and "split" in part.columns
+    tested = held_back.ids_in_test(store, or_unknown=True) if telling and not has_split else None
     frame = store.run(
         "ingest/suite_rows",
         rows=store.objects.scan([part.object], file.kind),
         of_references=file.kind == "references",
         keys=columns + ["model"] * ("model" in named & has and "model" not in columns),
         model=owner,
+        tested=tested,
     ).df()
     # No column's name has a space, so these two cannot clash with one.
-    shown = frame.pop("shown id")
-    has_secrets = bool(frame.pop("is secret").any())
+    ids, is_secret = frame.pop("own id"), frame.pop("is secret")
+    open_ids = ids.mask(is_secret)
 
     groups = defaultdict(list)
     for rule in rules:
@@ -98,7 +105,7 @@ def _failures(
             if len(rows := frame.index[frame[column].notna() & typed[column].isna()]):
                 wanted = reading.removesuffix(" if any")
                 problem = f"{count(len(rows), 'cell')} of `{column}` cannot be read as {wanted}"
-                misfits[column] = _Failure(problem, len(rows), _ids(shown, rows))
+                misfits[column] = _Failure(problem, len(rows), _ids(open_ids, rows))
         runnable = {}
         for rule in group:
             if unfit := sorted(rule.columns & misfits.keys()):
@@ -111,9 +118,14 @@ def _failures(
         for result in validate(typed, ExpectationSuite("own", expectations)):
             rule = runnable.pop(result.expectation_config.meta["rule"])
             if not result.success:
-                yield rule, _read_result(result, shown, has_secrets)
+                has_secrets = rule.name in telling and bool(is_secret.any())
+                yield rule, _read_result(result, open_ids if has_secrets else ids, has_secrets)
         for rule in runnable.values():
             yield rule, _Failure("it gave no result", could_not_run=True)
+
+
+def _reads_extras(rule: Rule) -> bool:
+    return any(key not in _ANSWER_COLUMNS and not key.startswith("p_") for key in rule.columns)
 
 
 def _read_result(result: Any, shown: "pd.Series", has_secrets: bool) -> _Failure:

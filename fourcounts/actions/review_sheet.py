@@ -12,6 +12,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.files import replacing
 from fourcounts.base.text import count
 from fourcounts.staging.rubric_tables import load_rubric
+from fourcounts.store import held_back
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
 from fourcounts.studies import suspects
@@ -67,6 +68,7 @@ def _load_sheet(store: Store, reference: str, part: Part) -> None:
         rows=store.objects.scan([part.object], "references"),
         stored=store.objects.scan([manifest.studies[suspects.NAME][reference]], suspects.NAME),
         has_split="split" in part.columns,
+        tested=None if "split" in part.columns else held_back.ids_in_test(store, reference),
         columns=[(key, kinds.get(key)) for key in part.columns if key not in _OWN_COLUMNS | _NOTES],
         scores_test=manifest.in_force.scores_test,
     )

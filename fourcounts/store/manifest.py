@@ -86,7 +86,7 @@ class InputFile(BaseModel):
 class ReferenceVersion(BaseModel):
     first_seen_at: str
     batches: dict[str, Part] = {}  # those that last passed the checks
-    ungrouped: dict[str, Part] = {}  # the same as they were read, where the rubric adds columns
+    ungrouped: dict[str, Part] = {}  # the same as they were read, where columns were added
     has_duplicates: bool = False
     n_test_items: int = 0
     verified: dict[str, str] = {}  # by a seal's digest, the object last found to match it

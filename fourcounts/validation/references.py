@@ -9,7 +9,7 @@ from fourcounts.store import retention
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
 from fourcounts.store.store import Store
-from fourcounts.validation import features, parts
+from fourcounts.validation import features, inherited_splits, parts
 from fourcounts.validation.reference_checks import columns_of, summarise
 
 
@@ -57,13 +57,15 @@ def check(store: Store, versions: Iterable[str]) -> None:
         version = manifest.references.setdefault(name, ReferenceVersion(first_seen_at=now()))
         kept = retention.still_needed(store, "references", name)
         as_read = kept | retention.present(manifest, "references", name)
-        batches = features.with_groups(store, name, as_read)
+        with_splits = inherited_splits.with_test_items(store, name, as_read)
+        batches = features.with_groups(store, name, with_splits)
         summary = summarise(
             store, name, batches, _earlier(manifest, name), _columns_anywhere(manifest)
         )
         version.verdict = Verdict(
             input=summary.input, checks=judge("references", {"": summary})[""]
         )
+        inherited_splits.advise(manifest, name, version.verdict, as_read.values())
         parts.advise_on_deleted(version.verdict, "references", name, kept)
         if not version.verdict.refused:
             version.batches, version.ungrouped = batches, {} if batches == as_read else as_read
@@ -99,6 +101,7 @@ def inputs_of(manifest: Manifest, name: str) -> str | None:
         retention.present(manifest, "references", name),
         retention.retained(manifest, "references", name),
         _earlier(manifest, name).batches,
+        inherited_splits.inputs_of(manifest, name, newest_rows(manifest, name).values()),
         features.needs_annotations(manifest) and features.annotations_of(manifest, name),
         terms.rubric.difficulty,
         (terms.sha256, terms.scores_test, terms.rubric.labels),

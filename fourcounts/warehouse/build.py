@@ -9,7 +9,7 @@ from fourcounts.base.metrics import OUTCOMES
 from fourcounts.scoring.results import TABLES
 from fourcounts.store.fingerprints import code
 from fourcounts.store.store import Store
-from fourcounts.warehouse import catalog, records
+from fourcounts.warehouse import catalog, hiding, records
 from fourcounts.warehouse.catalog import Column, Table
 from fourcounts.warehouse.holdings import Holdings, status
 
@@ -88,10 +88,16 @@ def _create_views(store: Store, results: list[Row], parts: list[Row]) -> None:
     _create(store, "outcomes", _query(store, "outcomes", results, "outcomes", **shared), extras)
     _create(store, "failures", sql.render("warehouse/failures", **shared), extras)
     _create(store, "unit_scores", _query(store, "unit_scores", results, "outcomes", **shared))
-    for name, kind in (("reference_items", "references"), ("predictions", "predictions")):
+    scores_test = store.manifest.in_force.scores_test
+    for name, kind, hide in (
+        ("reference_items", "references", hiding.of_references),
+        ("predictions", "predictions", hiding.of_predictions),
+    ):
         own = [part for part in parts if part["kind"] == kind]
-        query = _query(store, name, own, kind, scores_test=store.manifest.in_force.scores_test)
-        _create(store, name, query, _extras(store, [part["object"] for part in own], kind))
+        extras = _extras(store, [part["object"] for part in own], kind)
+        hidden = hide(store, [column.name for column in extras])
+        query = _query(store, name, own, kind, scores_test=scores_test, hidden=hidden)
+        _create(store, name, query, extras)
 
 
 def _query(store: Store, name: str, rows: list[Row], table: str, **context: Any) -> str | None:

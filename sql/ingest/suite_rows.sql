@@ -1,9 +1,11 @@
--- A stored file under the column names that users' suites know, and the id to show for each row.
--- A row whose split is not known may be a test item too.
+-- A stored file under the column names that users' suites know, and which rows are test items.
+-- A row whose split is not known may be a test item too. `tested` has the test items of other files,
+-- for a file with no split column.
 -- Grain: line.
 {% set stored = {'item_id': 'item_id', 'label': 'label', 'split': 'split_text', 'unanswerable': 'flag_text'}
     if of_references else {'item_id': 'item_id', 'label': 'raw_prediction', 'score': 'score', 'confidence': 'confidence'} %}
-{% set is_secret = "coalesce(split = 'test', TRUE)" if of_references else 'FALSE' %}
+{% set by_split = "coalesce(split = 'test', TRUE)" if of_references else 'FALSE' %}
+{% set is_secret = 'coalesce(plain_id(item_id) IN (' ~ tested ~ '), FALSE)' if tested else by_split %}
 SELECT
     {% for key in keys %}
         {% if key in stored %}
@@ -19,6 +21,6 @@ SELECT
         {% endif %} AS {{ key | identifier }},
     {% endfor %}
     {{ is_secret }} AS {{ 'is secret' | identifier }},
-    if({{ is_secret }}, NULL, item_id) AS {{ 'shown id' | identifier }}
+    item_id AS {{ 'own id' | identifier }}
 FROM {{ rows }}
 ORDER BY line

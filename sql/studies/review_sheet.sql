@@ -27,4 +27,8 @@ FROM {{ rows }} AS stored
 LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
 LEFT JOIN code_names ON words.code = code_names.code
 LEFT JOIN {{ stored }} AS suspects ON stored.item_id = suspects.item_id
-ORDER BY suspects.rank NULLS LAST, stored.split = 'test' AND NOT {{ scores_test | literal }}, stored.line
+ORDER BY
+    suspects.rank NULLS LAST,
+    {% if tested %}plain_id(stored.item_id) IN ({{ tested }}){% else %}stored.split = 'test'{% endif %}
+    AND NOT {{ scores_test | literal }},
+    stored.line

@@ -1,4 +1,5 @@
--- The reference rows as they were read, without the answers that are held back.
+-- The reference rows as they were read, without the answers that are held back, or the `hidden`
+-- columns, which could give those away.
 -- Grain: reference_version, batch, line.
 WITH marked AS (
     SELECT
@@ -12,7 +13,15 @@ WITH marked AS (
 )
 
 SELECT
-    * EXCLUDE (label),
+    * EXCLUDE (label)
+    {% if hidden %}
+        REPLACE (
+            {% for name in hidden %}
+                CASE WHEN NOT is_held_back THEN {{ name | identifier }} END
+                    AS {{ name | identifier }}{{ ',' if not loop.last }}
+            {% endfor %}
+        )
+    {% endif %},
     CASE WHEN NOT is_held_back THEN label END AS label,
     CASE WHEN NOT is_held_back THEN is_flagged END AS unanswerable
 FROM marked

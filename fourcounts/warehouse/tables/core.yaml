@@ -240,7 +240,7 @@ tables:
         bucketed_accuracy: DOUBLE Share of its items in the right bucket.
         cost: DOUBLE The total cost of its items; NULL where one of them has no cost.
   predictions:
-    about: The rows of each model's newest revision as they were read. Other columns follow as `pred_<name>`.
+    about: The rows of each model's newest revision as they were read. Other columns follow as `pred_<name>`, and are NULL while the item is held back.
     view: true
     grain: [model_version, path, line]
     columns:
@@ -255,7 +255,7 @@ tables:
       - path
       - line
   reference_items:
-    about: The reference rows as they were read. Other columns follow as `ref_<name>`.
+    about: The reference rows as they were read. Other columns follow as `ref_<name>`, and those that the rubric does not name are NULL while the item is held back.
     view: true
     grain: [reference_version, batch, line]
     columns:
