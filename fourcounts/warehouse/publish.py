@@ -1,7 +1,5 @@
 """Publishes the store as a new warehouse.duckdb, swapped in whole."""
 
-
-
 from fourcounts.base.database import new_database
 from fourcounts.base.files import replacing, signature
 from fourcounts.base.project import Project

@@ -115,7 +115,7 @@ def test_files_of_every_shape_run_unedited():
             {"id": IDS, "gold": TRUTH},
             {"id": IDS, "label": TRUTH, "pred": BITS},
             "--predicted",
-            "pred",
+            "label",
         ),
         ({"id": IDS, "gold": ["a", "b"] * 30}, {"id": IDS, "score": [0.3] * N}, "--positive", "b"),
     ],

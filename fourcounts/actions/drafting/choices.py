@@ -1,13 +1,18 @@
 """What the user said, what was found, and the question to ask where neither settles it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import listing
+from fourcounts.rubric.model import Rubric
 
 ROW = Column("(row)", "(row)")
+NO_COLUMN = "(none)"
+MOST_CHOICES = 30
 
 
 @dataclass(frozen=True)
@@ -22,9 +27,14 @@ class Flags:
     confidence: str | None = None
     score: str | None = None
     threshold: float | None = None
+    weight: str | None = None
     unit: str | None = None
     slice: tuple[str, ...] = ()
     positive: str | None = None
+    label: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    alias: tuple[str, ...] = ()  # each as ANSWER=LABEL
+    extract: tuple[str, ...] = ()
     sheet: str | None = None
     set: tuple[str, ...] = ()  # each as KEY=VALUE
 
@@ -32,29 +42,60 @@ class Flags:
     def columns(self) -> list[str]:
         single = (self.id, self.reference, self.split_column, self.confidence, self.score)
         several = (*self.predicted, *self.prediction_id, *self.slice)
-        return [name for name in (*single, self.unit, *several) if name]
+        return [name for name in (*single, self.weight, self.unit, *several) if name]
+
+    def answered(self, choice: "Choice") -> "Flags":
+        changes: dict[str, Any] = {}
+        for key, values in choice.options.items():
+            before = getattr(self, key)
+            is_list = isinstance(before, tuple)
+            changes[key] = tuple(dict.fromkeys((*before, *values))) if is_list else values[0]
+        return replace(self, **changes)
+
+
+def option(key: str, *values: object) -> str:
+    """An option as it is typed in a shell, once for each value."""
+    flag = f"--{key.replace('_', '-')}"
+    texts = map(str, values)
+    return " ".join(f"{flag}{'=' if t.startswith('-') else ' '}{shlex.quote(t)}" for t in texts)
+
+
+@dataclass(frozen=True)
+class Choice:
+    text: str
+    options: Mapping[str, tuple[Any, ...]]  # by field of `Flags`
 
 
 class Doubt(InputError):
-    """A choice that the files do not settle. An answer is a value for `Flags.<key>`."""
+    """A choice that the files do not settle. A column or a text is a value for `Flags.<key>`."""
 
-    def __init__(self, table: Table, question: str, key: str, choices: Iterable[Column | str]):
+    def __init__(
+        self, table: Table, question: str, key: str, choices: Iterable[Choice | Column | str]
+    ):
         self.question, self.key = f"{table.path}: {question}", key
-        self.choices = {
-            choice if isinstance(choice, str) else choice.name: _sample(choice)
-            for choice in choices
-        }
-        lines = [f"  {name}{sample}" for name, sample in self.choices.items()]
-        flag = f"--{key.replace('_', '-')} {'LABEL' if key == 'positive' else 'COLUMN'}"
-        super().__init__("\n".join([self.question, *lines[:30], f"Say which with {flag}."]))
+        self.choices = [_choice(key, choice) for choice in choices]
+        super().__init__(self.question)
 
 
-def _sample(choice: Column | str) -> str:
-    if choice is ROW:
-        return ": every row is an item of its own"
-    if isinstance(choice, str):
-        return ""
-    return f": {listing(text[:24] for text, _ in choice.commonest[:3]) or '(empty)'}"
+def _choice(key: str, given: Choice | Column | str) -> Choice:
+    if isinstance(given, Choice):
+        return given
+    if isinstance(given, str):
+        return Choice(given, {key: (given,)})
+    sample = "every row is an item of its own" if given is ROW else examples(given)
+    return Choice(f"{given.name}: {sample}", {key: (given.name,)})
+
+
+def examples(column: Column) -> str:
+    return listing(" ".join(text[:24].split()) for text, _ in column.commonest[:3]) or "(empty)"
+
+
+@dataclass(frozen=True)
+class Coding:
+    """How a column's cells become labels. The fields are the keys of sources.yaml."""
+
+    aliases: dict[str, str] = field(default_factory=dict)
+    extract: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -64,8 +105,9 @@ class Entry:
     name: str
     table: Table
     columns: dict[str, Column]  # by role
-    json_field: str | None = None
+    coding: Coding = field(default_factory=Coding)
     threshold: float | None = None
+    splits: dict[str, str] = field(default_factory=dict)
     strays: dict[str, int] = field(default_factory=dict)  # answers that are no label
 
     def set_aside(self, key: str) -> None:
@@ -76,13 +118,16 @@ class Entry:
 @dataclass
 class Draft:
     references: Entry
-    labels: list[str]
-    unanswerable: list[str]
+    declared: Rubric | None = None  # the user's own rubric, which no guess overrules
+    labels: list[str] = field(default_factory=list)
+    unanswerable: list[str] = field(default_factory=list)
+    ignore: list[str] = field(default_factory=list)
     positive: str | None = None
     models: list[Entry] = field(default_factory=list)
     abstain: list[str] = field(default_factory=list)
     slices: list[str] = field(default_factory=list)
     unit: str | None = None
+    weight: str | None = None
     likely_units: dict[str, str] = field(default_factory=dict)  # with the evidence for each
     n_test_rows: int = 0
     warnings: list[str] = field(default_factory=list)

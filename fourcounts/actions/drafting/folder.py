@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from fourcounts.actions.drafting import plan, words
-from fourcounts.actions.drafting.choices import Draft, Entry
+from fourcounts.actions.drafting.choices import Draft, Entry, Flags
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.base.text import column_key, listing, printable
@@ -29,8 +29,8 @@ def refuse_to_overwrite(root: Path) -> None:
             raise InputError(f"{path} exists, and `init` overwrites nothing. Name a new folder.")
 
 
-def write(draft: Draft, root: Path) -> None:
-    plan.rubric_of(draft)  # refuses labels that no rubric may have
+def write(draft: Draft, flags: Flags, root: Path) -> None:
+    plan.rubric_of(draft, flags)  # refuses labels that no rubric may have
     texts = {"sources": _sources(draft, root), "rubric": _rubric(draft, root)}
     (root / SCHEMAS).mkdir(parents=True, exist_ok=True)
     for name, lines in texts.items():
@@ -90,7 +90,8 @@ def _sources(draft: Draft, root: Path) -> list[str]:
         if model.strays:
             text = f"Answers that are no label count as invalid: {strays(model)}."
             lines += _comment(f"{text} Give other spellings their label, or use `extract`:", "    ")
-            lines.append(f"    # aliases: {_flow({next(iter(model.strays))[:60]: 'LABEL'})}")
+            aliases = model.coding.aliases | {next(iter(model.strays))[:60]: "LABEL"}
+            lines.append(f"    # aliases: {_flow(aliases)}")
     return lines
 
 
@@ -178,10 +179,15 @@ def _silence(draft: Draft) -> list[str]:
     lines += _comment("Reference labels that mean that a person could not tell.")
     if doubtful := [x for x in draft.labels if column_key(x) in words.PERHAPS_UNANSWERABLE]:
         lines += _comment(f"If that is what {listing(doubtful)} means, move it here from `labels`.")
-    return lines + _key("unanswerable", draft.unanswerable, doubtful or ["cannot_tell"])
+    lines += _key("unanswerable", draft.unanswerable, doubtful or ["cannot_tell"])
+    lines += _comment('Reference labels that mean "not labelled". Their rows are left out.')
+    return lines + _key("ignore", draft.ignore, ["not_labelled"])
 
 
 def _weighting(draft: Draft) -> list[str]:
+    if draft.weight:
+        lines = _comment("The figures estimate production, by these sampling weights.")
+        return [*lines, "weightings:", f"  traffic: {_flow({'column': draft.weight})}"]
     columns = draft.references.table.columns.values()
     weight = next((c for c in columns if c.key in words.WEIGHTS and c.is_numeric), None)
     condition = (

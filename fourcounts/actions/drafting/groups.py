@@ -1,6 +1,10 @@
 """Finds the reference columns that could be slices or sampling units."""
 
-from fourcounts.actions.drafting import words
+import operator
+from collections.abc import Iterator
+from itertools import islice
+
+from fourcounts.actions.drafting import codings, evidence, words
 from fourcounts.actions.drafting.choices import Draft, Flags
 from fourcounts.actions.drafting.survey import Column
 from fourcounts.base.text import count
@@ -12,7 +16,10 @@ _LEAST_GROUP = 5  # items on average, below which a slice shows only noise
 def add(draft: Draft, flags: Flags) -> None:
     table = draft.references.table
     entries = [draft.references, *(model for model in draft.models if model.table is table)]
-    taken = [column for entry in entries for column in entry.columns.values()]
+    taken = {column for entry in entries for column in entry.columns.values()}
+    parts = {name for column in taken for _, name in column.parts}
+    taken |= {c for c in table.columns.values() if c.parts or c.name in parts}
+    draft.weight = table.named(flags.weight, "--weight").name if flags.weight else None
     reserved = {"item_id", "label", "split", "unanswerable", "batch", *words.WEIGHTS}
     free = [
         c
@@ -24,19 +31,52 @@ def add(draft: Draft, flags: Flags) -> None:
     units.sort(key=lambda c: (not words.names_unit(c.key), -c.n_distinct))
     if not draft.unit:
         draft.likely_units = {c.name: _evidence(draft, c) for c in units[:_MOST_UNITS]}
-    keys = set(map(words.plain, draft.labels))
-    is_generic = words.are_generic(draft.labels)
     likely = [
-        c.name
+        c
         for c in free
         if c.n_distinct <= min(_MOST_GROUPS, c.n_filled / _LEAST_GROUP)
         and c.longest <= _LONGEST_GROUP
-        and c.name != draft.unit
+        and c.name not in (draft.unit, draft.weight)
         and not words.names_id(c.key)
-        and (is_generic or c.share_in(keys) < 0.5)
     ]
     given = [_rubric_name(draft, name, "--slice") for name in flags.slice]
-    draft.slices = list(dict.fromkeys(given)) or likely[:_MOST_SLICES]
+    draft.slices = list(dict.fromkeys(given)) or list(
+        islice(_describing(draft, likely), _MOST_SLICES)
+    )
+
+
+def _describing(draft: Draft, columns: list[Column]) -> Iterator[str]:
+    """The columns that describe the items, and are neither answers nor made from answers."""
+    table, roles = draft.references.table, draft.references.columns
+    truth = table.keys(roles["label"])
+    answers = {
+        model.columns["label"]: codings.answers(table, model.columns["label"], model.coding)
+        for model in draft.models
+        if model.table is table and "label" in model.columns
+    }
+    for column in table.columns.values() if columns else ():
+        if column != roles["label"] and column not in answers and column.is_categorical:
+            coding, share = codings.find(table, column, draft.labels)
+            cells = codings.answers(table, column, coding) if share >= codings.MOSTLY else None
+            if cells and (not column.is_generic or evidence.kappa(cells, truth) >= 0.3):
+                answers[column] = cells
+    for column in columns:
+        cells, key = table.keys(column), roles["item_id"]
+        is_named = words.names_model(column.key) or words.names_confidence(column.key)
+        if column in answers or is_named or evidence.are_twins(cells, truth):
+            continue
+        is_made = not evidence.follows_from(truth, cells) and any(
+            evidence.follows_from(zip(said, truth, strict=True), cells)
+            or evidence.follows_from(map(operator.eq, said, truth), cells)
+            for said in answers.values()
+        )
+        is_verdict = column.is_flag and words.names_verdict(column.key)
+        repeats = 0 < key.n_distinct < table.n_rows
+        varies = (
+            repeats and table.read("varies", key=key.sql_name, column=column.sql_name)[0]["varies"]
+        )
+        if not (is_made or is_verdict or varies):
+            yield column.name
 
 
 def _rubric_name(draft: Draft, name: str, flag: str) -> str:

@@ -27,6 +27,9 @@ def reference_id(table: Table, others: list[Table], flags: Flags) -> Column:
     if named and (named.key == "item_id" or all(_partners(table, named, o) for o in others)):
         return named
     shared = [c for c in unique if all(_partners(table, c, other) for other in others)]
+    # The pipeline counts a repeated item once, and refuses it if its rows disagree.
+    nearly = [c for c in table.columns.values() if _is_nearly_unique(table, c)]
+    shared = shared or [c for c in nearly if all(_partners(table, c, other) for other in others)]
     likely = [c for c in shared if not words.names_counter(c.key)]
     likely = [c for c in likely if c.longest <= _LONGEST_ID] or likely
     likely = [c for c in likely if words.names_id(c.key)] or likely
@@ -38,10 +41,17 @@ def reference_id(table: Table, others: list[Table], flags: Flags) -> Column:
     raise Doubt(table, question, "id", shared or unique or table.columns.values())
 
 
+def _is_nearly_unique(table: Table, column: Column) -> bool:
+    return column.n_distinct >= 0.9 * table.n_rows and not column.has_fractions
+
+
 def _within_a_sheet(table: Table, named: Column | None, unique: list[Column]) -> Column:
     """Any column that tells the rows apart gives the same figures."""
     if named is None:
         short = [c for c in unique if c.longest <= _LONGEST_ID and not c.is_categorical]
+        short = [
+            c for c in short if not (words.names_prediction(c.key) or words.names_score(c.key))
+        ]
         likely = [c for c in unique if words.names_id(c.key)] or short
         if (model := table.get("model")) and model.n_distinct > 1 and _is_long(table, model):
             # A row for each item and model repeats the id.
@@ -82,7 +92,7 @@ def _partners(references: Table, key: Column, table: Table) -> list[Column]:
     """The columns of `table` that hold the ids in `key`."""
     found = []
     for column in table.columns.values():
-        if table.is_unique(column) or words.names_id(column.key) or column.key == key.key:
+        if _is_nearly_unique(table, column) or words.names_id(column.key) or column.key == key.key:
             (row,) = table.read(
                 "shared_ids",
                 references=references.relation,

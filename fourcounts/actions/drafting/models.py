@@ -1,47 +1,255 @@
-"""Finds each model's answers in a file, and the numbers that go with them."""
+"""Finds each model's answers in a file."""
 
-import json
-import re
-from collections import Counter
+from dataclasses import dataclass
 
-from fourcounts.actions.drafting import ids, words
-from fourcounts.actions.drafting.choices import ROW, Doubt, Draft, Entry, Flags
+from fourcounts.actions.drafting import codings, evidence, ids, labels, recoding, words
+from fourcounts.actions.drafting.choices import ROW, Coding, Doubt, Draft, Entry, Flags, option
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import column_key, listing
 
-_MOSTLY = 0.5  # the share of a column's cells that must be labels for it to hold answers
+
+@dataclass(frozen=True)
+class Found:
+    """What a file holds, before any of its numbers is given to a model."""
+
+    blank: Entry  # with only the file's id
+    free: list[Column]
+    entries: list[Entry]
+    doubtful: list[Column]  # these hold labels, and are not taken for answers
+    unread: list[Column]  # these are named like answers, and hold no labels
 
 
-def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> list[Entry]:
+@dataclass(frozen=True)
+class _Candidate:
+    column: Column
+    coding: Coding
+    is_copy: bool
+    kappa: float
+
+
+def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> Found:
     references = draft.references
     in_sheet = table is references.table
     key = references.columns["item_id"]
     if not in_sheet:
         key = ids.prediction_id(references.table, key, table, flags)
     taken = list(references.columns.values()) if in_sheet else [key]
-    free = [column for column in table.columns.values() if column not in taken]
+    parts = {name for column in table.columns.values() for _, name in column.parts}
+    free = [c for c in table.columns.values() if c not in taken and c.name not in parts]
     given = list(dict.fromkeys(filter(None, map(table.get, flags.predicted))))
-    if clash := [column for column in given if column not in free]:
+    if clash := [column for column in given if column in taken]:
         if required and in_sheet:
             raise InputError(
                 f"{table.path}: `{clash[0].name}` is already the references' label, id or split. "
                 "Give --predicted another column."
             )
-        given = [column for column in given if column in free]
-    answers = given or _answers(draft, table, key, free)
-    stem = table.name
-    entries = []
-    for column in answers:
-        name = column.name if in_sheet else stem if len(answers) == 1 else f"{stem}-{column.name}"
-        entry = Entry(name, table, {"item_id": key, "label": column})
-        entry.json_field = _json_field(draft, column)
-        _numbers(draft, entry, free, flags, is_alone=len(answers) == 1)
-        entries.append(entry)
-    if not entries and required:
-        entries = [_without_labels(draft, Entry(stem, table, {"item_id": key}), free, flags)]
+        given = [column for column in given if column not in taken]
+    blank = Entry(table.name, table, {"item_id": key})
+    if not given and table.tool and (label := table.get("label")) and label in free:
+        given = [label]
+    search = _Search(draft, blank, free, flags)
+    answers = [column for column in given if not search.is_score(column)]
+    chosen, doubtful, unread = (answers, [], []) if given else search.choose()
+    entries = [search.entry(column, is_alone=len(chosen) == 1) for column in chosen]
     for entry in entries:
-        _other_roles(draft, entry, free)
+        recoding.check(draft, entry, flags, is_named=True)
+    _warn_of_shape(draft, blank, chosen)
+    return Found(blank, free, entries, doubtful, unread)
+
+
+class _Search:
+    def __init__(self, draft: Draft, blank: Entry, free: list[Column], flags: Flags) -> None:
+        self._draft, self._blank, self._table, self._free = draft, blank, blank.table, free
+        self._wanted, self._flags = codings.given(flags), flags
+        self._in_sheet = blank.table is draft.references.table
+        self._right = labels.right_answers(draft, blank)
+        self._truth = labels.only(self._right, draft.labels)
+        references = draft.references.table
+        truth = references.keys(draft.references.columns["label"])
+        self._twins = [
+            c
+            for c in references.columns.values()
+            if c.n_distinct == draft.references.columns["label"].n_distinct
+            and c != draft.references.columns["label"]
+            and not words.names_prediction(c.key)
+            and evidence.are_twins(references.keys(c), truth)
+        ]
+
+    def _read(self, column: Column) -> tuple[Coding, float]:
+        coding, share = codings.find(self._table, column, self._draft.labels, self._wanted)
+        is_named = words.names_prediction(column.key) or column.name in self._flags.predicted
+        is_telling = is_named or not column.is_generic
+        if share < codings.MOSTLY and coding == Coding() and column.is_categorical and is_telling:
+            twin = recoding.from_twin(self._draft, column, self._twins)
+            return (twin, 1) if twin else (coding, share)
+        return coding, share
+
+    def is_score(self, column: Column) -> bool:
+        return column.is_numeric and column.has_fractions and self._read(column)[1] < codings.MOSTLY
+
+    def entry(self, column: Column, *, is_alone: bool) -> Entry:
+        stem = self._table.name
+        name = column.name.replace("*", "").strip("_") or stem if column.parts else column.name
+        name = name if self._in_sheet else stem if is_alone else f"{stem}-{name}"
+        columns = self._blank.columns | {"label": column}
+        return Entry(name, self._table, columns, self._read(column)[0])
+
+    def choose(self) -> tuple[list[Column], list[Column], list[Column]]:
+        """The answers, the other columns that hold labels, and those only named like answers."""
+        free = [c for c in self._free if not self._has_other_role(c)]
+        holding = [found for column in free if (found := self._candidate(column))]
+        columns = [found.column for found in holding]
+        unread = [
+            c
+            for c in free
+            if c not in columns and words.names_prediction(c.key) and c.key != "model"
+            if not self.is_score(c) and (c.is_categorical or not c.is_numeric)
+        ]
+        open_ = [
+            found
+            for found in holding
+            if words.names_prediction(found.column.key)
+            or not (words.names_person(found.column.key) or words.truth_rank(found.column.key) == 2)
+        ]
+        differing = [found for found in open_ if not found.is_copy]
+        chosen = self._among(differing, has_unread=bool(unread))
+        chosen += self._copies(open_, chosen, unread)
+        chosen += [
+            c for c in unread if words.names_model(c.key) and self._could_be_recoded(c, chosen)
+        ]
+        chosen = [c for c in free if c in chosen]
+        copies = [found.column for found in open_ if found.is_copy and found.column not in chosen]
+        if chosen and self._in_sheet and copies:
+            self._warn(f"copies of the right answers, and so no models: {_names(copies)}.")
+        doubtful = [
+            found.column
+            for found in holding
+            if found.column not in chosen + copies * bool(chosen)
+            and not words.names_verdict(found.column.key)
+            and not (found.is_copy and chosen and words.truth_rank(found.column.key))
+            and (found.kappa > 0 or not chosen or not words.names_flag(found.column.key))
+        ]
+        known = [*chosen, *doubtful, *copies, *unread, *self._twins]
+        doubtful += [c for c in free if c not in known and self._could_be_recoded(c, chosen)]
+        unread = [c for c in unread if c not in chosen]
+        if chosen and (left := doubtful + [c for c in unread if c.is_categorical]):
+            self._warn(
+                f"not taken for a model's answers: {_names(left)}. To choose otherwise, use "
+                "--predicted."
+            )
+        return chosen, doubtful, unread
+
+    def _warn(self, message: str) -> None:
+        self._draft.warnings.append(f"{self._table.path}: {message}")
+
+    def _has_other_role(self, column: Column) -> bool:
+        is_number = column.is_numeric and (
+            words.names_score(column.key) or words.names_confidence(column.key)
+        )
+        is_named = column.name in (self._flags.score, self._flags.confidence, self._flags.weight)
+        return is_number or is_named or column.key in ("unanswerable", "trial", *words.WEIGHTS)
+
+    def _candidate(self, column: Column) -> _Candidate | None:
+        coding, share = self._read(column)
+        # Where the references have one class, the other answers are the other classes.
+        is_enough = len(self._draft.labels) == 1 and share > 0 and column.is_categorical
+        if share < codings.MOSTLY and not is_enough:
+            return None
+        cells = codings.answers(self._table, column, coding)
+        is_copy = evidence.is_copy(cells, self._truth)
+        return _Candidate(column, coding, is_copy, evidence.kappa(cells, self._truth))
+
+    def _among(self, candidates: list[_Candidate], *, has_unread: bool) -> list[Column]:
+        """Labels such as cat and dog give a model away. Any flag or count holds 0 and 1."""
+        named = [c.column for c in candidates if words.names_prediction(c.column.key)]
+        rest = [c for c in candidates if c.column not in named]
+        rest = [c for c in rest if not self._follows(c.column, candidates)]
+        if not self._in_sheet:
+            own = [c.column for c in rest if c.column.key == "label"]
+            if named or own:
+                return named or own
+        plain = [c.column for c in rest if not c.column.is_generic]
+        named += plain if self._in_sheet or len(plain) == 1 else []
+        rest = [c for c in rest if c.column.is_generic and not words.names_flag(c.column.key)]
+        if len(self._free) == 1 and not has_unread:
+            return named + [c.column for c in rest]
+        agreeing = [c for c in rest if c.kappa > 0]
+        likely = [
+            c.column
+            for c in agreeing
+            if words.hints_at_model(c.column.key)
+            or self._is_cut_from_a_score(c.column)
+            # A feature seldom shares three values or more with the labels, row by row.
+            or (c.kappa >= 0.4 and len(self._draft.labels) > 2)
+        ]
+        has_scores = any(words.names_score(c.key) and c.has_fractions for c in self._free)
+        if not (named or likely or has_unread or has_scores) and len(agreeing) == 1:
+            return [c.column for c in agreeing if c.kappa >= 0.4]
+        return named + likely
+
+    def _follows(self, column: Column, candidates: list[_Candidate]) -> bool:
+        """Whether a column only says if another's answers are right."""
+        if not column.is_flag:
+            return False
+        return words.names_verdict(column.key) or any(
+            evidence.follows_from(
+                (a == b for a, b in zip(cells, self._right, strict=True)), self._table.keys(column)
+            )
+            for other in candidates
+            if other.column != column
+            and other.kappa > evidence.kappa(self._table.keys(column), self._truth)
+            and (cells := codings.answers(self._table, other.column, other.coding))
+        )
+
+    def _is_cut_from_a_score(self, column: Column) -> bool:
+        scores = (c for c in self._free if c.has_fractions and words.names_score(c.key))
+        cells = self._table.keys(column)
+        return any(evidence.cut_from(self._table.numbers(score), cells) for score in scores)
+
+    def _copies(
+        self, candidates: list[_Candidate], chosen: list[Column], unread: list[Column]
+    ) -> list[Column]:
+        """A copy of the right answers passes for a perfect model only where nothing else could."""
+        copies = [found.column for found in candidates if found.is_copy]
+        if not self._in_sheet and len(self._table.columns) == 2:
+            return copies
+        named = [c for c in copies if words.names_model(c.key)]
+        hinted = [c for c in copies if words.names_prediction(c.key) or words.hints_at_model(c.key)]
+        if hinted and chosen:
+            question = (
+                f"which columns hold models' answers? {_names(hinted)} repeats the right answers, "
+                "and may be a copy of them."
+            )
+            raise Doubt(self._table, question, "predicted", [*chosen, *hinted])
+        has_scores = any(c.has_fractions and c.lies_in(0, 1) for c in self._free)
+        if named or (hinted and len(candidates) == 1 and not unread and not has_scores):
+            named = named or hinted
+            self._warn(
+                f"{_names(named)} repeats the right answers. If it is a copy of them, name the "
+                f"model's answers with {option('predicted', 'COLUMN')}."
+            )
+            return named
+        return []
+
+    def _could_be_recoded(self, column: Column, chosen: list[Column]) -> bool:
+        """Whether a column looks like one more model, in a coding of its own."""
+        if not 1 < column.n_distinct <= len(self._draft.labels) or words.names_verdict(column.key):
+            return False
+        cells = self._table.keys(column)
+        return (
+            not evidence.are_twins(cells, self._truth)
+            and evidence.go_together(cells, self._truth)
+            and not any(evidence.are_twins(cells, self._table.keys(other)) for other in chosen)
+        )
+
+
+def _names(columns: list[Column]) -> str:
+    return listing(column.name for column in columns)
+
+
+def _warn_of_shape(draft: Draft, blank: Entry, answers: list[Column]) -> None:
+    table, key = blank.table, blank.columns["item_id"]
     if table.tool and table.get("call_failed") and answers and not answers[0].n_filled:
         draft.warnings.append(
             f"{table.path}: every call in it failed. If it is another file's errors, put both "
@@ -53,170 +261,30 @@ def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> list[En
             f"{table.path}: its files repeat their ids, but a folder is one model. If each file "
             "is a model, name the files."
         )
-    if in_sheet and key is ROW and table.get("trial"):
+    if key is ROW and table.get("trial"):
         draft.warnings.append("Each row counts as an item. If `trial` repeats items, give --id.")
-    return entries
 
 
-def _holds_labels(draft: Draft, column: Column) -> bool:
-    keys = set(map(words.plain, draft.labels))
-    return column.share_in(keys) >= _MOSTLY or bool(_json_field(draft, column))
-
-
-def _answers(draft: Draft, table: Table, key: Column, free: list[Column]) -> list[Column]:
-    if table.tool and (label := table.get("label")) and label in free:
-        return [label]
-    numbers = {"unanswerable", "trial", *words.SCORES, *words.CONFIDENCES, *words.WEIGHTS}
-    free = [c for c in free if c.key not in numbers and not c.key.startswith("p_")]
-    holding = [c for c in free if _holds_labels(draft, c)]
-    named = [c for c in holding if words.names_prediction(c.key)]
-    rest = [c for c in holding if c not in named and not words.names_person(c.key)]
-    rest = [c for c in rest if words.truth_rank(c.key) < 2]
-    unread = [c for c in free if words.names_prediction(c.key) and c not in holding]
-    is_generic = words.are_generic(draft.labels)
-    if table is draft.references.table:
-        by_chance = is_generic and (named or unread or len(rest) > 1)
-        chosen = named if by_chance else [c for c in holding if c in named + rest]
-    else:
-        if len(table.columns) > 2 or not table.get("label"):
-            rest = [c for c in rest if not _is_copy(draft, table, key, c)]
-        chosen = named or (rest if len(rest) == 1 else [c for c in rest if c.key == "label"])
-    left_out = [c for c in holding + unread if c not in chosen and c.key != "model"]
-    left_out = [c for c in left_out if c in holding or (c.is_categorical and not c.is_numeric)]
-    if chosen and left_out:
-        draft.warnings.append(
-            f"{table.path}: not taken for a model's answers: "
-            f"{listing(c.name for c in left_out)}. To choose otherwise, use --predicted."
-        )
-    return chosen
-
-
-def _is_copy(draft: Draft, table: Table, key: Column, column: Column) -> bool:
-    """A file of predictions often repeats the right answers, which would score 100%."""
-    truth = draft.references
-    (row,) = table.read(
-        "is_copy",
-        references=truth.table.relation,
-        keys=[truth.columns["item_id"].sql_name, key.sql_name],
-        names=[truth.columns["label"].sql_name],
-        column=column.sql_name,
-    )
-    return all(row.values())
-
-
-def _json_field(draft: Draft, column: Column) -> str | None:
-    """The one field that holds a label in most of a column's replies."""
-    sample = column.commonest[:200]
-    replies = [(found[0], n) for text, n in sample if (found := re.search(r"(?s)\{.*\}", text))]
-    keys = set(map(words.plain, draft.labels)) if replies else set()
-    hits: Counter[str] = Counter()
-    for text, n in replies:
-        try:
-            reply = json.loads(text)
-        except (ValueError, RecursionError):
-            continue
-        hits.update({name: n for name, value in reply.items() if words.plain(str(value)) in keys})
-    fields = [name for name, n in hits.items() if n >= _MOSTLY * sum(n for _, n in sample)]
-    return fields[0] if len(fields) == 1 else None
-
-
-def _numbers(
-    draft: Draft, entry: Entry, free: list[Column], flags: Flags, *, is_alone: bool
-) -> None:
-    """Beside several models, a number belongs to the one that it is named after."""
-    label = entry.columns["label"]
-    for role, name in (("confidence", flags.confidence), ("score", flags.score)):
-        if name and (column := entry.table.get(name)):
-            if not is_alone:
-                raise InputError(
-                    f"{entry.table.path}: --{role} cannot tell which of its models `{name}` "
-                    f"is for. Call each column <model>_{role}, or name it in sources.yaml."
-                )
-            entry.columns[role] = column
-    for column in free:
-        suffix = column.key.removeprefix(f"{label.key}_").removesuffix(f"_{label.key}")
-        if column in entry.columns.values() or not (is_alone or suffix != column.key):
-            continue
-        if suffix in words.CONFIDENCES and column.lies_in(0, 1):
-            entry.columns.setdefault("confidence", column)
-        elif suffix in words.SCORES and (kind := _kind_of_score(draft, entry, column)):
-            entry.columns.setdefault(kind, column)
-
-
-def _kind_of_score(draft: Draft, entry: Entry, column: Column) -> str | None:
-    """People say `score` both for how positive an item is and for how sure the model is."""
-    if not column.is_numeric:
-        return None
-    found = entry.table.read("ranges", key=entry.columns["label"].sql_name, column=column.sql_name)
-    positive = words.plain(draft.positive or "")
-    keys = set(map(words.plain, draft.labels))
-    found = [row for row in found if words.plain(row["answer"]) in keys]
-    lows = [row["low"] for row in found if words.plain(row["answer"]) == positive]
-    highs = [row["high"] for row in found if words.plain(row["answer"]) != positive]
-    if lows and highs and min(lows) >= max(highs):
-        return "score"
-    overlap = len(found) > 1 and max(r["low"] for r in found) < min(r["high"] for r in found)
-    if overlap and column.has_fractions and column.lies_in(1 / len(keys), 1):
-        return "confidence"
-    is_own = entry.table is not draft.references.table and column.key == "score"
-    return "score" if is_own else None
-
-
-def _without_labels(draft: Draft, entry: Entry, free: list[Column], flags: Flags) -> Entry:
-    """A model that gives a probability for each label, or only a score."""
-    table = entry.table
-    shares = {f"p_{column_key(label)}": table.get(f"p_{label}") for label in draft.labels}
-    if all(shares.values()):
-        entry.columns |= {role: column for role, column in shares.items() if column}
-        return entry
-    scores = [c for c in free if c.key in words.SCORES and c.is_numeric]
-    holding = [c for c in free if c not in scores and _holds_labels(draft, c)]
-    question = f"which column holds a model's answers ({listing(draft.labels, 4)})?"
-    if flags.score and (given := table.get(flags.score)):
-        scores = [given]
-    elif holding:
-        question += f" {listing(c.name for c in holding)} may be right answers or flags instead."
-        question += " If the model gave only a score, name it with --score." * bool(scores)
-        scores = []
-    if len(scores) != 1 or len(draft.labels) != 2:
-        if not free:
-            raise InputError(f"{table.path}: it has no model's answers. Give --predictions FILE.")
-        choices = sorted(free, key=lambda column: column not in holding)
-        raise Doubt(table, question, "predicted", choices)
-    if not draft.positive:
-        question = f"which label does a high `{scores[0].name}` mean?"
-        raise Doubt(table, question, "positive", draft.labels)
-    if flags.threshold is None and not scores[0].lies_in(0, 1):
-        raise InputError(
-            f"{table.path}: it has no labels, and `{scores[0].name}` is no probability. Say from "
-            f"which score an item is `{draft.positive}` with --threshold X."
-        )
-    entry.columns["score"] = scores[0]
-    entry.threshold = 0.5 if flags.threshold is None else flags.threshold
-    return entry
-
-
-def _other_roles(draft: Draft, entry: Entry, free: list[Column]) -> None:
-    """Settles the columns whose names mean something to fourcounts."""
+def settle_reserved_names(draft: Draft, entry: Entry, free: list[Column]) -> None:
+    """Gives a role to each column whose name means something to fourcounts, or sets it aside."""
     table, key = entry.table, entry.columns["item_id"]
     if table.tool:
         return
     in_sheet = table is draft.references.table
     ids_repeat = 0 < key.n_distinct < table.n_different_rows
+    keys, used = set(map(words.plain, draft.labels)), {c.key for c in entry.columns.values()}
     shares = {f"p_{column_key(label)}" for label in draft.labels}
-    for column in free:
-        if column in entry.columns.values() or column.key in entry.columns:
+    for column in table.columns.values() if not in_sheet else free:
+        if column.key in used or column.key in entry.columns or column.parts:
             continue
-        is_answer = column.key == "model" and _holds_labels(draft, column)
+        is_answer = column.key == "model" and column.share_in(keys) >= codings.MOSTLY
         if column.key in ("model", "trial") and ids_repeat and not is_answer:
             entry.columns[column.key] = column
         elif not in_sheet and (
             column.key in ("model", "label", "score", "confidence")
-            or (column.key.startswith("p_") and column.key not in shares)
+            or (
+                column.key.startswith("p_")
+                and (column.key not in shares or "score" in entry.columns)
+            )
         ):
             entry.set_aside(column.key)
-            if column.key in ("score", "confidence"):
-                draft.warnings.append(
-                    f"{table.path}: `{column.name}` is not used for {entry.name}. A score is a "
-                    "number, and a confidence one from 0 to 1, of a single model."
-                )

@@ -2,16 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from fourcounts.actions.drafting import groups, models, references, words
-from fourcounts.actions.drafting.choices import Draft, Entry, Flags
+from fourcounts.actions.drafting import (
+    codings,
+    families,
+    groups,
+    labels,
+    models,
+    probabilities,
+    recoding,
+    references,
+    scores,
+    words,
+)
+from fourcounts.actions.drafting.choices import Doubt, Draft, Entry, Flags
 from fourcounts.actions.drafting.survey import Table, survey
 from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
-from fourcounts.base.text import column_key, fold, listing
+from fourcounts.base.text import fold, listing
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.ingest.readers.tools import inspect_ai, label_studio, lm_eval, promptfoo
@@ -40,7 +52,10 @@ def read(
         if key == "sheet":
             raise InputError("--sheet: none of the files is a workbook. Leave it out.")
         raise InputError(f"--set: `{key}` bears on none of the files. Leave it out.")
-    return first, list(dict.fromkeys(tables[path.resolve()] for path in paths))
+    found = list(dict.fromkeys(tables[path.resolve()] for path in paths))
+    values = [text for table in {first, *found} for text in families.values_in(table)]
+    whole = {table: families.with_one_hot(table, values) for table in {first, *found}}
+    return whole[first], [whole[table] for table in found]
 
 
 def _reader_options(flags: Flags) -> ReaderOptions:
@@ -53,9 +68,40 @@ def _reader_options(flags: Flags) -> ReaderOptions:
     return settings_file.from_mapping(ReaderOptions, given, "--set")
 
 
-def decide(answers: Table, predictions: list[Table], flags: Flags) -> Draft:
+def decide(
+    answers: Table, predictions: list[Table], flags: Flags, declared: Rubric | None = None
+) -> Draft:
     """Raises a `Doubt` at the first choice that neither the flags nor the files settle."""
     others = [table for table in predictions if table is not answers]
+    _refuse_unknown_columns(predictions, flags)
+    draft = references.start(answers, others, flags, declared)
+    # A shell's *.csv takes in the references too.
+    required = {table: table in others or not others for table in predictions}
+    files = [models.find(draft, table, flags, required=required[table]) for table in predictions]
+    for found in files:
+        probabilities.add(draft, found, flags)
+    draft.models = [entry for found in files for entry in found.entries]
+    if len(draft.labels) == 1 and not draft.models and (files[0].unread or files[0].doubtful):
+        _refuse_to_guess(draft, files[0], flags)
+    labels.settle(draft, flags)
+    for found in files:
+        scores.attach(draft, found, flags)
+        scores.add_models(draft, found, flags, required=required[found.blank.table])
+        if not found.entries and required[found.blank.table]:
+            _refuse_to_guess(draft, found, flags)
+    draft.models = [entry for found in files for entry in found.entries]
+    scores.apply_threshold(draft, flags)
+    for found in files:
+        scores.warn_of_unused(draft, found, flags)
+        for entry in found.entries:
+            models.settle_reserved_names(draft, entry, found.free)
+    _name_apart(draft.models)
+    _sort_other_answers(draft, flags)
+    groups.add(draft, flags)
+    return draft
+
+
+def _refuse_unknown_columns(predictions: list[Table], flags: Flags) -> None:
     for flag, names in {
         "--predicted": flags.predicted,
         "--prediction-id": flags.prediction_id,
@@ -65,16 +111,32 @@ def decide(answers: Table, predictions: list[Table], flags: Flags) -> Draft:
         for name in filter(None, names):
             if not any(table.get(name) for table in predictions):
                 predictions[0].named(name, flag)
-    draft = references.start(answers, others, flags)
-    if flags.positive:
-        draft.positive = references.positive(draft, flags.positive)
-    for table in predictions:
-        # A shell's *.csv takes in the references too.
-        draft.models += models.find(draft, table, flags, required=table in others or not others)
-    _name_apart(draft.models)
-    _sort_other_answers(draft)
-    groups.add(draft, flags)
-    return draft
+
+
+def _refuse_to_guess(draft: Draft, found: models.Found, flags: Flags) -> NoReturn:
+    """No column of a file is surely a model's."""
+    table = found.blank.table
+    unread = [c for c in found.unread if c.is_categorical] or found.unread
+    if len(unread) == 1 and not found.doubtful:
+        entry = Entry(table.name, table, found.blank.columns | {"label": unread[0]})
+        recoding.check(draft, entry, flags, is_named=False)
+    is_binary = len(draft.labels) == 2
+    numbers = [c for c in found.free if is_binary and c.is_numeric and not c.is_categorical]
+    numbers.sort(key=lambda column: not words.names_score(column.key))
+    coded = [c for c in found.free if 1 < c.n_distinct <= len(draft.labels)]
+    likely = [*found.unread, *found.doubtful, *numbers, *coded]
+    if not found.free:
+        raise InputError(f"{table.path}: it has no model's answers. Give --predictions FILE.")
+    question = f"which column holds a model's answers ({listing(draft.labels, 4)})?"
+    if found.doubtful:
+        names = listing(column.name for column in found.doubtful)
+        question += f" {names} may be right answers or flags instead."
+    if not is_binary and any(c.has_fractions for c in found.free):
+        question += " Probabilities need a column for every label, such as p_<label>."
+    if not flags.reference:
+        truth = draft.references.columns["label"].name
+        question += f" If `{truth}` is not the right answers, name those with --reference."
+    raise Doubt(table, question, "predicted", dict.fromkeys(likely or found.free))
 
 
 def _name_apart(entries: list[Entry]) -> None:
@@ -91,32 +153,46 @@ def _name_apart(entries: list[Entry]) -> None:
         used.add(entry.name)
 
 
-def _sort_other_answers(draft: Draft) -> None:
+def _sort_other_answers(draft: Draft, flags: Flags) -> None:
     """An answer that is no label is a way to abstain, or else invalid."""
     keys = set(map(words.plain, draft.labels))
-    abstain: dict[str, str] = {}
+    # A model may come to use the references' own word for "cannot tell".
+    abstain = {fold(text): text for text in draft.unanswerable}
     for entry in draft.models:
-        if (column := entry.columns.get("label")) and not entry.json_field:
-            for text, n in column.commonest:
-                if words.plain(text) in keys:
-                    continue
-                if column_key(text) in words.ABSTAIN:
-                    abstain.setdefault(fold(text), text)
-                else:
-                    entry.strays[text] = n
+        column, read = entry.columns.get("label"), codings.reader(entry.coding)
+        for text, n in column.commonest if column else ():
+            if (key := read(text)) in keys or not key:
+                continue
+            if words.is_silent(key):
+                abstain.setdefault(key, text if key == fold(text) else key)
+            elif not entry.coding.extract:
+                entry.strays[text] = n
     draft.abstain = sorted(abstain.values())
-
-
-def rubric_of(draft: Draft) -> Rubric:
-    if len(draft.labels) < 2:
-        truth = draft.references
-        raise InputError(
-            f"{truth.table.path}: `{truth.columns['label'].name}` has only the label "
-            f"{listing(draft.labels)}, and a rubric needs two. Name another column with "
-            "--reference, or write a rubric that lists every label."
+    for answer, label in codings.given(flags).aliases.items():
+        is_abstention = words.is_silent(label) or (
+            draft.declared and label in draft.declared.abstain
         )
-    keys = ("labels", "positive", "abstain", "unanswerable", "unit", "slices")
-    given = {"version": "1", **{key: getattr(draft, key) for key in keys}}
+        if fold(answer) != fold(label) and not is_abstention:
+            labels.named(draft, label, "--alias")
+
+
+def rubric_of(draft: Draft, flags: Flags) -> Rubric:
+    """The drafted rubric, or the user's own with what the options set."""
+    weightings = {"traffic": {"column": draft.weight}} if draft.weight else {}
+    if rubric := draft.declared:
+        changes: dict[str, Any] = {
+            "unit": draft.unit,
+            "slices": flags.slice and draft.slices,
+            "positive": flags.positive,
+            "ignore": draft.ignore,
+            "labels": [*rubric.labels, *(x for x in flags.label if not rubric.label(x))],
+        }
+        own = rubric.model_dump(exclude_unset=True)
+        changes["weightings"] = weightings and own.get("weightings", {}) | weightings
+        own |= {key: value for key, value in changes.items() if value}
+        return settings_file.from_mapping(Rubric, own, "the rubric, as the options amend it")
+    keys = ("labels", "positive", "abstain", "unanswerable", "ignore", "unit", "slices")
+    given = {"version": "1", "weightings": weightings, **{key: getattr(draft, key) for key in keys}}
     shown = f"the rubric drawn from {draft.references.table.path}"
     return settings_file.from_mapping(Rubric, given, shown)
 
@@ -124,29 +200,32 @@ def rubric_of(draft: Draft) -> Rubric:
 def reading_of(entry: Entry, *, in_sheet: bool) -> dict[str, Any]:
     """An entry of sources.yaml, but for its path. `in_sheet`: a model beside the answers."""
     columns = {role: c.name for role, c in entry.columns.items() if in_sheet or role != c.key}
+    one_hot = dict(entry.columns["label"].parts) if "label" in entry.columns else {}
     reading = {
-        "columns": columns,
-        "extract": entry.json_field and {"json": entry.json_field},
+        "columns": {role: name for role, name in columns.items() if role != "label" or not one_hot},
+        "one_hot": one_hot,
+        "splits": entry.splits,
+        "extract": entry.coding.extract,
+        "aliases": entry.coding.aliases,
         "threshold": entry.threshold is not None and {"fixed": entry.threshold},
     }
     return entry.table.options | {key: value for key, value in reading.items() if value}
 
 
 def sources_of(draft: Draft) -> list[Source]:
-    """For scoring a single sheet in memory."""
+    """For scoring in memory."""
     truth, path = draft.references, draft.references.table.path
     given = {
         "references": {truth.name: reading_of(truth, in_sheet=False)},
         "predictions": {
-            model.name: {"path": str(path), **reading_of(model, in_sheet=True)}
-            for model in draft.models
+            m.name: {"path": str(m.table.path), **reading_of(m, in_sheet=m.table is truth.table)}
+            for m in draft.models
         },
     }
     settings = settings_file.from_mapping(SourceSettings, given, str(path))
-    return [
-        Source("references", truth.name, truth.name, path, str(path), settings),
-        *(
-            Source("predictions", m.name, m.name, path, str(path), settings, holds_references=True)
-            for m in draft.models
-        ),
-    ]
+    sources = [Source("references", truth.name, truth.name, path, str(path), settings)]
+    for model in draft.models:
+        own = model.table.path
+        source = Source("predictions", model.name, model.name, own, str(own), settings)
+        sources.append(replace(source, holds_references=own.samefile(path)))
+    return sources

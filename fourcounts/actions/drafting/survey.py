@@ -1,22 +1,30 @@
 """Reads the user's files, and sums up each column."""
 
+import functools
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from fourcounts import sql
 from fourcounts.actions.drafting import words
+from fourcounts.actions.drafting.evidence import Numbers
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
-from fourcounts.base.text import column_key, suggestion
+from fourcounts.base.text import column_key, flag_of, suggestion
 from fourcounts.ingest import readers, totals
 from fourcounts.ingest.discovery import files_in
 from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.ingest.readers.raw import Role
 from fourcounts.rubric.keys import MAX_LABELS
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SAMPLE_ROWS, _SAMPLE_CELLS, _SAMPLE_CHARACTERS = 50_000, 1_000_000, 200_000_000
 _FEW_ROWS = 20  # in which every label may well occur only once
 
 
@@ -31,7 +39,8 @@ class Column:
     has_fractions: bool = False
     low: float | None = None
     high: float | None = None
-    commonest: tuple[tuple[str, int], ...] = ()
+    commonest: tuple[tuple[str, int], ...] = field(default=(), compare=False)
+    parts: tuple[tuple[str, str], ...] = ()  # each label's column, if it was one-hot
 
     @property
     def sql_name(self) -> str:
@@ -40,6 +49,15 @@ class Column:
     @property
     def is_categorical(self) -> bool:
         return 0 < self.n_distinct <= min(MAX_LABELS, max(_FEW_ROWS, 0.8 * self.n_filled))
+
+    @property
+    def is_flag(self) -> bool:
+        return 0 < self.n_distinct <= 4 and all(flag_of(t) is not None for t, _ in self.commonest)
+
+    @property
+    def is_generic(self) -> bool:
+        """Whether any flag or count could hold the same values by chance."""
+        return words.are_generic(text for text, _ in self.commonest if not words.is_silent(text))
 
     def lies_in(self, low: float, high: float) -> bool:
         return self.is_numeric and low <= (self.low or 0) and (self.high or 0) <= high
@@ -50,7 +68,7 @@ class Column:
         for text, n in self.commonest:
             if words.plain(text) in keys:
                 found += n
-            elif column_key(text) in words.ABSTAIN:
+            elif words.is_silent(text):
                 silent += n
         return found / max(1, self.n_filled - silent)
 
@@ -84,6 +102,40 @@ class Table:
 
     def is_unique(self, column: Column) -> bool:
         return column.n_distinct == self.n_rows and not column.has_fractions
+
+    @functools.cached_property
+    def _sample(self) -> "pa.Table":
+        width = sum(column.longest for column in self.columns.values())
+        most = min(
+            _SAMPLE_ROWS, _SAMPLE_CELLS // len(self.columns), _SAMPLE_CHARACTERS // max(1, width)
+        )
+        self.read("sample", most=max(most, 200))
+        return self.con.sql(f"FROM {self.relation}_sample").to_arrow_table()
+
+    @functools.cached_property
+    def _converted(self) -> dict[tuple[str, str], Any]:
+        return {}
+
+    def cells(self, column: Column) -> list[str | None]:
+        """A column in a sample of the rows, which is all of them unless the file is large."""
+        cells: list[str | None] = self._sample[column.sql_name].to_pylist()
+        return cells
+
+    def keys(self, column: Column) -> list[str | None]:
+        """The sampled cells in the form in which they match."""
+        return self._each(column, words.plain)
+
+    def numbers(self, column: Column) -> Numbers:
+        return np.array(self._each(column, _number), dtype=float)
+
+    def _each(self, column: Column, convert: Callable[[str], Any]) -> list[Any]:
+        key = column.key, convert.__name__
+        if key not in self._converted:
+            cells = self.cells(column)
+            meanings = {text: convert(text) for text in set(cells) if text is not None}
+            self._converted[key] = [None if text is None else meanings[text] for text in cells]
+        found: list[Any] = self._converted[key]
+        return found
 
     def read(self, name: str, /, **context: object) -> list[Row]:
         return rows(self.con, sql.render(f"drafting/{name}", relation=self.relation, **context))
@@ -121,13 +173,28 @@ def survey(
         raise InputError(f"{path}: it has a header but no rows. Fill it, or leave it out.")
     spelling = _spellings(files[-1], loaded) | {column_key(n): n.strip() for n in names}
     columns = {key: Column(key, spelling.get(key, key)) for key in keys}
+    columns = described(con, relation, columns)
+    used = _options_for(files[0], options, loaded)
+    return Table(con, relation, path, used, loaded.tool, columns, closing, **sizes)
+
+
+def described(con: Connection, relation: str, named: dict[str, Column]) -> dict[str, Column]:
+    """The columns, each with what it holds."""
+    columns = dict(named)
     query = sql.render("drafting/columns", relation=relation, keys=list(columns), most=MAX_LABELS)
     for row in rows(con, query):
         key = row.pop("name")
         row["commonest"] = tuple((top["cell"], -top["rarity"]) for top in row["commonest"])
-        columns[key] = Column(key, columns[key].name, **row)
-    used = _options_for(files[0], options, loaded)
-    return Table(con, relation, path, used, loaded.tool, columns, closing, **sizes)
+        columns[key] = replace(columns[key], **row)
+    return columns
+
+
+def _number(text: str) -> float | None:
+    """As drafting/columns.sql reads it."""
+    try:
+        return float(text.rstrip("% ").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return None
 
 
 def _load(
