@@ -293,8 +293,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
         Check(
             "confidence_is_in_the_answer",
             "With two labels, `confidence` is not under 0.5 for just one of the answers.",
-            "`confidence` looks like the probability of one label, since it is under 0.5 for "
-            "{n} answer[s]",
+            "`confidence` looks like the probability of one label",
             "It is read as the confidence in the answer given, so ROC AUC and calibration may be "
             "wrong. If it is the probability of the positive label, name it `score`: in the "
             "file, under `columns` in sources.yaml, or with `fourcounts score --score`.",

@@ -16,7 +16,7 @@ from fourcounts.expectations.custom import OwnSuite, Rule, available
 from fourcounts.expectations.runner import MAX_EXAMPLES
 from fourcounts.expectations.suites import validate
 from fourcounts.store import held_back
-from fourcounts.store.manifest import CheckResult, InputFile
+from fourcounts.store.manifest import CheckResult, InputFile, Manifest
 from fourcounts.store.store import Store
 
 if TYPE_CHECKING:
@@ -34,8 +34,13 @@ class _Failure:
     could_not_run: bool = False
 
 
-def validate_file(store: Store, suites: Sequence[OwnSuite], file: InputFile) -> list[CheckResult]:
-    """Each model of a file is validated alone, and a rule has one result for the file."""
+def validate_file(
+    store: Store, suites: Sequence[OwnSuite], file: InputFile, manifest: Manifest
+) -> list[CheckResult]:
+    """Each model of a file is validated alone, and a rule has one result for the file.
+
+    `manifest` lists the files of this run too, whose test items must not be named either.
+    """
     built = {rule.name: _build(rule) for suite in suites for rule in suite.rules}
     ran: dict[str, Rule] = {}
     failures = defaultdict(list)
@@ -43,7 +48,7 @@ def validate_file(store: Store, suites: Sequence[OwnSuite], file: InputFile) -> 
         own = [suite for suite in suites if suite.covers(file.kind, file.name, owner)]
         rules = [rule for suite in own for rule in suite.rules_for(file.kind, part.columns)]
         ran |= {rule.name: rule for rule in rules}
-        for rule, failure in _failures(store, file, owner, rules, built) if rules else ():
+        for rule, failure in _failures(store, manifest, file, owner, rules, built) if rules else ():
             failures[rule.name].append((owner, failure))
     return [_result(file, rule, failures[name]) for name, rule in ran.items()]
 
@@ -64,7 +69,12 @@ def _build(rule: Rule) -> Any:
 
 
 def _failures(
-    store: Store, file: InputFile, owner: str, rules: list[Rule], built: dict[str, Any]
+    store: Store,
+    manifest: Manifest,
+    file: InputFile,
+    owner: str,
+    rules: list[Rule],
+    built: dict[str, Any],
 ) -> Iterator[tuple[Rule, _Failure]]:
     from great_expectations import ExpectationSuite
 
@@ -78,7 +88,9 @@ def _failures(
     # A model's own answers tell nothing of the references, but its file's other columns may.
     telling = {rule.name for rule in rules if file.kind == "references" or _reads_extras(rule)}
     has_split = file.kind == "references" and "split" in part.columns
-    tested = held_back.ids_in_test(store, or_unknown=True) if telling and not has_split else None
+    tested = None
+    if telling and not has_split:
+        tested = held_back.ids_in_test(store.objects, manifest, or_unknown=True)
     frame = store.run(
         "ingest/suite_rows",
         rows=store.objects.scan([part.object], file.kind),

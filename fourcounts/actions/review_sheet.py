@@ -68,7 +68,9 @@ def _load_sheet(store: Store, reference: str, part: Part) -> None:
         rows=store.objects.scan([part.object], "references"),
         stored=store.objects.scan([manifest.studies[suspects.NAME][reference]], suspects.NAME),
         has_split="split" in part.columns,
-        tested=None if "split" in part.columns else held_back.ids_in_test(store, reference),
+        tested=None
+        if "split" in part.columns
+        else held_back.ids_in_test(store.objects, manifest, reference),
         columns=[(key, kinds.get(key)) for key in part.columns if key not in _OWN_COLUMNS | _NOTES],
         scores_test=manifest.in_force.scores_test,
     )

@@ -45,11 +45,13 @@ def read_changed(store: Store, sources: Sequence[Source]) -> None:
             store.manifest.note_arrival()
     for key, checks in judge("files", summaries).items():
         files[key].verdict.checks = checks
-    store.manifest.files = files  # a suite's examples leave out the test items of any of them
+    # A suite that cannot be built stops the run, and must leave its files unread.
+    upcoming = store.manifest.model_copy(update={"files": files})
     for source in sources:
         if source.suites and source.key in summaries and not files[source.key].verdict.refused:
             file = files[source.key]
-            file.verdict.checks += validate_file(store, source.suites, file)
+            file.verdict.checks += validate_file(store, source.suites, file, upcoming)
+    store.manifest.files = files
     _accept_annotations(store)
     store.commit()
 

@@ -3,7 +3,7 @@
 from fourcounts import sql
 from fourcounts.store import retention
 from fourcounts.store.manifest import Manifest
-from fourcounts.store.store import Store
+from fourcounts.store.objects import Objects
 
 
 def objects_with_splits(manifest: Manifest, but: str | None = None) -> list[str]:
@@ -18,12 +18,14 @@ def objects_with_splits(manifest: Manifest, but: str | None = None) -> list[str]
     return sorted({part.object for part in parts if "split" in part.columns})
 
 
-def ids_in_test(store: Store, but: str | None = None, *, or_unknown: bool = False) -> str | None:
+def ids_in_test(
+    objects: Objects, manifest: Manifest, but: str | None = None, *, or_unknown: bool = False
+) -> str | None:
     """A query of the ids, or None where no version has splits.
 
     `or_unknown` adds the labelled items whose split cannot be read, and so may be test.
     """
-    if not (objects := objects_with_splits(store.manifest, but)):
+    if not (names := objects_with_splits(manifest, but)):
         return None
-    rows = store.objects.scan(objects, "references")
+    rows = objects.scan(names, "references")
     return sql.render("inputs/ids_in_test", rows=rows, or_unknown=or_unknown)

@@ -104,7 +104,8 @@ def _low_confidences(sides: Sequence[_Spread]) -> Finding:
         return Finding()
     if any(s.n_under_half > s.n / 2 and (s.low < lower.high or s.high == lower.low) for s in rest):
         return Finding()
-    return Finding(lower.n_under_half, [f"of {lower.n:,} that say `{lower.answer}`"])
+    share = f"{lower.n_under_half:,} of the {lower.n:,} answers `{lower.answer}`"
+    return Finding(lower.n_under_half, [f"it is under 0.5 for {share}"])
 
 
 def _overlap(sides: Sequence[_Spread]) -> bool:

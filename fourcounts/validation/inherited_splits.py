@@ -25,7 +25,8 @@ def with_test_items(store: Store, version: str, batches: Mapping[str, Part]) -> 
     change to the versions that they come from.
     """
     found, unsplit = dict(batches), _unsplit(batches.values())
-    if not unsplit or not (tested := held_back.ids_in_test(store, version)):
+    tested = held_back.ids_in_test(store.objects, store.manifest, version) if unsplit else None
+    if not tested:
         return found
     rows = store.objects.scan((part.object for part in unsplit), "references")
     store.run("inputs/inherited_lines", rows=rows, tested=tested)

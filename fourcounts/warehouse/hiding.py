@@ -34,7 +34,7 @@ def of_predictions(store: Store, extras: Sequence[str]) -> list[str]:
     hidden = [*extras, *["probabilities"] * has_others]
     if manifest.in_force.scores_test or not hidden:
         return []
-    if not (tested := held_back.ids_in_test(store, or_unknown=True)):
+    if not (tested := held_back.ids_in_test(store.objects, manifest, or_unknown=True)):
         return []
     store.run("warehouse/held_back", tested=tested)
     return hidden

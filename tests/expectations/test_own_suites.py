@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from fourcounts.assets.checks import own_suites_result
+from fourcounts.assets.checks import verdicts
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.ingest import files
@@ -107,8 +107,8 @@ def test_only_a_critical_failure_refuses(checked):
     assert scored == {"good", "x", "y"}
     failed = results(checked, "predictions/bad.csv")["column_values_to_be_between(confidence)"]
     assert failed == (1, ["d2"])
-    result = own_suites_result(read_manifest(Project(checked.root)), [])
-    assert (result.passed, result.metadata["inputs_failing"].value) == (False, 3)
+    *_, own = verdicts(read_manifest(Project(checked.root)), "input_files")
+    assert (own.name, own.fields()["metadata"]["inputs_failing"]) == ("own_suites_pass", 3)
 
 
 def test_models_in_one_file_are_validated_apart(checked):
@@ -141,7 +141,7 @@ def test_only_what_changed_is_validated(checked, tmp_path):
 
 def test_an_idle_run_does_not_import_great_expectations(checked):
     script = (
-        "import sys; from fourcounts.pipelines.runner import run, Project;"
+        "import sys; from fourcounts.build.runner import run, Project;"
         "run(Project.at(sys.argv[1])); sys.exit('great_expectations' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, checked.root], check=True)
@@ -172,8 +172,9 @@ def test_a_suite_that_cannot_work_is_an_error_every_time(folder, text, message):
 
     def read():
         sources = discover(Project(folder.root))
-        if files.is_pending(store.manifest, sources):
+        if files.changed(store.manifest, sources):
             files.read_changed(store, sources)
+        files.refuse_idle_suites(store.manifest, sources)
 
     for _ in range(2):
         with pytest.raises(InputError, match=message):
