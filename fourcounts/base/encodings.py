@@ -14,13 +14,17 @@ def encoding_of(data: bytes) -> str | None:
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=_READ, threshold=float("inf"), preemptive_behaviour=False
     )
-    # Nearly any bytes decode as UTF-16, but then to no line ends, commas or quotes.
+    # Nearly any bytes decode as UTF-16, but then to almost no ASCII, of which tables have much.
     fitting = {
         name
         for match in matches
         for name in match.could_be_from_charset
         if "\0" not in (text := str(match))
-        and (not name.startswith("utf_16_") or not set(text[:4096]).isdisjoint('\r\n,"'))
+        and (not name.startswith("utf_16_") or _has_much_ascii(text[:512]))
     }
     name = next((name for name in _READ if name in fitting), None)
     return UTF8 if name in ("ascii", "utf_8") else name
+
+
+def _has_much_ascii(text: str) -> bool:
+    return len(text.encode("ascii", errors="ignore")) > len(text) / 4

@@ -1,5 +1,6 @@
 """The sheets of an .xlsx workbook through openpyxl, which also gives each cell's number format."""
 
+import datetime
 import re
 from collections.abc import Iterator
 from typing import IO, Any
@@ -17,6 +18,7 @@ _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _CELL, _FORMULA = (re.compile(rb"<(?:\w+:)?%b[\s/>]" % tag) for tag in (b"c", b"f"))
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([^"']+)""")
 _NUMBER = re.compile(rb'\sr="([A-Z]+\d+)"[^<]*(?:<f[^<]*(?:</f>)?)?<v>(-?[\d.]+(?:[eE][-+]?\d+)?)<')
+_ZEROS = (0, datetime.time(), datetime.timedelta())  # as its format may have it read
 
 
 class Book:
@@ -36,7 +38,7 @@ class Book:
             values = []
             for cell in row:
                 # openpyxl gives an error for a number that is formatted as a date, but is none.
-                if (value := cell.value) == "#VALUE!":
+                if (value := cell.value) == "#VALUE!" and cell.data_type == "e":
                     numbers = numbers or dict(_NUMBER.findall(self._xml(name)))
                     number = numbers.get(cell.coordinate.encode())
                     value = float(number) if number and cell.number_format != "General" else value
@@ -63,7 +65,7 @@ class Book:
         ]
         waiting = [cell for cell in results if cell.value is None and cell.data_type != "str"]
         # XlsxWriter stores 0 for every formula, and asks Excel to calculate when it opens the file.
-        if all(cell.value == 0 and cell.data_type == "n" for cell in results):
+        if all(cell.value in _ZEROS and cell.data_type != "b" for cell in results):
             settings = self._reader.archive.read(self._reader.parser.workbook_part_name)
             waiting = results if _AWAITS_CALCULATION.search(settings) else []
         if waiting:

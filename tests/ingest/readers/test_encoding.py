@@ -41,3 +41,7 @@ def test_a_wrong_encoding_is_refused(tmp_path):
     for name in ("klingon", "base64"):
         with pytest.raises(InputError, match="is no encoding"):
             settings_file.from_mapping(ReaderOptions, {"encoding": name}, "sources.yaml")
+
+
+def test_a_stray_zero_byte_does_not_make_a_file_utf_16(tmp_path):
+    assert "line 2: there are zero bytes" in refusal(write(tmp_path, "item_id,label\na,\0bc\n"))

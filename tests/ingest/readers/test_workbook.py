@@ -136,4 +136,11 @@ def test_a_number_that_is_no_date_stays_a_number(path):
         sheet.write(0, 0, "label")
         sheet.write(1, 0, 20240201, date)
         sheet.write_formula(2, 0, "=B1", date, "#VALUE!")
-    assert read(path)[1] == [(2, "20240201"), (3, "#VALUE!")]
+        sheet.write_string(3, 0, "#VALUE!", date)
+    assert read(path)[1] == [(2, "20240201"), (3, "#VALUE!"), (4, "#VALUE!")]
+
+
+def test_a_date_that_was_never_calculated_is_refused(path):
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write(1, 0, "=TODAY()", book.add_format({"num_format": "yyyy-mm-dd"}))
+    assert "formula in A2" in refusal(path)
