@@ -29,8 +29,8 @@ def drop(con: Connection, source: object, loaded: Loaded) -> list[str]:
     """Deletes such rows from `raw`, and returns their words and places."""
     if not isinstance(source, Path) or loaded.tool or _suffix(source) not in _SHEETS:
         return []
-    names = [f"col_{key}" for key in loaded.columns[:_FIRST_COLUMNS]]
-    dropped = _subtotals(con, names) | _closing(con) if names else {}
+    names = [f"col_{key}" for key in loaded.columns]
+    dropped = _subtotals(con, names[:_FIRST_COLUMNS]) | _closing(con, names) if names else {}
     return [f"{dropped[line]} ({loaded.counted_in} {line})" for line in sorted(dropped)]
 
 
@@ -48,12 +48,12 @@ def _subtotals(con: Connection, names: list[str]) -> dict[int, str]:
     return found
 
 
-def _closing(con: Connection) -> dict[int, str]:
+def _closing(con: Connection, names: list[str]) -> dict[int, str]:
     """At the end of the sheet, where the word alone is enough."""
     dropped = {}
-    for row in rows(con, sql.render("ingest/last_rows", most=_LAST_LINES)):
-        line = row.pop("line")
-        filled = {column: text for column, text in row.items() if text}
+    query = sql.render("ingest/last_rows", names=names, most=_LAST_LINES)
+    for line, cells in con.execute(query).fetchall():
+        filled = {column: text for column, text in zip(names, cells, strict=True) if text}
         words = {column: text for column, text in filled.items() if not _FIGURE.fullmatch(text)}
         if len(words) != 1:
             break

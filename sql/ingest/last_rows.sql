@@ -1,5 +1,8 @@
--- The rows at the end of a file, the last one first.
+-- The rows at the end of a file. The cells are one list, since many columns are slow to sort.
 -- Grain: line.
-SELECT * FROM raw
+SELECT
+    line,
+    [{% for name in names %}{{ name | identifier }}, {% endfor %}] AS cells
+FROM raw
 WHERE line > (SELECT max(earlier.line) - {{ most }} FROM raw AS earlier)
 ORDER BY line DESC

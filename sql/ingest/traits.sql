@@ -5,13 +5,14 @@ SELECT
         SELECT bool_or(plain_id(col_item_id) != col_item_id) FROM named
         WHERE ends_with(col_item_id, '.0')
     ) AS has_float_ids,
-    bool_or(
-        FALSE
-        {% for key in keys %}
-            OR regexp_full_match({{ ('col_' ~ key) | identifier }}, '-?[0-9.]+,[0-9]+.?%?')
-        {% endfor %}
-    ) AS has_commas
-FROM (
-    SELECT * FROM named
-    ORDER BY line LIMIT 10000
-) AS opening
+    bool_or(list_bool_or(list_transform(
+        [{% for key in keys %}{{ ('col_' ~ key) | identifier }}, {% endfor %}],
+        lambda cell: regexp_full_match(cell, '-?[0-9.]+,[0-9]+.?%?')
+    ))) AS has_commas
+FROM named
+WHERE line <= (
+    SELECT max(opening.line) FROM (
+        SELECT line FROM named
+        ORDER BY line LIMIT 10000
+    ) AS opening
+)
