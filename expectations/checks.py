@@ -31,7 +31,7 @@ class Check:
     blocking: bool = True
 
 
-_TWO_WAYS = "For one such as 1,500 or 1.500, write 1500 or 1.5, or set `decimal` in sources.yaml."
+_TWO_WAYS = "For one such as 1,500 or 1.500, set `decimal` in sources.yaml."
 _IDS_PRESENT = Check(
     "ids_are_present",
     "Every row has an item id.",
@@ -296,7 +296,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "`confidence` looks like the probability of one label",
             "It is read as the confidence in the answer given, so ROC AUC and calibration may be "
             "wrong. If it is the probability of the positive label, name it `score`: in the "
-            "file, under `columns` in sources.yaml, or with `fourcounts score --score`.",
+            "file, or under `columns` in sources.yaml.",
             blocking=False,
         ),
         Check(
@@ -304,8 +304,8 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "With two labels, `score` is not from 0.5 to 1 whichever the answer.",
             "`score` looks like the confidence in the answer given, since it is high with both",
             "It is read as higher for the positive label, so ROC AUC and thresholds may be wrong. "
-            "If it is a confidence, name it `confidence`: in the file, under `columns` in "
-            "sources.yaml, or with `fourcounts score --confidence`.",
+            "If it is a confidence, name it `confidence`: in the file, or under `columns` in "
+            "sources.yaml.",
             blocking=False,
         ),
         Check(
@@ -319,7 +319,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "answers_are_spelled_as_labels",
             "No invalid answer is nearly a label.",
             "{n} answer[s] close to a label, and so invalid. These `aliases` would match them",
-            "Add those that are right to sources.yaml, or give each to `fourcounts score --alias`.",
+            "Add those that are right to sources.yaml.",
             blocking=False,
         ),
     ),
@@ -376,8 +376,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Every prediction is a label or an abstention.",
             "{n} prediction[s] with text that is no label",
             "They count as wrong. In sources.yaml, `aliases` maps other spellings, and `extract` "
-            "takes the label from a longer reply. So do `fourcounts score --alias` and "
-            "`fourcounts score --extract`.",
+            "takes the label from a longer reply.",
             blocking=False,
         ),
         Check(

@@ -50,7 +50,7 @@ class Summary:
             self.unmet.setdefault(suites.check_of(suite), []).extend(table[i] for i in failed)
 
 
-def judge(suite: Suite, summaries: Mapping[str, Summary]) -> dict[str, list[CheckResult]]:
+def run_checks(suite: Suite, summaries: Mapping[str, Summary]) -> dict[str, list[CheckResult]]:
     """The verdict of each of the suite's checks on each summary."""
     return results_of(SUITES[suite], summaries)
 

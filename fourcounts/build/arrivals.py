@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from fourcounts.base import environment
 from fourcounts.base.text import natural_key
-from fourcounts.expectations.runner import Summary, judge
+from fourcounts.expectations.runner import Summary, run_checks
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import Manifest, Verdict
 from fourcounts.store.store import Store
@@ -24,7 +24,7 @@ def check(store: Store) -> None:
     manifest, summary = store.manifest, Summary("predictions")
     found = [*silences(manifest).values()]
     summary.note("predictions_keep_arriving", found)
-    checks = judge("arrivals", {"": summary})[""]
+    checks = run_checks("arrivals", {"": summary})[""]
     manifest.arrivals_verdict = Verdict(
         input=summary.input, fingerprint=fingerprint(found), checks=checks
     )

@@ -8,7 +8,7 @@ from fourcounts.base.files import SETTLED_AFTER_SECONDS, is_settling, sha256_of,
 from fourcounts.expectations.custom import refuse_idle
 from fourcounts.expectations.custom_runner import validate_file
 from fourcounts.expectations.findings import collect
-from fourcounts.expectations.runner import Summary, judge
+from fourcounts.expectations.runner import Summary, run_checks
 from fourcounts.ingest import columns, rows, totals
 from fourcounts.ingest.discovery import Source, shown_file
 from fourcounts.ingest.settings import ROLES
@@ -43,7 +43,7 @@ def read_changed(store: Store, sources: Sequence[Source]) -> None:
         file = files[source.key] = _read(store, source, before, summaries[source.key])
         if source.kind == "predictions" and file.sha256 != (before and before.sha256):
             store.manifest.note_arrival()
-    for key, checks in judge("files", summaries).items():
+    for key, checks in run_checks("files", summaries).items():
         files[key].verdict.checks = checks
     # A suite that cannot be built stops the run, and must leave its files unread.
     upcoming = store.manifest.model_copy(update={"files": files})

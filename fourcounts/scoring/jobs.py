@@ -8,7 +8,7 @@ from dataclasses import replace
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import natural_key
 from fourcounts.expectations.findings import collect
-from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, judge
+from fourcounts.expectations.runner import MAX_EXAMPLES, Finding, Summary, run_checks
 from fourcounts.scoring import compact_runs, engine, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Manifest
@@ -65,7 +65,7 @@ def settle(store: Store, pair: Pair) -> Job:
         return job
     (job,) = tuning.tune(store, [job], summaries)
     if not job.batches:
-        checks = judge("scores", summaries)[pair.model]
+        checks = run_checks("scores", summaries)[pair.model]
         raise InputError("\n".join(c.message for c in checks if c.message and c.blocking))
     if job.threshold is None and not plan.has_own_labels(store.rubric, pair.revision):
         raise InputError(

@@ -8,7 +8,7 @@ from typing import Protocol
 from fourcounts.base.metrics import OUTCOMES
 from fourcounts.base.text import count
 from fourcounts.expectations.findings import collect
-from fourcounts.expectations.runner import Finding, Summary, judge
+from fourcounts.expectations.runner import Finding, Summary, run_checks
 from fourcounts.scoring import engine, history, jobs, plan, tuning
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.manifest import Failure, Look, Part, Result, Verdict
@@ -100,7 +100,7 @@ def work(store: Store, task: Task) -> Worked:
 
 def _accept(store: Store, worked: Worked) -> None:
     manifest, summaries = store.manifest, worked.summaries
-    verdicts = judge("scores", summaries)
+    verdicts = run_checks("scores", summaries)
     for job, splits in worked.splits:
         model, inputs = job.pair.model, plan.inputs_of(manifest, job.pair)
         verdict = Verdict(input=summaries[model].input, fingerprint=inputs, checks=verdicts[model])

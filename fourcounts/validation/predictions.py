@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fourcounts.base.text import count, natural_key
-from fourcounts.expectations.runner import judge
+from fourcounts.expectations.runner import run_checks
 from fourcounts.store import retention
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Model, Verdict, now
@@ -45,7 +45,7 @@ def check(store: Store, models: Sequence[str]) -> None:
     kept = {name: revisions.kept_shards(store, name) for name in models}
     candidates = {n: kept[n] | retention.present(manifest, "predictions", n) for n in models}
     summaries = summarise(store, candidates)
-    for name, checks in judge("predictions", summaries).items():
+    for name, checks in run_checks("predictions", summaries).items():
         model = manifest.models.setdefault(name, Model(first_seen_at=now()))
         model.verdict = Verdict(input=summaries[name].input, checks=checks)
         model.awaits_references = summaries[name].awaits_references

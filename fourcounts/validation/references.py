@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from fourcounts.base.text import column_key, natural_key
-from fourcounts.expectations.runner import judge
+from fourcounts.expectations.runner import run_checks
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store import retention
 from fourcounts.store.fingerprints import code, fingerprint
@@ -63,7 +63,7 @@ def check(store: Store, versions: Iterable[str]) -> None:
             store, name, batches, _earlier(manifest, name), _columns_anywhere(manifest)
         )
         version.verdict = Verdict(
-            input=summary.input, checks=judge("references", {"": summary})[""]
+            input=summary.input, checks=run_checks("references", {"": summary})[""]
         )
         inherited_splits.advise(manifest, name, version.verdict, as_read.values())
         parts.advise_on_deleted(version.verdict, "references", name, kept)

@@ -7,7 +7,7 @@ from typing import Any
 
 from fourcounts.base import settings_file
 from fourcounts.base.project import Project
-from fourcounts.expectations.runner import Observation, Summary, judge
+from fourcounts.expectations.runner import Observation, Summary, run_checks
 from fourcounts.rubric.lock import Freeze, Lock, read_lock
 from fourcounts.rubric.meaning import Meaning, differences, meaning_of, sha256_of
 from fourcounts.rubric.model import Rubric
@@ -39,7 +39,7 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
     manifest.rubric_verdict = Verdict(
         input=summary.input,
         fingerprint=inputs_of(rubric, lock),
-        checks=judge("rubric", {"rubric": summary})["rubric"],
+        checks=run_checks("rubric", {"rubric": summary})["rubric"],
     )
     if not manifest.rubric_verdict.refused or manifest.terms is None:
         frozen = any(entry.version == rubric.version for entry in lock.freezes)

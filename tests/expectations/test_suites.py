@@ -10,7 +10,7 @@ import pytest
 from fourcounts import InputError, score
 from fourcounts.expectations import suites
 from fourcounts.expectations.checks import MOST_ODD_VALUES, SUITES
-from fourcounts.expectations.runner import Observation, Summary, judge
+from fourcounts.expectations.runner import Observation, Summary, run_checks
 from fourcounts.rubric.meaning import differences
 from fourcounts.validation import terms
 
@@ -60,7 +60,7 @@ def test_a_suite_names_the_bad_rows_and_nothing_passes_for_want_of_a_value(name)
 def test_an_empty_table_fails_its_check():
     summary = Summary("rubric.yaml")
     summary.expect("frozen_keys", [])
-    (check,) = judge("rubric", {"": summary})[""]
+    (check,) = run_checks("rubric", {"": summary})[""]
     assert not check.passed
 
 
@@ -137,6 +137,6 @@ def test_tables_stay_small_and_counts_stay_exact(monkeypatch):
 def test_frozen_keys_differ_exactly_where_a_change_can_be_named(frozen, current):
     summary = Summary("rubric.yaml")
     summary.expect("frozen_keys", terms._keys(frozen, current))
-    (check,) = judge("rubric", {"": summary})[""]
+    (check,) = run_checks("rubric", {"": summary})[""]
     changes = list(differences(frozen, current))
     assert (check.passed, check.n_failing, check.examples) == (not changes, len(changes), changes)

@@ -1,6 +1,5 @@
 """Works out the labels, where no rubric declares them."""
 
-import re
 from collections.abc import Iterable
 
 from fourcounts.actions.drafting import codings, evidence, words
@@ -15,6 +14,7 @@ from fourcounts.base.text import (
     natural_key,
     suggestion,
 )
+from fourcounts.expectations import label_lists
 
 
 def start(draft: Draft, flags: Flags) -> None:
@@ -48,13 +48,7 @@ def start(draft: Draft, flags: Flags) -> None:
 
 
 def _refuse_lists(draft: Draft, texts: list[str], labels: list[str]) -> None:
-    def parts(text: str) -> frozenset[str]:
-        return frozenset(fold(part.strip("[]{}'\" ")) for part in re.split("[,;|]", text))
-
-    alone = {part for text in labels if len(found := parts(text)) == 1 for part in found}
-    lists = [
-        t for t in texts if len(parts(t)) > 1 and (parts(t) <= alone or re.match(r"\[['\"]", t))
-    ]
+    lists = [text for text in label_lists.among(labels) if text in texts]
     if lists:
         table, column = draft.references.table, draft.references.columns["label"]
         n = sum(n for text, n in column.commonest if text in set(lists))
