@@ -5,6 +5,7 @@ import pytest
 
 from fourcounts.actions import examples
 from harness.folders import Folder
+from tests.hook import hook  # noqa: F401
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 

@@ -35,14 +35,25 @@ def dictionary():
             ),
         ]
     rows = [
-        [f"`{m.name}`", m.better or "", m.level if m.level != "all" else "", m.meaning]
+        [
+            f"`{m.name}`",
+            m.better or "",
+            m.level if m.level != "all" else "",
+            _penalised(m),
+            m.meaning,
+        ]
         for m in METRICS.values()
     ]
     return [
         *parts,
         "## The values of `metric`",
-        table(["Metric", "Better", "For each", "Meaning"], rows),
+        table(["Metric", "Better", "For each", "Counts against a model", "Meaning"], rows),
     ]
+
+
+def _penalised(metric):
+    items = {"any": "", "labelled": ", of answerable items", "class": ", of the class's items"}
+    return ", ".join(metric.penalises) + items[metric.penalises_on]
 
 
 def commands():

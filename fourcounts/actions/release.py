@@ -53,7 +53,10 @@ def promote(project: Project, model: ModelRef) -> str | None:
             _take_up_gates(project, manifest)
         runs = [r for r in manifest.gates if (r.model, r.revision) == (model.name, model.revision)]
         is_stale = bool(runs) and not verdict_log.is_current(manifest, runs[-1])
-        manifest.promoted = Promotion(model=model.name, revision=model.revision, promoted_at=now())
+        rules = manifest.rules_of(model.name, model.revision, references.latest(manifest))
+        manifest.promoted = Promotion(
+            model=model.name, revision=model.revision, promoted_at=now(), rules=rules
+        )
         if not is_stale:  # or else the next run gates it
             manifest.promoted.judged = gating.promoted_inputs(manifest) or ""
     if is_stale:

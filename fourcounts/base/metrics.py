@@ -7,6 +7,7 @@ ALL = "(all)"
 BLANK = "(blank)"
 NON_LABELS = ("(unanswerable)", "(abstained)", "(invalid)", "(missing)")
 SPLITS = ("dev", "validation", "test")  # from the least held out to the most
+NON_ANSWERS = ("missing", "invalid", "abstained")
 TEST_TYPES = ("MFT", "INV", "DIR")
 
 # From the worst to the best: the order of failures that cost the same.
@@ -33,6 +34,11 @@ class Metric:
     uses_scores: bool = False  # only a model with scores or confidences has it
     is_share: bool = True  # shown as a percentage
 
+    penalises: tuple[str, ...] = ()
+    """The NON_ANSWERS that it counts against the model. It ignores or rewards the others."""
+    penalises_on: Literal["any", "labelled", "class"] = "any"
+    """The items on which it does: `class` is the metric's own class, or else `positive`."""
+
     @property
     def is_cost(self) -> bool:
         """Costs are in the rubric's own unit. All else is at most 1."""
@@ -43,16 +49,54 @@ _NO_ANSWERABLE = "no item has a reference label"
 _NO_LABELS = "no label occurs in the references or the predictions"
 
 _WHOLE_SET = [
-    Metric("strict_accuracy", "higher", "Share of items with exactly the right answer."),
-    Metric("bucketed_accuracy", "higher", "Share of items that landed in the right bucket."),
+    Metric(
+        "strict_accuracy",
+        "higher",
+        "Share of items with exactly the right answer.",
+        penalises=NON_ANSWERS,
+    ),
+    Metric(
+        "bucketed_accuracy",
+        "higher",
+        "Share of items that landed in the right bucket.",
+        penalises=NON_ANSWERS,
+    ),
     Metric("within_bucket_rate", "lower", "Share of items with a wrong label of the right bucket."),
     Metric("cross_bucket_rate", "lower", "Share of items with a label of the wrong bucket."),
-    Metric("abstention_rate", "lower", "Share of items given no answer, rightly or not."),
-    Metric("invalid_rate", "lower", "Share of items given text that is no label."),
-    Metric("missing_rate", "lower", "Share of items with no prediction or a failed call."),
-    Metric("expected_cost", "lower", "Mean cost of mistakes for each item.", needs="costs"),
+    Metric(
+        "abstention_rate",
+        "lower",
+        "Share of items given no answer, rightly or not.",
+        penalises=("abstained",),
+    ),
+    Metric(
+        "invalid_rate",
+        "lower",
+        "Share of items given text that is no label.",
+        penalises=("invalid",),
+    ),
+    Metric(
+        "missing_rate",
+        "lower",
+        "Share of items with no prediction or a failed call.",
+        penalises=("missing",),
+    ),
+    Metric(
+        "expected_cost",
+        "lower",
+        "Mean cost of mistakes for each item.",
+        needs="costs",
+        penalises=NON_ANSWERS,
+    ),
     Metric("alert_rate", "lower", "Share of items flagged as positive.", needs="positive"),
-    Metric("miss_rate", "lower", "Share of items that are unflagged positives.", needs="positive"),
+    Metric(
+        "miss_rate",
+        "lower",
+        "Share of items that are unflagged positives.",
+        needs="positive",
+        penalises=NON_ANSWERS,
+        penalises_on="class",
+    ),
     Metric(
         "confident_guess_rate",
         "lower",
@@ -65,16 +109,46 @@ _WHOLE_SET = [
         "Strict accuracy among the items that were given a label.",
         "no item was given a label",
     ),
-    Metric("macro_f1", "higher", "Mean F1, with one vote for each label that occurs.", _NO_LABELS),
-    Metric("micro_f1", "higher", "F1 of the counts pooled over all labels.", _NO_LABELS),
-    Metric("weighted_f1", "higher", "Mean F1, with labels weighted by support.", _NO_ANSWERABLE),
-    Metric("balanced_accuracy", "higher", "Mean recall of labels with support.", _NO_ANSWERABLE),
+    Metric(
+        "macro_f1",
+        "higher",
+        "Mean F1, with one vote for each label that occurs.",
+        _NO_LABELS,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
+    Metric(
+        "micro_f1",
+        "higher",
+        "F1 of the counts pooled over all labels.",
+        _NO_LABELS,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
+    Metric(
+        "weighted_f1",
+        "higher",
+        "Mean F1, with labels weighted by support.",
+        _NO_ANSWERABLE,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
+    Metric(
+        "balanced_accuracy",
+        "higher",
+        "Mean recall of labels with support.",
+        _NO_ANSWERABLE,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
     Metric(
         "mcc",
         "higher",
         "Matthews correlation of references and predictions: 0 is chance, 1 is perfect.",
         "the references or the predictions are all alike",
         is_share=False,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
     ),
     Metric(
         "cohen_kappa",
@@ -82,6 +156,8 @@ _WHOLE_SET = [
         "Agreement with the references beyond chance: 0 is chance, 1 is perfect.",
         "chance alone gives full agreement",
         is_share=False,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
     ),
     Metric("baseline_accuracy", None, "Strict accuracy of the best constant answer."),
     Metric("baseline_cost", None, "Expected cost of the cheapest constant answer.", needs="costs"),
@@ -116,12 +192,16 @@ _PER_CLASS = [
         "higher",
         "Of the items of the class, the share that were found.",
         "no item belongs to the class",
+        penalises=NON_ANSWERS,
+        penalises_on="class",
     ),
     Metric(
         "f1",
         "higher",
         "Harmonic mean of the class's precision and recall.",
         "the class occurs in neither the references nor the predictions",
+        penalises=NON_ANSWERS,
+        penalises_on="class",
     ),
     Metric(
         "false_positive_rate",
@@ -144,6 +224,7 @@ METRICS = {
             "Share of a behavioural test's cases that fail. It is in `capability_results`.",
             "the references have no such test case in that split and those batches",
             level="case",
+            penalises=("missing", "invalid"),
         ),
     )
 }

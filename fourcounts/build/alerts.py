@@ -32,9 +32,13 @@ def standing(store: Store, build: Build) -> list[Alert]:
     return [
         *map(refused, verdicts.refusals(manifest)),
         *(
-            Alert(f"{r.model} {r.revision} {r.reference} {r.scope}", gate_sentence(r))
+            Alert(
+                f"{r.model} {r.revision} {r.reference} {r.scope}"
+                + " unanswered" * (r.verdict != "fail"),
+                gate_sentence(r),
+            )
             for r in holdings.gates
-            if r.verdict == "fail"
+            if r.verdict == "fail" or r.lacks_answers
         ),
         *_costly_trades(store, holdings),
         *(
@@ -52,7 +56,9 @@ def gate_sentence(run: GateRun) -> str:
         for row in run.rows
         if row["verdict"] == "fail"
     )
-    reasons = broken or dict.fromkeys(row["reason"] for row in run.rows if row["reason"])
+    reasons = broken or dict.fromkeys(
+        part for row in run.rows if row["reason"] for part in row["reason"].split("; ")
+    )
     verdict = {"pass": "passed", "fail": "failed", "inconclusive": "is inconclusive"}[run.verdict]
     why = f": {'; '.join(reasons)}" if reasons else ""
     return f"The gate {verdict} for {run.model} (revision {run.revision}) on {run.reference}{why}."

@@ -163,7 +163,7 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
         page_for(form).table(
             ["Model", "On", "Items", *["Strict", "Bucketed", "Macro-F1", "Cost"][: len(shown)]],
             [
-                [model, f"{reference} {card['split']}", f"{card['n_items']:,}"]
+                [model, f"{reference} {card['split']}", f"{card['n_scored']:,}"]
                 + [figures.number(metric, card[metric]) for metric in shown]
                 for (reference, model), card in sorted(
                     held_out.items(), key=lambda item: [natural_key(name) for name in item[0]]

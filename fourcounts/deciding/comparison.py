@@ -1,6 +1,5 @@
 """One model against another: how they differ, on which items, and what would change the winner."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from fourcounts import sql
@@ -16,6 +15,11 @@ from fourcounts.scoring import results
 from fourcounts.store.store import Store
 
 _COSTLY = ("cross_bucket_rate", "confident_guess_rate", "expected_cost")
+_OUTCOMES_OF = {
+    "strict_accuracy": ("correct", "correct_abstention"),
+    "cross_bucket_rate": ("cross_bucket",),
+    "confident_guess_rate": ("confident_guess",),
+}
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,10 @@ def compare(
     ((n_items, n_units, n_excluded),) = store.run("deciding/sizes").fetchall()
     if not n_items:
         raise InputError(f"`{baseline}` or `{candidate}` is missing every item that was asked for.")
+    transitions = rows(store.con, sql.render("deciding/transitions"))
+    severities = {"costly_trade": differences[0]["trade_severity"], "stale": "high"}
     warnings = {
-        "costly_trade": _costly_trade(differences),
+        "costly_trade": _costly_trade(differences, transitions),
         "depends_on_weights": _depends_on_weights(store, everywhere),
         "stale": " ".join(
             f"Newer predictions for `{model}` are refused or unchecked. These are older."
@@ -85,8 +91,12 @@ def compare(
         n_items=n_items,
         n_units=n_units,
         differences=differences,
-        transitions=rows(store.con, sql.render("deciding/transitions")),
-        warnings=[{"code": code, "message": text} for code, text in warnings.items() if text],
+        transitions=transitions,
+        warnings=[
+            {"code": code, "message": text, "severity": severities.get(code, "low")}
+            for code, text in warnings.items()
+            if text
+        ],
         tipping_points=tipping.points(store, question.weighting, (str(baseline), str(candidate))),
         items=rows(store.con, sql.render("deciding/changed_items")) if list_items else None,
     )
@@ -128,19 +138,27 @@ def matching_values(asked: str, values: list[str]) -> list[str]:
     return [asked] if asked in values else [value for value in values if fold(value) == fold(asked)]
 
 
-def _costly_trade(differences: list[Row]) -> str | None:
+def _costly_trade(differences: list[Row], transitions: list[Row]) -> str | None:
     if not differences[0]["is_costly_trade"]:
         return None
 
-    def moves(*metrics: str) -> Iterator[str]:
-        for row in differences:
-            if (metric := row["metric"]) in metrics and row["rose"]:
-                ends = [figures.number(metric, row[side]) for side in ("baseline", "candidate")]
-                doubt = ", though that may be chance" if row["verdict"] == "unclear" else ""
-                yield f"{figures.title(metric).lower()}, from {ends[0]} to {ends[1]}{doubt}"
+    def move(row: Row) -> str:
+        metric = row["metric"]
+        ends = [figures.number(metric, row[side]) for side in ("baseline", "candidate")]
+        text = f"{figures.title(metric).lower()}, from {ends[0]} to {ends[1]}"
+        if outcomes := _OUTCOMES_OF.get(metric):
+            before, after = (
+                sum(step["n_items"] for step in transitions if step[side] in outcomes)
+                for side in ("from_outcome", "to_outcome")
+            )
+            text += f" ({before:,} to {count(after, 'item')})"
+        return f"{text}, though that may be chance" if row["verdict"] == "unclear" else text
 
-    (gain,) = moves("strict_accuracy")
-    return f"Up: {gain}. But also up: {'; '.join(moves(*_COSTLY))}."
+    found = {row["metric"]: row for row in differences if row["difference"] is not None}
+    risen = [move(found[metric]) for metric in _COSTLY if metric in found and found[metric]["rose"]]
+    cost = found.get("expected_cost")
+    offset = f" Not up: {move(cost)}." if cost and not cost["rose"] else ""
+    return f"Up: {move(found['strict_accuracy'])}. But also up: {'; '.join(risen)}.{offset}"
 
 
 def _depends_on_weights(store: Store, everywhere: list[Row]) -> str | None:

@@ -1,15 +1,17 @@
 """Gathers the figures that a gate's rules are judged on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from fourcounts import sql
 from fourcounts.base.asking import ModelRef, Question
-from fourcounts.base.database import Row, create_table, rows
-from fourcounts.base.metrics import ALL, SPLITS
-from fourcounts.base.text import column_key, listing, natural_key
-from fourcounts.deciding import duels
+from fourcounts.base.database import Row, rows
+from fourcounts.base.metrics import ALL, NON_ANSWERS, SPLITS
+from fourcounts.base.text import column_key, fold, listing, natural_key
+from fourcounts.deciding import duels, unanswered
+from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.question import job_of, splits_of
+from fourcounts.deciding.unanswered import Cell, Counting
 from fourcounts.rubric.keys import Gate
 from fourcounts.scoring import cases, engine, jobs, plan, results
 from fourcounts.scoring.plan import Job
@@ -18,6 +20,8 @@ from fourcounts.store.store import Store
 
 Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
 
+_RATES = ("missing_rate", "invalid_rate", "abstention_rate")
+
 
 @dataclass
 class Evidence:
@@ -25,8 +29,24 @@ class Evidence:
     own: dict[Key, Row] = field(default_factory=dict)
     against: dict[Key, Row] = field(default_factory=dict)  # differences from the baseline
     unpaired: dict[Key, Row] = field(default_factory=dict)  # what those differences leave out
+    unanswered: dict[Cell, Row] = field(default_factory=dict)  # empty where all is answered
     cases: list[Row] = field(default_factory=list)  # as in `capability_results`
+    skipped: list[str] = field(default_factory=list)  # batches
     caveats: list[str] = field(default_factory=list)  # which a reader should know, even of a pass
+
+    def values(self, split: str, name: str) -> list[str]:
+        """A slice's groups in the references, whether or not the model has rows in them."""
+        keys = (*self.own, *self.unanswered)
+        return sorted({k[3] for k in keys if (k[0], k[2]) == (split, name)}, key=natural_key)
+
+    def cases_of(self, gate: Gate) -> list[Row]:
+        return [
+            cell
+            for cell in self.cases
+            if cell["split"] == (gate.split or self.split)
+            and (not gate.capability or fold(cell["capability"]) == fold(gate.capability))
+            and (not gate.test_type or cell["test_type"] == gate.test_type.upper())
+        ]
 
 
 def gather(
@@ -34,29 +54,37 @@ def gather(
     candidate: ModelRef,
     baseline: ModelRef | None,
     question: Question,
-    gates: Sequence[Gate],
+    leaves_out: tuple[str, ...] = (),
 ) -> Evidence:
-    reference = question.reference
-    job = job_of(store, candidate, question)
+    """With `leaves_out`, only the ordinary figures, without the items that have those outcomes."""
+    reference, rules = question.reference, store.rubric.gates
+    job = replace(job_of(store, candidate, question), leaves_out=leaves_out)
     every = sorted(store.manifest.references[reference].batches, key=natural_key)
     offered = jobs.within(replace(job, batches=every), question.since, question.until).batches
     # The references set the split, so that a candidate cannot pass on dev by skipping test.
     found = Evidence(question.split or next(reversed(splits_of(store, reference, offered)), None))
-    behavioural = [gate for gate in gates if gate.is_behavioural]
+    behavioural = [gate for gate in rules if gate.is_behavioural and not leaves_out]
     if behavioural and has_tests(store.manifest.references[reference].batches):
         _add_cases(store, found, job, offered, behavioural)
-    gates = [gate for gate in gates if not gate.is_behavioural]
+    gates = [gate for gate in rules if not gate.is_behavioural]
     asked = {gate.split or found.split for gate in gates}
     splits = [split for split in splits_of(store, reference, job.batches) if split in asked]
-    if skipped := [batch for batch in offered if batch not in job.batches]:
-        found.caveats.append(f"`{candidate}` has no rows in these batches: {listing(skipped)}")
+    found.skipped = [batch for batch in offered if batch not in job.batches]
+    if found.skipped:
+        found.caveats.append(
+            f"`{candidate}` has no rows in these batches: {listing(found.skipped)}"
+        )
     if job.pair.is_tuned and "validation" in {*splits, *(row["split"] for row in found.cases)}:
         found.caveats.append(f"`{candidate}` was tuned on validation, which flatters it there")
     if splits:
-        found.own = _metrics(store, job, splits, gates)
+        found.own = _metrics(store, job, splits)
         relative = [gate for gate in gates if gate.worse_by_at_most is not None]
         if baseline and relative:
             _add_differences(store, found, job, job_of(store, baseline, question), relative)
+    if offered and not leaves_out and (behavioural or not _answers_all(found)):
+        counting = list(_counting(store, found, has_rival=baseline not in (None, candidate)))
+        slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
+        found.unanswered = unanswered.measure(store, job, offered, gates, slices, counting)
     return found
 
 
@@ -65,11 +93,38 @@ def slice_of(store: Store, gate: Gate) -> str:
     return names[column_key(gate.slice)] if gate.slice else ALL
 
 
+def _answers_all(found: Evidence) -> bool:
+    rates = (row["value"] for key, row in found.own.items() if key[4] in _RATES)
+    return not found.skipped and not any(rates)
+
+
+def _counting(store: Store, found: Evidence, *, has_rival: bool) -> Iterator[Counting]:
+    for gate in store.rubric.gates:
+        split = gate.split or found.split or ALL
+        if gate.is_behavioural:
+            known = (cell for cell in found.cases_of(gate) if cell["test_type"] == "MFT")
+            yield from (Counting(split, NON_ANSWERS, capability=c["capability"]) for c in known)
+            continue
+        kinds, codes = unanswered.counted_by(store.rubric, gate, has_rival=has_rival)
+        if kinds and gate.slice_value:
+            name = slice_of(store, gate)
+            column = f"slice_{store.rubric.all_slices.index(name)}"
+            values = matching_values(gate.slice_value, found.values(split, name))
+            yield from (Counting(split, kinds, codes, column, value) for value in values)
+        elif kinds:
+            yield Counting(split, kinds, codes)
+
+
 def _add_cases(
     store: Store, found: Evidence, job: Job, offered: list[str], gates: Sequence[Gate]
 ) -> None:
     cases.judge(store, [job], offered)
-    cells = rows(store.con, "SELECT *, failure_rate AS value FROM case_results")
+    query = f"""
+        SELECT *, failure_rate AS value, n_cases AS n_items
+        FROM case_results LEFT JOIN ({sql.render("deciding/abstained_cases")})
+        USING (split, capability, test_type)
+    """
+    cells = rows(store.con, query)
     # Batches that hold only variants have no labelled item to set the split.
     found.split = found.split or max((c["split"] for c in cells), key=SPLITS.index, default=None)
     asked = {gate.split or found.split for gate in gates}
@@ -78,27 +133,16 @@ def _add_cases(
         cases.note_looks(store, [job])
 
 
-def _metrics(store: Store, job: Job, splits: list[str], gates: Sequence[Gate]) -> dict[Key, Row]:
-    """The job's metrics, and a `missing_rate` for each class that a rule is about."""
-    rubric, tables = store.rubric, ("metrics", "confusion")
+def _metrics(store: Store, job: Job, splits: list[str]) -> dict[Key, Row]:
     if job == plan.stored_job(store.manifest, job.pair):
         name = plan.object_of(store.manifest, job.pair, job.batches)
-        metrics, confusion = (store.objects.scan([name], table) for table in tables)
+        metrics = store.objects.scan([name], "metrics")
     else:
         engine.compute(store, [job])
-        metrics, confusion = (f"pair_{table}" for table in tables)
+        metrics = "pair_metrics"
     if "test" in splits:
         results.note_look(store, job)
-    figures = {rubric.figure(gate.metric, gate.class_) for gate in gates}
-    members = [
-        (class_, label)
-        for metric, class_ in figures
-        if class_
-        for label in (rubric.members(class_) if metric.startswith("bucket_") else [class_])
-    ]
-    create_table(store.con, "gated_classes", {"class": "VARCHAR", "label": "VARCHAR"}, set(members))
-    query = sql.union(f"FROM {metrics}", sql.render("deciding/class_missing", stored=confusion))
-    return _keyed(rows(store.con, f"FROM ({query}) WHERE list_contains($1, split)", splits))
+    return _keyed(rows(store.con, f"FROM {metrics} WHERE list_contains($1, split)", splits))
 
 
 def _add_differences(

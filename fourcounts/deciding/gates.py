@@ -1,30 +1,30 @@
 """Judges a candidate by the rubric's release rules. What is not shown to pass does not pass."""
 
-from collections.abc import Collection, Iterator, Sequence
+import functools
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row
-from fourcounts.base.figures import percent
 from fourcounts.base.metrics import ALL, METRICS
-from fourcounts.base.text import fold, natural_key
-from fourcounts.deciding import verdict_log
-from fourcounts.deciding.comparison import matching_values
-from fourcounts.deciding.evidence import Evidence, Key, gather, slice_of
+from fourcounts.base.text import natural_key
+from fourcounts.deciding import rules, unanswered, verdict_log
+from fourcounts.deciding.evidence import Evidence, Key, gather
 from fourcounts.deciding.question import is_stale
-from fourcounts.rubric.keys import Gate
+from fourcounts.deciding.unanswered import Gap
 from fourcounts.scoring import plan
 from fourcounts.store import retention
 from fourcounts.store.manifest import GateRun, Kind, Manifest, now
 from fourcounts.store.store import Store
 from fourcounts.validation import features, references
 
-MOST_EXCLUDED = 0.05
-_ROUNDING = 1e-12
-
 Verdict = Literal["pass", "fail", "inconclusive"]
-_KEY = ("split", "weighting", "slice", "slice_value", "metric", "class")
+
+_ADVICE = {
+    "missing": "mend the predictions, or add a rule on strict_accuracy",
+    "abstained": "add a rule on strict_accuracy or abstention_rate",
+}
 
 
 def judge(
@@ -43,16 +43,23 @@ def judge(
     blockers = [*doubts, *_blockers(manifest, candidate, baseline, question.reference)]
     evidence = Evidence(question.split)
     if gates and references.is_usable(manifest, question.reference):
-        evidence = gather(store, candidate, baseline, question, gates)
-    lines: list[Row] = [
-        line | {"rule": number}
-        for number, gate in enumerate(gates, start=1)
-        for line in (
-            _apply_to_cases(gate, evidence)
-            if gate.is_behavioural
-            else _apply(store, gate, question.weighting, evidence, candidate, baseline)
-        )
-    ] or [_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}]
+        evidence = gather(store, candidate, baseline, question)
+
+    def lines_of(found: Evidence) -> list[Row]:
+        return [
+            line | {"rule": number}
+            for number, gate in enumerate(gates, start=1)
+            for line in rules.apply(store, gate, question.weighting, found, candidate, baseline)
+        ]
+
+    def answered_only(kinds: tuple[str, ...]) -> list[Row]:
+        return lines_of(gather(store, candidate, baseline, question, kinds))
+
+    lines = lines_of(evidence)
+    lacking = _hold_to_answers(lines, evidence, str(candidate), answered_only)
+    lines = lines or [
+        rules.new_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}
+    ]
     left = {key: file for key, file in manifest.files.items() if key not in just_deleted}
     deleted = _deleted_files(
         manifest.model_copy(update={"files": left}), candidate, baseline, question.reference
@@ -66,6 +73,7 @@ def judge(
     verdict: Verdict = (
         "fail" if "fail" in found else "pass" if found == {"pass"} else "inconclusive"
     )
+    batches = manifest.references[question.reference].batches
     run = GateRun(
         model=candidate.name,
         revision=candidate.revision,
@@ -73,6 +81,9 @@ def judge(
         scope=_scope(baseline, replace(question, split=evidence.split)),
         verdict=verdict,
         rows=[],
+        # A night's references often come before its predictions.
+        lacks_answers=bool(lacking - {"skipped"})
+        or bool(lacking and evidence.skipped != [max(batches, key=natural_key)]),
     )
     shared = {
         "model_version": run.model,
@@ -89,6 +100,45 @@ def judge(
     if not doubts:
         run.fingerprint = verdict_log.inputs_now(manifest, run) or ""
     return run
+
+
+def _hold_to_answers(
+    lines: list[Row],
+    evidence: Evidence,
+    model: str,
+    answered_only: Callable[[tuple[str, ...]], list[Row]],
+) -> set[str]:
+    """Takes the pass from each line that non-answers could have earned. Returns their kinds.
+
+    Where a rule does count them, they must still not be what lets another rule pass: a model that
+    answers half of the items makes half as many mistakes. So each must hold without them too.
+    """
+    lacking: set[str] = set()
+    again = functools.cache(lambda kinds: {_identity(line): line for line in answered_only(kinds)})
+    for line in (line for line in lines if line["verdict"] != "fail"):
+        cell = tuple(line[name] for name in rules.KEY if name != "metric")
+        gaps = list(unanswered.gaps(evidence.unanswered, cell, model))
+        reasons = [_uncounted(gap) for gap in gaps if not gap.is_counted]
+        is_ordinary = METRICS[line["metric"]].level != "case"
+        if gaps and not reasons and line["verdict"] == "pass" and is_ordinary:
+            kinds = tuple(kind for gap in gaps for kind in gap.kinds)
+            if again(kinds).get(_identity(line), {}).get("verdict") != "pass":
+                reasons = [f"{gaps[0].reason}, and the rule is not shown to hold on the rest"]
+        if reasons:
+            lacking.update(kind for gap in gaps for kind in gap.kinds)
+            line["verdict"] = "inconclusive"
+            line["reason"] = "; ".join(filter(None, [*reasons, line["reason"]]))
+    return lacking
+
+
+def _identity(line: Row) -> tuple[object, ...]:
+    return line["rule"], line["kind"], line["slice_value"]
+
+
+def _uncounted(gap: Gap) -> str:
+    if not gap.can_be_counted:
+        return gap.reason
+    return f"{gap.reason}, and no rule counts them all against the model: {_ADVICE[gap.kinds[0]]}"
 
 
 def _deleted_files(
@@ -118,126 +168,8 @@ def _blockers(
             yield f"stale: newer predictions for `{model}` are refused or unchecked"
 
 
-def _apply(
-    store: Store,
-    gate: Gate,
-    weighting: str,
-    evidence: Evidence,
-    candidate: ModelRef,
-    baseline: ModelRef | None,
-) -> Iterator[Row]:
-    """A line for each of the rule's limits and slice values."""
-    metric, class_ = store.rubric.figure(gate.metric, gate.class_)
-    cut = (
-        gate.split or evidence.split or ALL,
-        gate.weighting or weighting,
-        slice_of(store, gate),
-    )
-    values = sorted({key[3] for key in evidence.own if key[:3] == cut}, key=natural_key)
-    if gate.slice_value:
-        values = matching_values(gate.slice_value, values)
-    is_itself = baseline is not None and baseline == candidate
-    for value in values or [gate.slice_value or ALL]:
-        key: Key = (*cut, value, metric, class_ or ALL)
-        for kind in ("min", "max", "worse_by_at_most"):
-            if (bound := getattr(gate, kind)) is None:
-                continue
-            is_relative = kind == "worse_by_at_most"
-            figure = (evidence.against if is_relative else evidence.own).get(key)
-            if figure and is_relative and is_itself and figure["value"] is not None:
-                figure = figure | {"ci_low": 0.0, "ci_high": 0.0}
-            reason = _no_figure(key, figure, evidence, needs_baseline=is_relative and not baseline)
-            line = _line(key, figure, gate, reason) | {"kind": kind, "bound": bound}
-            if figure and not reason:
-                line |= _decide(gate, kind, bound, figure)
-            if line["verdict"] == "pass" and store.rubric.missing == "exclude":
-                line |= _too_many_excluded(key, evidence.own, f"`{candidate}`")
-                if is_relative and line["verdict"] == "pass":
-                    line |= _too_many_excluded(key, evidence.unpaired, "one model or the other")
-            yield line
-
-
-def _apply_to_cases(gate: Gate, evidence: Evidence) -> Iterator[Row]:
-    """A line for each capability and test type that the rule covers, as slice value and class."""
-    split, test_type = gate.split or evidence.split or ALL, (gate.test_type or ALL).upper()
-    cells = {
-        (cell["capability"], cell["test_type"]): cell
-        for cell in evidence.cases
-        if cell["split"] == split
-        and (not gate.capability or fold(cell["capability"]) == fold(gate.capability))
-        and (not gate.test_type or cell["test_type"] == test_type)
-    }
-    asked = gate.capability or ALL, test_type if gate.test_type else ALL
-    for capability, kind in sorted(cells) or [asked]:
-        cell = cells.get((capability, kind))
-        key = (split, "none", "capability", capability, gate.metric, kind)
-        line: Row = _line(key, cell, gate, None) | {"kind": "max", "bound": gate.max}
-        if cell and cell["value"] is not None:
-            yield line | _decide(gate, "max", line["bound"], cell)
-        else:
-            why = cell["note"] if cell else METRICS[gate.metric].undefined
-            yield line | {"reason": f"undefined: {why}"}
-
-
-def _no_figure(
-    key: Key, figure: Row | None, evidence: Evidence, *, needs_baseline: bool
-) -> str | None:
-    if needs_baseline:
-        return "there is no baseline: give --baseline, or `fourcounts promote` a model"
-    if figure:
-        return f"undefined: {figure['note']}" if figure["value"] is None else None
-    if not any(other[:4] == key[:4] for other in evidence.own):
-        return "the candidate has no scored item in that split and slice"
-    if METRICS[key[4]].uses_scores:
-        return "undefined: a model has no scores or confidences for these items"
-    if key not in evidence.own:
-        return f"undefined: {METRICS[key[4]].undefined}"
-    return "the baseline shares no such item with the candidate"
-
-
-def _decide(gate: Gate, kind: str, bound: float, figure: Row) -> Row:
-    by_estimate = gate.judge_by == "estimate"
-    low, high = (figure["value"],) * 2 if by_estimate else (figure["ci_low"], figure["ci_high"])
-    if low is None or high is None:
-        return {"reason": "the figure has no interval"}
-    is_floor = kind == "min" or (kind != "max" and METRICS[gate.metric].better == "higher")
-    if is_floor:  # mirrored, so that every limit is a ceiling
-        low, high, bound = -high, -low, -bound if kind == "min" else bound
-    costs = abs(bound), figure.get("baseline") or 0  # which are in a unit of any size
-    ceiling = bound + _ROUNDING * (max(costs) if METRICS[gate.metric].is_cost else 1)
-    if high <= ceiling:
-        return {"verdict": "pass"}
-    return {"verdict": "fail"} if low > ceiling else {"reason": "the interval spans the limit"}
-
-
-def _too_many_excluded(key: Key, rates: dict[Key, Row], whom: str) -> Row:
-    """By count or by weight, in the whole split or in the rule's slice, and of the rule's class."""
-    split, weighting, name, value = key[:4]
-    cells = [
-        (split, w, *group) for w in ("none", weighting) for group in ((ALL, ALL), (name, value))
-    ]
-    found = (rates.get((*cell, "missing_rate", c)) for cell in cells for c in (ALL, key[5]))
-    worst = max((row["value"] or 0 for row in found if row), default=0)
-    if worst <= MOST_EXCLUDED + _ROUNDING:
-        return {}
-    reason = f"{percent(worst)} of the items are excluded as missing for {whom}"
-    return {"verdict": "inconclusive", "reason": f"{reason}, which is over {MOST_EXCLUDED:.0%}"}
-
-
 def _whole(question: Question) -> Key:
     return question.split or ALL, question.weighting, ALL, ALL, ALL, ALL
-
-
-def _line(key: Key, figure: Row | None, gate: Gate | None, reason: str | None) -> Row:
-    return {
-        **dict(zip(_KEY, key, strict=True)),
-        "kind": None,
-        "bound": None,
-        "judge_by": gate and gate.judge_by,
-        **{name: figure and figure[name] for name in ("value", "ci_low", "ci_high")},
-        "verdict": "inconclusive",
-        "reason": reason,
-    }
 
 
 def _scope(baseline: ModelRef | None, question: Question) -> str:

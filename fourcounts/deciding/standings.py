@@ -10,6 +10,7 @@ from fourcounts.base.text import natural_key
 from fourcounts.deciding import duels
 from fourcounts.deciding.duels import Duel
 from fourcounts.deciding.sweeps import Sweeps
+from fourcounts.deciding.unanswered import MOST_UNANSWERED
 from fourcounts.scoring import jobs, plan
 from fourcounts.scoring.plan import Job, Pair
 from fourcounts.store.fingerprints import code, fingerprint
@@ -108,7 +109,13 @@ def _load_field(store: Store, field: Mapping[str, Job]) -> None:
     )
     columns = dict.fromkeys(("name", "metric", "class"), "VARCHAR") | {"direction": "INTEGER"}
     create_table(con, "ranked_metrics", columns, store.rubric.ranked_figures)
-    store.run("deciding/own_figures", stored=store.objects.scan(objects.values(), "metrics"))
+    store.run(
+        "deciding/own_figures",
+        stored=store.objects.scan(objects.values(), "metrics"),
+        weighting=store.rubric.headline_weighting,
+        exclude_missing=store.rubric.missing == "exclude",
+        limit=MOST_UNANSWERED,
+    )
 
 
 def _first_leaders(store: Store) -> tuple[dict[str, str], dict[str, str]]:

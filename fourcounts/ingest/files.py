@@ -17,6 +17,8 @@ from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import InputFile, Manifest, Part, Verdict
 from fourcounts.store.store import Store
 
+_OF_ANNOTATIONS = ("annotations_are_sound", "annotations_pass_review")
+
 
 def deleted(manifest: Manifest, sources: Sequence[Source]) -> list[str]:
     """The keys of the files that were read, and are gone."""
@@ -108,12 +110,12 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
             old = before.parts[name].object if before and name in before.parts else None
             part.object = renaming.settled_name(store, part.object, old, source.kind)
         if source.kind != "annotations":
-            summary.skipped = ["annotations_are_sound"]
+            summary.skipped = _OF_ANNOTATIONS
         elif parts:
             _check_annotations(store, parts[source.name], summary)
     except InputError as error:
         summary.note("file_is_readable", [str(error)])
-        summary.skipped = ["required_columns_exist", "annotations_are_sound", "no_closing_totals"]
+        summary.skipped = ["required_columns_exist", "no_closing_totals", *_OF_ANNOTATIONS]
     finally:
         store.con.execute("DROP TABLE IF EXISTS raw")
     # A refused file keeps its earlier parts, to say which models it blocks.

@@ -79,6 +79,9 @@ def judge_items(
     store.run("scoring/answers", has_trials=any("trial" in part.columns for part in shards))
     weightings = list(rubric.all_weightings.values())
     store.run("scoring/scored", weightings=weightings, n_slices=len(rubric.all_slices))
+    for i, job in enumerate(jobs):
+        if job.leaves_out:
+            store.run("scoring/left_out", pair=i, outcomes=job.leaves_out)
 
 
 def compute(store: Store, jobs: Sequence[Job]) -> None:

@@ -1,7 +1,7 @@
 """Which pairs of a model and a reference version need scoring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from fourcounts.base.text import natural_key
 from fourcounts.rubric.model import Rubric
@@ -19,6 +19,7 @@ class Pair:
     reference: str
     revision: Revision
     is_tuned: bool = False
+    pinned: tuple[float | None, float | None] | None = None  # its threshold and abstain_below
 
     @property
     def key(self) -> tuple[str, str]:
@@ -40,6 +41,7 @@ class Job:
     abstain_below: float | None = None
     n_unmatched: int = 0
     compact_batches: list[str] = field(default_factory=list)  # see `compact_runs`
+    leaves_out: tuple[str, ...] = ()  # outcomes whose items are excluded
 
 
 def entrants(manifest: Manifest) -> dict[str, str]:
@@ -54,10 +56,16 @@ def entrants(manifest: Manifest) -> dict[str, str]:
 def pair_of(
     manifest: Manifest, model: str, source: str, number: int | None, reference: str
 ) -> Pair:
-    """With no revision's `number`, the newest."""
+    """With no revision's `number`, the newest. A promoted one is never tuned again."""
     revisions = manifest.models[source].revisions
     revision = next(r for r in reversed(revisions) if number in (None, r.number))
-    return Pair(model, reference, revision, is_tuned=model != source)
+    pair, promoted = Pair(model, reference, revision, is_tuned=model != source), manifest.promoted
+    if pair.is_tuned and promoted and promoted.rules:
+        rule = promoted.rules.get(reference) or next(reversed(promoted.rules.values()))
+        is_promoted = (promoted.model, promoted.revision) == (model, revision.number)
+        if is_promoted and rule.tuned_on != inputs_of(manifest, pair):
+            return replace(pair, pinned=(rule.threshold, rule.abstain_below))
+    return pair
 
 
 def usable_pairs(manifest: Manifest, versions: Sequence[str] | None = None) -> list[Pair]:
@@ -132,7 +140,7 @@ def object_of(manifest: Manifest, pair: Pair, covered: list[str]) -> str:
         {name: batches[name].object for name in needed_batches(manifest, pair.reference, covered)},
         sorted(covered),
         {name: part.object for name, part in pair.revision.shards.items()},
-        (pair.revision.threshold, pair.is_tuned),
+        (pair.revision.threshold, pair.is_tuned, pair.pinned),
         (terms.sha256, terms.scores_test),
         (rubric.labels, list(rubric.buckets), rubric.slices),
         code(),

@@ -65,6 +65,10 @@ def _with(job: Job, rule: Rule, value: float) -> Job:
     )
 
 
+def _pin(job: Job, rule: Rule) -> float | None:
+    return job.pair.pinned[rule == "abstain_below"] if job.pair.pinned else None
+
+
 def _search(
     store: Store,
     due: Mapping[int, Job],
@@ -83,13 +87,18 @@ def _search(
         places=list(due),
         headline_position=list(rubric.all_weightings).index(rubric.headline_weighting),
     )
+    pins = {i: pin for i, job in due.items() if (pin := _pin(job, rule)) is not None}
     if rule == "threshold":
+        for i, value in pins.items():
+            store.run("tuning/pinned_choice", pair=i, value=value)
         store.run("tuning/kept_points", most=MOST_POINTS)
     found = {row["pair"]: row for row in rows(store.con, "FROM choices")}
     chosen: dict[int, float | None] = dict.fromkeys(due)
     for i, job in due.items():
         summary, row = summaries[job.pair.model], found.get(i)
-        if row is None or row["lowest"] == math.inf:
+        if i in pins:
+            chosen[i] = pins[i]
+        elif row is None or row["lowest"] == math.inf:
             needed = "score" if rule == "threshold" else "confidence"
             summary.note(CHECKS[0], [f"`{rule}` needs validation items that have a {needed}"])
         elif row["chosen"] is None and row["best_recall"] is None:

@@ -1,11 +1,12 @@
 """The manifest's records. This is a stored format: change it only with a migration."""
 
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from fourcounts.base.errors import StoreError
+from fourcounts.base.text import natural_key
 from fourcounts.rubric.lock import Freeze, Seal
 from fourcounts.rubric.model import Rubric
 
@@ -168,11 +169,22 @@ class VersionStep(BaseModel):
     impacts: dict[str, str] = {}  # by model, the object of its figures under both labellings
 
 
+class TunedRule(BaseModel):
+    """What turns a tuned model's scores into answers."""
+
+    model_config = ConfigDict(ser_json_inf_nan="strings")
+
+    threshold: float | None = None
+    abstain_below: float | None = None
+    tuned_on: str = ""  # the fingerprint of the inputs that give this rule anyway
+
+
 class Promotion(BaseModel):
     model: str
     revision: int
     promoted_at: str
     judged: str = ""  # the fingerprint of its own gate, when it was promoted or last gated
+    rules: dict[str, TunedRule] | None = None  # by reference version, the one for any other last
 
 
 class ChosenSet(BaseModel):
@@ -190,6 +202,7 @@ class GateRun(BaseModel):
     verdict: Literal["pass", "fail", "inconclusive"]
     rows: list[dict[str, Any]]
     fingerprint: str = ""  # of what it judged; empty where that was in doubt even then
+    lacks_answers: bool = False  # whether that kept a rule from passing
 
 
 class HistoryEntry(BaseModel):
@@ -233,6 +246,25 @@ class Manifest(BaseModel):
     gates: list[GateRun] = []
     history: list[HistoryEntry] = []
     published: Publication = Publication()
+
+    @model_validator(mode="after")
+    def _pin_rules(self) -> Self:
+        """An earlier release promoted a model without pinning its rule."""
+        if self.promoted and self.promoted.rules is None:
+            self.promoted.rules = self.rules_of(self.promoted.model, self.promoted.revision)
+        return self
+
+    def rules_of(self, model: str, revision: int, last: str | None = None) -> dict[str, TunedRule]:
+        """As a revision was last scored on each reference version. That of `last` comes last."""
+        found = {
+            r.reference: TunedRule(
+                threshold=r.threshold, abstain_below=r.abstain_below, tuned_on=r.verdict.fingerprint
+            )
+            for r in (*(entry.result for entry in self.history), *self.results)
+            if (r.model, r.revision) == (model, revision) and r.object and r.objective
+        }
+        order = sorted(found, key=lambda name: (name == last, natural_key(name)))
+        return {name: found[name] for name in order}
 
     @property
     def in_force(self) -> Terms:

@@ -45,7 +45,10 @@ def build(store: Store, holdings: Holdings, location: str = "") -> None:
         _load(store, "record_rows", {c.name: c.type for c in catalog.tables()[name].columns}, rows)
         _create(store, name, "SELECT * FROM record_rows")
     for name in (table for table in TABLES if table != "outcomes"):
-        _create(store, name, _query(store, "results", results, name, versions="result_rows"))
+        query = _query(store, "results", results, name, versions="result_rows")
+        if name == "scorecard" and query:
+            query = _query(store, "scorecard", results, "metrics", query=query)
+        _create(store, name, query)
     for name, objects in holdings.tables.items():
         _create(store, name, _with_status(store, name, objects))
     _create(store, "thresholds", sql.render("warehouse/thresholds"))
@@ -65,7 +68,11 @@ def _with_status(store: Store, table: str, objects: dict[str, bool]) -> str | No
         for is_current in (True, False)
         if (names := [name for name in objects if objects[name] == is_current])
     ]
-    return sql.union(*queries) or None
+    if not queries:
+        return None
+    # What an earlier release stored may lack a column.
+    absent = ", ".join(f"NULL AS {sql.identifier(c.name)}" for c in catalog.tables()[table].columns)
+    return sql.union(*queries, f"SELECT {absent} LIMIT 0")
 
 
 def _create_impacts(store: Store, holdings: Holdings) -> None:
@@ -100,7 +107,7 @@ def _create_views(store: Store, results: list[Row], parts: list[Row]) -> None:
         _create(store, name, query, extras)
 
 
-def _query(store: Store, name: str, rows: list[Row], table: str, **context: Any) -> str | None:
+def _query(store: Store, name: str, rows: list[Row], table: str, /, **context: Any) -> str | None:
     """`sql/warehouse/<name>.sql` over the rows' stored objects, if there are any."""
     if not rows:
         return None

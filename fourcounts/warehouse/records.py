@@ -18,7 +18,7 @@ def tables(manifest: Manifest, holdings: Holdings) -> dict[str, list[Row]]:
         "revisions": list(_revisions(manifest)),
         "reference_versions": list(_reference_versions(manifest)),
         "gate_results": [
-            row | {"status": status(run in holdings.gates)}
+            {"n_items": None} | row | {"status": status(run in holdings.gates)}
             for run in manifest.gates
             for row in run.rows
         ],

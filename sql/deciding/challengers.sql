@@ -1,4 +1,4 @@
--- A live model that beats the leader on the items that they share. Possible only where models
+-- A model that may lead, and beats the leader on the items that they share. Possible only where models
 -- cover different batches, or exclude different missing items.
 -- Grain: split.
 SELECT
@@ -12,6 +12,6 @@ INNER JOIN verdicts
         fixtures.pair = verdicts.pair AND own.split = verdicts.split AND own.weighting = verdicts.weighting
         AND own.metric = verdicts.metric AND own.class = verdicts.class
 WHERE
-    own.is_live AND own.weighting = {{ weighting | literal }}
+    own.may_lead AND own.weighting = {{ weighting | literal }}
     AND round(verdicts.direction * verdicts.difference, 11) > 0
 GROUP BY own.split

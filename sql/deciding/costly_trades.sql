@@ -1,4 +1,4 @@
--- The models that make a costly trade on the most held-out split.
+-- The models that make a costly trade of high severity on the most held-out split.
 -- Grain: model_version.
 WITH held_out AS (
     SELECT *
@@ -14,5 +14,5 @@ SELECT
     revision,
     baseline_version
 FROM held_out
-WHERE is_costly_trade
+WHERE trade_severity = 'high'
 ORDER BY model_version

@@ -1,11 +1,11 @@
--- The best live model by its own figure. Where none has that figure, by bucketed accuracy.
+-- The best of the models that may lead, by its own figure. Where none has that figure, by bucketed accuracy.
 -- Grain: split.
 SELECT
     split,
     name,
     model
 FROM own
-WHERE is_live AND weighting = {{ weighting | literal }} AND name IN ({{ name | literal }}, 'bucketed_accuracy')
+WHERE may_lead AND weighting = {{ weighting | literal }} AND name IN ({{ name | literal }}, 'bucketed_accuracy')
 QUALIFY row_number() OVER (
     PARTITION BY split
     ORDER BY value IS NULL ASC, name = {{ name | literal }} DESC, round(direction * value, 12) DESC, position ASC

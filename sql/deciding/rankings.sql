@@ -44,7 +44,9 @@ SELECT
     class,
     if(value IS NULL, NULL, rank() OVER (
         PARTITION BY split, weighting, name
-        ORDER BY round(direction * (value - coalesce(leaders_value, 0)), 11) DESC NULLS LAST
+        ORDER BY
+            value IS NULL ASC, ranks_last ASC,
+            round(direction * (value - coalesce(leaders_value, 0)), 11) DESC NULLS LAST
     )) AS rank,
     value,
     leader,
@@ -54,5 +56,6 @@ SELECT
     wide_low AS ci_low,
     wide_high AS ci_high,
     if(is_leader, FALSE, wide_low > 0 OR wide_high < 0) AS differs_from_leader,
-    n_items
+    n_items,
+    is_complete
 FROM placed

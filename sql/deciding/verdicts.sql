@@ -26,6 +26,15 @@ SELECT
         bool_or(rose AND metric = 'strict_accuracy') OVER cell
         AND bool_or(rose AND metric IN ('cross_bucket_rate', 'confident_guess_rate', 'expected_cost')) OVER cell,
         FALSE
-    ) AS is_costly_trade
+    ) AS is_costly_trade,
+    -- What rose may be outweighed by what fell, unless the evidence for it is firm.
+    if(is_costly_trade, if(
+        coalesce(
+            bool_or(rose) FILTER (metric = 'expected_cost') OVER cell,
+            bool_or(rose) FILTER (metric = 'cross_bucket_rate') OVER cell
+        )
+        OR bool_or(verdict = 'worse' AND metric IN ('cross_bucket_rate', 'confident_guess_rate')) OVER cell,
+        'high', 'low'
+    ), NULL) AS trade_severity
 FROM judged
 WINDOW cell AS (PARTITION BY pair, weighting, slice, slice_value)

@@ -6,5 +6,5 @@ SELECT DISTINCT
 FROM comparisons
 WHERE
     reference_version = {{ reference | literal }} AND split = {{ split | literal }}
-    AND weighting = {{ weighting | literal }} AND is_costly_trade
+    AND weighting = {{ weighting | literal }} AND trade_severity = 'high'
 ORDER BY model_version

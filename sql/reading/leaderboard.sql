@@ -56,7 +56,9 @@ SELECT
     ranks.differs_from_leader,
     models.is_promoted,
     scorecard.n_items,
-    figures.* EXCLUDE (model_version, ranked_by)
+    figures.* EXCLUDE (model_version, ranked_by),
+    scorecard.n_scored,
+    ranks.is_complete
 FROM figures
 INNER JOIN models ON figures.model_version = models.model_version
 INNER JOIN scorecard
@@ -65,4 +67,4 @@ INNER JOIN scorecard
         AND scorecard.split = {{ split | literal }}
 LEFT JOIN ranks ON figures.model_version = ranks.model_version AND ranks.metric = ranks.ranked_by
 WHERE figures.model_version NOT IN (SELECT outdated.model_version FROM outdated)
-ORDER BY ranks.rank ASC NULLS LAST, is_leader DESC, figures.model_version ASC
+ORDER BY is_leader DESC, ranks.rank ASC NULLS LAST, figures.model_version ASC

@@ -12,12 +12,14 @@ SELECT
     places.rank,
     places.ranked_by,
     places.differs_from_leader,
+    places.is_complete,
     coalesce(places.is_leader, FALSE) AS is_leader,
     coalesce(revisions.is_promoted, FALSE) AS is_promoted,
     list_contains([{{ names | map('literal') | join(', ') }}]::VARCHAR[], scorecard.model_version) AS is_asked_for,
     dense_rank() OVER (
-        ORDER BY reference_versions.is_latest DESC, reference_versions.ordinal DESC,
-        list_position(['test', 'validation', 'dev'], scorecard.split) ASC
+        ORDER BY
+            reference_versions.is_latest DESC, reference_versions.ordinal DESC,
+            list_position(['test', 'validation', 'dev'], scorecard.split) ASC
     ) AS scope,
     row_number() OVER (
         ORDER BY
@@ -54,4 +56,4 @@ FROM cards;
 CREATE OR REPLACE TEMP MACRO is_headline(class) AS class IN ('(all)', {{ positive | literal }});
 
 SELECT * FROM cards
-ORDER BY scope ASC, rank ASC NULLS LAST, is_leader DESC, model_version ASC
+ORDER BY scope ASC, is_leader DESC, rank ASC NULLS LAST, model_version ASC

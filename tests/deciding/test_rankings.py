@@ -47,3 +47,45 @@ def test_unequal_batches_ties_and_undefined_figures(folder):
     assert [by["strict_accuracy", name] for name in order] == [1, 2, 3, 3, 5]
     assert by["precision", "silent"] is None
     assert "share no scored item" in folder.cli("compare", "retired", "twin", status=2).stderr
+
+
+def test_a_model_that_leaves_items_out_leads_no_complete_one(folder):
+    tables = {
+        "references/v1/1": answers(range(200)),
+        "references/v1/2": answers(range(200, 300)),
+        "predictions/full": answers(range(300), range(0, 300, 10)),
+        "predictions/picky": answers(range(0, 300, 3)),
+        "predictions/late": answers(range(200, 300)),
+    }
+    for name, table in tables.items():
+        folder.write(f"{name}.csv", table.write_csv())
+    folder.write("rubric.yaml", "{version: 1, labels: [a, b], missing: exclude}")
+    folder.cli("run")
+    board = [(r["model_version"], r["is_leader"], r["n_scored"]) for r in folder.json("show")]
+    assert board == [("full", True, 300), ("late", False, 100), ("picky", False, 100)]
+    assert "incomplete" in folder.cli("show").stdout
+    (folder.root / "predictions/full.csv").unlink()
+    (folder.root / "predictions/late.csv").unlink()
+    for name in ("full", "late"):
+        folder.cli("forget", name, "--yes")
+    assert "on 100 items of 300" in (folder.root / "warehouse/report.html").read_text("utf-8")
+
+
+def test_a_trade_is_severe_if_cost_rose_or_the_evidence_is_firm():
+    """Each candidate mends 30 cheap mistakes, and guesses at some of 40 unanswerable items."""
+
+    def model(n_wrong, n_guesses):
+        labels = ["b"] * n_wrong + ["a"] * (60 - n_wrong) + ["a"] * n_guesses
+        return frame(label=labels + [None] * (40 - n_guesses))
+
+    def severity(n_guesses, guess_cost):
+        costs = {"cross_bucket": 1, "confident_guess": guess_cost}
+        rubric = {"version": 1, "labels": ["a", "b"], "unanswerable": ["?"], "costs": costs}
+        rubric["rank_by"] = "confident_guess_rate"  # so that `old` is the baseline
+        models = {"old": model(30, 0), "new": model(0, n_guesses)}
+        found = score(frame(label=["a"] * 60 + ["?"] * 40), models, rubric).comparisons
+        (row,) = where(found, model_version="new", metric="strict_accuracy")
+        assert row["is_costly_trade"]
+        return row["trade_severity"]
+
+    assert [severity(1, 1), severity(1, 50), severity(20, 1)] == ["low", "high", "high"]

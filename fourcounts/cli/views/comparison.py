@@ -32,8 +32,10 @@ def print_comparison(
         page.note(question.window)
     for warning in found.warnings:
         page.gap()
-        if warning["code"] == "costly_trade":
+        if warning["code"] == "costly_trade" and warning["severity"] == "high":
             page.alarm("COSTLY TRADE", warning["message"])
+        elif warning["code"] == "costly_trade":
+            page.note(f"A small trade. {warning['message']}")
         else:
             page.note(f"Warning: {warning['message']}", "bold")
     page.heading("Differences")

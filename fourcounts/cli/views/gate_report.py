@@ -18,9 +18,9 @@ def print_gate(page: Page, run: GateRun) -> None:
     if lines:
         page.gap()
         page.table(
-            ["Rule", "Figure", "95% interval", "Verdict"],
+            ["Rule", "Figure", "95% interval", "Items", "Verdict"],
             [_line(row, run.scope) for row in lines],
-            [False, True, True, False],
+            [False, True, True, True, False],
         )
     reasons = dict.fromkeys(
         part for row in run.rows if row["reason"] for part in row["reason"].split("; ")
@@ -50,5 +50,6 @@ def _line(row: Row, scope: str) -> list[Cell]:
         + f" ({where})" * bool(where),
         figures.number(metric, row["value"], signed=signed),
         figures.interval(metric, row["ci_low"], row["ci_high"], signed=signed),
+        "" if row["n_items"] is None else f"{row['n_items']:,}",
         Styled(row["verdict"], _STYLES[row["verdict"]]),
     ]

@@ -4,14 +4,19 @@ from fourcounts.base import figures
 from fourcounts.base.database import Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import HEADLINE
-from fourcounts.base.text import listing
+from fourcounts.base.text import count, listing
 from fourcounts.cli.views.layout import LOUD, QUIET, Cell, Page, Styled
 from fourcounts.cli.views.scorecard import weighting_sentence
 from fourcounts.warehouse.selection import Selection
 
 MOST_MODELS = 30
 _LONG_NAME = 20  # past which names need the room of the other figures, in 80 columns
-_SHORT = {"strict_accuracy": "Strict", "cross_bucket_rate": "Crossed", "macro_f1": "Macro-F1"}
+_SHORT = {
+    "strict_accuracy": "Strict",
+    "cross_bucket_rate": "Crossed",
+    "macro_f1": "Macro-F1",
+    "n_scored": "Items",
+}
 
 
 def leaderboard(selection: Selection) -> list[Row]:
@@ -40,19 +45,24 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
         for m in ("strict_accuracy", "cross_bucket_rate" if buckets else "macro_f1")
         if m != metric
     ]
+    sizes = {row["n_scored"] for row in board}
+    if len(sizes) > 1:  # their column takes the room of another
+        others = [*others[:1], "n_scored"]
+    else:
+        page.note(f"Each model was scored on {count(board[0]['n_scored'], 'item')}.")
     if max(len(row["model_version"]) for row in board[:MOST_MODELS]) > _LONG_NAME:
-        others = []
+        others = [name for name in others if name == "n_scored"]
     page.gap()
     page.table(
         ["", "Model", name, "95% interval", *(_SHORT[m] for m in others), ""],
-        [_line(row, metric, others) for row in board[:MOST_MODELS]],
+        [_line(row, board[0], metric, others) for row in board[:MOST_MODELS]],
         [True, False, True, True, *[True] * len(others), False],
         names=1,
     )
     page.gap()
     if len(board) > MOST_MODELS:
         page.note(f"The first {MOST_MODELS} of {len(board):,}. --format csv has them all.", QUIET)
-    if any(_standing(row) == "level" for row in board):
+    if any(_standing(row, board[0]) == "level" for row in board):
         page.note(
             "level: cannot be told from the leader, allowing for the number of models.", QUIET
         )
@@ -61,9 +71,14 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
             f"unranked: its {metric} is undefined or stale, or it shares no item with the leader.",
             QUIET,
         )
-    if len({row["n_items"] for row in board}) > 1:
+    if any(_standing(row, board[0]) == "incomplete" for row in board):
+        page.note("incomplete: scored on under 95% of the items, so it cannot lead.", QUIET)
+    if len(sizes) > 1:
         page.note("Figures are on each model's own items; ranks, on those shared with the leader.")
-    if not board[0]["is_leader"]:
+    if any(
+        row["rank"] and row["rank"] < (board[0]["rank"] or 0) and row["is_complete"]
+        for row in board
+    ):
         page.note("Only a model with rows in the newest batch can lead.", QUIET)
     if board[0]["ranked_by"] != rubric["rank_by"]:
         page.note(f"No model's {rubric['rank_by']} is defined. `fourcounts show MODEL` says why.")
@@ -80,23 +95,28 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
         )
 
 
-def _standing(row: Row) -> str:
+def _standing(row: Row, first: Row) -> str:
     if row["is_leader"]:
         return "leader"
     if row["rank"] is None:
         return "unranked"
+    if first["is_complete"] and not row["is_complete"]:
+        return "incomplete"
     return "differs" if row["differs_from_leader"] else "level"
 
 
-def _line(row: Row, metric: str, others: list[str]) -> list[Cell]:
+def _line(row: Row, first: Row, metric: str, others: list[str]) -> list[Cell]:
     marks = ["promoted"] * row["is_promoted"] + ["stale"] * (row["status"] == "stale")
     cells = [
         str(row["rank"] or ""),
         row["model_version"] + "".join(f" ({mark})" for mark in marks),
         figures.number(metric, row[metric]),
         figures.interval(metric, row[f"{metric}_low"], row[f"{metric}_high"]),
-        *(figures.number(other, row[other]) for other in others),
-        _standing(row),
+        *(
+            f"{row[other]:,}" if other == "n_scored" else figures.number(other, row[other])
+            for other in others
+        ),
+        _standing(row, first),
     ]
     return [Styled(cell, "bold" if row["is_leader"] else "") for cell in cells]
 

@@ -30,12 +30,13 @@ def rule_sentence(rule: Row) -> str:
         parts.append(f"flags score >= {rule['threshold']!r} ({rule['objective']})")
     if rule["abstain_below"] is not None:
         parts.append(f"abstains below a confidence of {rule['abstain_below']!r}")
-    return f"{rule['model_version']} on {rule['reference_version']} {' and '.join(parts)}"
+    pinned = ", as when it was promoted" * bool(rule["is_pinned"])
+    return f"{rule['model_version']} on {rule['reference_version']} {' and '.join(parts)}{pinned}"
 
 
 def workload(card: Row) -> str:
     alerts, misses = count(card["tp"] + card["fp"], "alert"), count(card["fn"], "miss", "misses")
-    return f"{alerts} to review and {misses} to tolerate, in {count(card['n_items'], 'item')}"
+    return f"{alerts} to review and {misses} to tolerate, in {count(card['n_scored'], 'item')}"
 
 
 class Scorecard:
@@ -111,7 +112,7 @@ class Scorecard:
             state += f"; {count(card['earlier_freezes'], 'earlier freeze')}"
             state += f", {count(card['test_looks'], 'look')} at test"
         page.note(f"{rubric['name'] or 'Rubric'}, version {card['rubric_version']} ({state})")
-        items = count(card["n_items"], "item")
+        items = count(card["n_scored"], "item")
         if unit := rubric["unit_column"]:
             page.note(f"{items} in {count(card['n_units'], 'unit')}; 95% intervals by {unit}")
         else:
@@ -139,7 +140,7 @@ class Scorecard:
 
     def _overall(self) -> None:
         card = self._card
-        n = card["n_items"] - (card["n_missing"] if self._rubric["missing"] == "exclude" else 0)
+        n = card["n_scored"]
         right = card["n_correct"] + card["n_correct_abstention"]
 
         def rate(name: str, metric: str, hits: int, style: str = "", of: int = n) -> list[Cell]:

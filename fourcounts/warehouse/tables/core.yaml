@@ -85,7 +85,9 @@ tables:
   scorecard:
     about: The headline figures and counts. Precision, recall, f1 and the four counts are those of `positive`.
     grain: [K]
-    columns: [SCORECARD]
+    columns:
+      - SCORECARD
+      - n_scored: BIGINT Items that the figures rest on, which is n_items without any that are excluded as missing.
   metrics:
     about: Every metric, under every weighting and for every slice.
     grain: [CELL, metric, class]

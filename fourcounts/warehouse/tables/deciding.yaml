@@ -38,6 +38,7 @@ tables:
         note: VARCHAR Why it is undefined, or what weakens it.
         is_costly_trade: BOOLEAN Whether, under this weighting, strict accuracy rose while cross-bucket misses, confident guesses or cost rose too.
       - status
+      - trade_severity: VARCHAR Of a costly trade, high where expected cost rose (without it, cross-bucket misses) or an interval supports one of the rises; else low.
   tipping_points:
     about: The weight or cost at which the winner of a row of `comparisons` changes, under the headline weighting. Columns of more than 12 groups are left to `compare`.
     grain: [K, kind, parameter, value]
@@ -74,6 +75,7 @@ tables:
         differs_from_leader: BOOLEAN Whether that interval leaves out 0.
         n_items: BIGINT Items behind the figure.
       - status
+      - is_complete: BOOLEAN Whether the model was scored on at least 95% of the split's items. If not, it leads no model that was.
   thresholds:
     about: The rule behind each model that is not scored as given, and the work that it makes on validation.
     grain: [model_version, reference_version]
@@ -88,6 +90,7 @@ tables:
         n_alerts: BIGINT Those flagged.
         n_misses: BIGINT Positives among them that are not flagged.
         expected_cost: DOUBLE The expected cost on validation.
+        is_pinned: BOOLEAN Whether the model is promoted, and so keeps the rule that it had then.
   threshold_curve:
     about: The operating points of each tuned threshold on validation, thinned evenly past 20,000. Counts are plain; rates use the headline weighting.
     grain: [K, threshold]
@@ -132,3 +135,4 @@ tables:
       - verdict: VARCHAR pass, fail or inconclusive.
         reason: VARCHAR Why it is inconclusive, and what a reader should know of any verdict.
       - status
+      - n_items: BIGINT Items, or cases, that the figure was really computed on.

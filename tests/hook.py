@@ -1,3 +1,5 @@
+"""A webhook's server, on loopback."""
+
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer

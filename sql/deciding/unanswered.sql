@@ -1,0 +1,71 @@
+-- How much of the references one model leaves without an answer, and how much of that none of a gate's
+-- rules counts against it. `scored` has every batch that was offered, also those that it skipped.
+-- Grain: split, weighting, slice, slice_value, class.
+WITH kinds AS (
+    SELECT
+        scored.*,
+        if(skipped_batches.batch IS NULL, scored.outcome::VARCHAR, 'skipped') AS kind
+    FROM scored
+    LEFT JOIN skipped_batches ON scored.batch = skipped_batches.batch
+),
+
+marked AS (
+    SELECT
+        scored.*,
+        coalesce(
+            FALSE
+            {% for rule in counting_rules %}
+                OR (
+                    scored.split = {{ rule.split | literal }}
+                    AND scored.kind IN ({{ rule.kinds | map('literal') | join(', ') }})
+                    {% if rule.codes %}AND scored.reference IN ({{ rule.codes | join(', ') }}){% endif %}
+                    {% if rule.column %}AND scored.{{ rule.column }} = {{ rule.value | literal }}{% endif %}
+                    {% if rule.capability is not none %}
+                        AND scored.item_id IN (
+                            SELECT test_rows.item_id FROM test_rows
+                            WHERE test_rows.test_type = 'MFT' AND test_rows.capability = {{ rule.capability | literal }}
+                        )
+                    {% endif %}
+                )
+            {% endfor %},
+            FALSE
+        ) AS is_counted,
+        unnest([
+            {% for name, column in slices %}{ 'slice': {{ name | literal }}, 'slice_value': scored.{{ column }} },
+            {% endfor %}
+            { 'slice': '(all)', 'slice_value': '(all)' }
+        ], recursive := TRUE)
+    FROM kinds AS scored
+),
+
+classed AS (
+    SELECT
+        *,
+        '(all)' AS class
+    FROM marked
+    UNION ALL
+    SELECT
+        marked.*,
+        gated_classes.class
+    FROM marked
+    INNER JOIN gated_classes ON marked.reference = gated_classes.code
+)
+
+{% for name in weighting_names %}
+    {% set w = 'weight_' ~ loop.index0 %}
+    SELECT
+        split,
+        {{ name | literal }} AS weighting,
+        slice,
+        slice_value,
+        class,
+        ratio(fsum({{ w }}) FILTER (kind = 'skipped'), fsum({{ w }})) AS skipped,
+        ratio(fsum({{ w }}) FILTER (kind = 'missing' AND is_excluded), fsum({{ w }}) FILTER (kind != 'skipped'))
+            AS excluded,
+        ratio(fsum({{ w }}) FILTER (kind IN ('skipped', 'missing', 'invalid')), fsum({{ w }})) AS unanswered,
+        ratio(fsum({{ w }}) FILTER (kind = 'abstained'), fsum({{ w }}) FILTER (is_label(reference))) AS abstained,
+        coalesce(list(DISTINCT kind) FILTER (NOT is_counted), []) AS uncounted
+    FROM classed
+    GROUP BY split, slice, slice_value, class
+    {% if not loop.last %}UNION ALL{% endif %}
+{% endfor %}
