@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import socket
 import sys
 import threading
@@ -11,10 +12,9 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from fourcounts.base.project import Project
-from fourcounts.store.store import read_manifest
 from harness.folders import Folder
 from tests.browser import browser, page_within  # noqa: F401
+from tests.dagster_view import view_of
 from tests.support import PATIENCE_SECONDS, accuracies, answers, free_port, pets, started, wait_for
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,8 @@ REPOSITORY = {
 def ui(tmp_path_factory):
     root = tmp_path_factory.mktemp("ui")
     folder, port, log = pets(Folder(root / "pets"), first="ccdc"), free_port(), root / "ui.log"
-    folder.cli("run")
+    folder.write("predictions/sound.csv", answers("ccdd"))
+    folder.cli("run", dagster=True)
     command = [sys.executable, "-m", "fourcounts", "ui", "-p", folder.root, "--port", str(port)]
     command += ["--cron", "30 5 29 2 *", "--timezone", "Europe/Paris"]
 
@@ -84,7 +85,11 @@ def test_the_daemon_publishes_a_dropped_file_and_leaves_a_half_written_one(ui):
     with being_written(slow):
         ui.folder.write("predictions/dropped.csv", answers("cddc"))
         wait_for(lambda: ("dropped", "v1") in accuracies(ui.folder), ui.log.read_text)
-        assert accuracies(ui.folder) == {("first", "v1"): 3 / 4, ("dropped", "v1"): 2 / 4}
+        assert accuracies(ui.folder) == {
+            ("first", "v1"): 3 / 4,
+            ("sound", "v1"): 1,
+            ("dropped", "v1"): 2 / 4,
+        }
     slow.write_text(answers("ccdd"))
     wait_for(lambda: ("slow", "v1") in accuracies(ui.folder), ui.log.read_text)
     assert ui.folder.query(
@@ -102,7 +107,9 @@ def test_the_schedule_is_on_as_it_was_asked_for(ui):
     assert list(schedule.values()) == ["30 5 29 2 *", "Europe/Paris", {"status": "RUNNING"}]
 
 
-def test_backfills_are_launched_from_the_ui(ui):
+@pytest.fixture(scope="module")
+def unwatched(ui):
+    """The same, once its sensor has stopped."""
     sensor = ask(
         ui,
         """query($s: SensorSelector!) { sensorOrError(sensorSelector: $s) {
@@ -120,38 +127,50 @@ def test_backfills_are_launched_from_the_ui(ui):
 
     wait_for(has_stopped, ui.log.read_text)
     wait_for_runs(ui)
-    for version, labels in (("v2", "ccdc"), ("v3", "dddc")):
-        ui.folder.write(f"references/{version}.csv", answers(labels))
-    ui.folder.cli("run", "--reference", "v1")  # registers the new partitions, and scores none
+    return ui
 
-    launched = ask(
-        ui,
-        """mutation($p: LaunchBackfillParams!) {
-            launchPartitionBackfill(backfillParams: $p) { __typename } }""",
-        p={
-            "assetSelection": [{"path": ["pets", "scores"]}],
-            "partitionNames": ["first|v2", "first|v3"],
-        },
-    )
-    assert launched == {"__typename": "LaunchBackfillSuccess"}
 
-    def backfilled():
-        results = read_manifest(Project.at(ui.folder.root)).results
-        return {(r.model, r.reference) for r in results if r.reference != "v1"}
+def test_a_backfill_from_the_browser_checks_scores_and_publishes(browser, unwatched):  # noqa: F811
+    ui = unwatched
+    ui.folder.write("references/v2.csv", answers("ccdc"))
+    with view_of(ui.folder) as view:
+        assert view.materialize("input_files")  # which adds the partition, and checks nothing
+    assert ("first", "v2") not in accuracies(ui.folder)
 
-    wait_for(lambda: len(backfilled()) > 1, ui.log.read_text)
-    assert backfilled() == {("first", "v2"), ("first", "v3")}
+    page = page_within(browser, ui.address)
+    page.set_default_timeout(PATIENCE_SECONDS * 1000)
+    page.goto(f"{ui.address}assets/pets/scores?view=partitions")
+    page.get_by_text("v2").first.wait_for()
+    page.get_by_role("button", name="Materialize").first.click()
+    dialog = page.get_by_role("dialog")
+    for dimension in range(2):
+        dialog.get_by_role("button", name="All", exact=True).nth(dimension).click()
+    dialog.get_by_role("button", name="Launch backfill").click()
 
-    launched = ask(
-        ui,
-        "mutation($p: ExecutionParams!) { launchRun(executionParams: $p) { __typename } }",
-        p={"selector": REPOSITORY | {"jobName": "pets_refresh"}},
-    )
-    assert launched == {"__typename": "LaunchRunSuccess"}
+    wait_for(lambda: ("first", "v2") in accuracies(ui.folder), ui.log.read_text)
+    page.close()
     wait_for_runs(ui)
-    found = accuracies(ui.folder)
-    assert (found["first", "v2"], found["first", "v3"]) == (1, 2 / 4)
-    assert len(found) == 3 * len(ui.folder.query("FROM models"))
+    assert accuracies(ui.folder)["first", "v2"] == 1
+    assert len(accuracies(ui.folder)) == 2 * len(ui.folder.query("FROM models"))
+
+
+def test_after_a_refusal_the_partitions_are_as_the_store_has_them(browser, unwatched):  # noqa: F811
+    ui = unwatched
+    ui.folder.write("predictions/first.csv", "item_id,label\n1,cat\n1,dog\n")
+    ui.folder.cli("run", status=2, dagster=True)
+    page = page_within(browser, ui.address)
+    page.set_default_timeout(PATIENCE_SECONDS * 1000)
+    for asset in ("predictions", "scores"):
+        page.goto(f"{ui.address}assets/pets/{asset}?view=partitions")
+        statuses = {row["model_version"]: row["status"] for row in ui.folder.json("status")}
+        assert (statuses["first"], statuses["sound"]) == ("stale", "current")
+        for model, status in statuses.items():
+            dots = page.locator(f"[data-tooltip='{model}'] ~ div[style*='border-radius']")
+            dots.first.wait_for()
+            styles = [dot.get_attribute("style") for dot in dots.all()]
+            colours = re.findall(r"accent-(\w+)", " ".join(styles))
+            assert colours == ["green" if status == "current" else "red"], (asset, model)
+    page.close()
 
 
 def test_assets_partitions_and_checks_are_visible(browser, ui, tmp_path):  # noqa: F811
@@ -168,5 +187,5 @@ def test_assets_partitions_and_checks_are_visible(browser, ui, tmp_path):  # noq
 
     assets = ("rubric", "input_files", "reference_items", "predictions", "scores", "warehouse")
     see("assets", "assets/pets?view=folder", *assets)
-    see("partitions", "assets/pets/scores?view=partitions&partition=first|v1", "strict_accuracy")
+    see("partitions", "assets/pets/scores?view=partitions&partition=sound|v1", "strict_accuracy")
     see("checks", "assets/pets/rubric?view=checks", "rubric_matches_lock", "Passed")
