@@ -168,6 +168,11 @@ def test_a_matrix_of_probabilities_is_a_model(pattern):
     assert roles(found)[1:] == [{f"p_{pet}": pattern.format(pet) for pet in PETS}]
 
 
+def test_probabilities_may_have_a_class_that_the_references_lack():
+    found = draft({"gold": ["L1", "L2"] * 30, **shares("p_L{}", [1, 2, 3])})
+    assert found.labels == ["L1", "L2", "L3"]
+
+
 def test_numbered_probabilities_take_their_labels_from_answers_or_the_user():
     columns = {"gold": TRUTH, **shares("prob_{}", [2, 0, 1])}
     expected = {"p_cat": "prob_2", "p_dog": "prob_0", "p_fox": "prob_1"}

@@ -111,7 +111,8 @@ def _families(
             kept = {own: column for own, column in members.items() if keep(own)}
             if len(kept) > 1 and Family(name, kept) not in candidates[-3:]:
                 candidates.append(Family(name, kept))
-    candidates.sort(key=lambda f: (-len(f.members), sum(len(own) for own in f.members)))
+    # The largest first; then that with most labels in its names; then that with the longest stem.
+    candidates.sort(key=lambda f: (-len(f.members), len(f.members.keys() - texts), -len(f.name)))
     found, taken = [], set[str]()
     for family in candidates:
         keys = {column.key for column in family.members.values()}

@@ -164,7 +164,7 @@ class _Search:
         """Labels such as cat and dog give a model away. Any flag or count holds 0 and 1."""
         named = [c.column for c in candidates if words.names_prediction(c.column.key)]
         rest = [c for c in candidates if c.column not in named]
-        rest = [c for c in rest if not self._follows(c.column, candidates)]
+        rest = [c for c in rest if not self._follows(c, candidates)]
         if not self._in_sheet:
             own = [c.column for c in rest if c.column.key == "label"]
             if named or own:
@@ -188,9 +188,9 @@ class _Search:
             return [c.column for c in agreeing if c.kappa >= 0.4]
         return named + likely
 
-    def _follows(self, column: Column, candidates: list[_Candidate]) -> bool:
+    def _follows(self, own: _Candidate, candidates: list[_Candidate]) -> bool:
         """Whether a column only says if another's answers are right."""
-        if not column.is_flag:
+        if not (column := own.column).is_flag:
             return False
         return words.names_verdict(column.key) or any(
             evidence.follows_from(
@@ -198,7 +198,7 @@ class _Search:
             )
             for other in candidates
             if other.column != column
-            and other.kappa > evidence.kappa(self._table.keys(column), self._truth)
+            and other.kappa > max(0, own.kappa)
             and (cells := codings.answers(self._table, other.column, other.coding))
         )
 
