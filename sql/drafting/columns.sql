@@ -1,16 +1,24 @@
 -- What each column of a file holds, and its commonest texts. A column with no text has no row.
 -- Grain: name.
-WITH cells AS (
-    {% for key in keys %}
-        SELECT
-            {{ key | literal }} AS name,
-            {{ ("col_" ~ key) | identifier }} AS cell,
-            count(*) AS n
-        FROM {{ relation }}
-        WHERE cell IS NOT NULL
-        GROUP BY cell
-        {{ "UNION ALL" if not loop.last }}
-    {% endfor %}
+WITH stacked AS (
+    SELECT
+        unnest([{{ keys | map('literal') | join(', ') }}]) AS name,
+        unnest([
+            {% for key in keys %}
+                {{ ("col_" ~ key) | identifier }},
+            {% endfor %}
+        ]) AS cell
+    FROM {{ relation }}
+),
+
+cells AS (
+    SELECT
+        name,
+        cell,
+        count(*) AS n
+    FROM stacked
+    WHERE cell IS NOT NULL
+    GROUP BY name, cell
 ),
 
 parsed AS (

@@ -173,6 +173,20 @@ def test_probabilities_may_have_a_class_that_the_references_lack():
     assert found.labels == ["L1", "L2", "L3"]
 
 
+def test_a_wide_matrix_is_one_model_whether_or_not_it_is_named():
+    chances = np.random.default_rng(0).dirichlet([1] * 70, 140)
+    matrix = {f"prob_{k}": chances[:, k] for k in range(70)}
+    columns = {"y_true": [*range(70)] * 2, **matrix}
+    for found in (draft(columns), draft(columns, predicted=tuple(matrix))):
+        assert roles(found)[1:] == [{f"p_{k}": f"prob_{k}" for k in range(70)}]
+
+
+def test_a_score_that_is_named_after_a_label_says_which_is_positive():
+    columns = {"gold": coded(Y, "ham", "spam"), "spam_score": P}
+    for found in (draft(columns), draft(columns | {"pred": coded(SAID, "ham", "spam")})):
+        assert (found.positive, roles(found)[1]["score"]) == ("spam", "spam_score")
+
+
 def test_numbered_probabilities_take_their_labels_from_answers_or_the_user():
     columns = {"gold": TRUTH, **shares("prob_{}", [2, 0, 1])}
     expected = {"p_cat": "prob_2", "p_dog": "prob_0", "p_fox": "prob_1"}

@@ -70,11 +70,10 @@ def find(
     table: Table, column: Column, labels: Sequence[str], wanted: Coding | None = None
 ) -> tuple[Coding, float]:
     """The coding that makes labels of most of a column's answers, and of what share."""
+    if column.has_fractions and column.is_numeric and not column.is_categorical:
+        return Coding(), 0
     keys = set(map(words.plain, labels))
     wanted = _bearing_on(column, keys, wanted or Coding())
-    if column.has_fractions and column.is_numeric and wanted == Coding():
-        is_possible = column.is_categorical and any("." in key or "," in key for key in keys)
-        return wanted, column.share_in(keys) if is_possible else 0
     counts = Counter(filter(None, table.cells(column)))
     texts = dict(counts.most_common(_MOST_TEXTS + 2 * len(keys)))
 

@@ -103,7 +103,8 @@ class _Search:
         unread = [
             c
             for c in free
-            if c not in columns and words.names_prediction(c.key) and c.key != "model"
+            if c not in columns and c.key != "model"
+            if words.names_prediction(c.key) or (c.key == "label" and not self._in_sheet)
             if not self.is_score(c) and (c.is_categorical or not c.is_numeric)
         ]
         open_ = [

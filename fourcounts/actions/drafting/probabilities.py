@@ -20,7 +20,9 @@ def add(draft: Draft, found: Found, flags: Flags) -> None:
     has_answers = bool(found.entries)
     for matrix in matrices:
         owners = [entry for entry in found.entries if _give(draft, entry, matrix)]
-        if owners or is_chosen or (has_answers and not _is_a_model(draft, matrix)):
+        is_named = set(matrix.members.values()) <= set(map(table.get, flags.predicted))
+        is_passed_over = is_chosen or (has_answers and not _is_a_model(draft, matrix))
+        if not is_named and (owners or is_passed_over):
             continue
         if entry := _alone(draft, found, matrix, flags):
             if len(matrices) > 1 or has_answers:

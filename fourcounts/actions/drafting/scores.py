@@ -25,6 +25,10 @@ def attach(draft: Draft, found: Found, flags: Flags) -> None:
             _owner(draft, entries, column, role).columns[role] = column
             used.add(column)
     numbers = [c for c in found.free if c.is_numeric and c not in used and _could_be_one(c)]
+    for column in numbers if len(draft.labels) == 2 and not draft.declared else ():
+        high = evidence.cut_from(table.numbers(column), _answers(draft, entries[0]))
+        if (label := _label_in(draft, column)) and words.plain(label) == high:
+            draft.positive = draft.positive or label
     for entry in entries:
         roles = {column: _role(draft, entry, entries, column) for column in numbers}
         has_matrix = any(role.startswith("p_") for role in entry.columns)
@@ -156,13 +160,13 @@ def _guess(draft: Draft, found: Found, free: list[Column]) -> list[Column]:
 
 
 def _label_in(draft: Draft, column: Column) -> str | None:
-    """The label that a name such as `prob_spam` ends in, unless the name is a model's, as `m1`."""
+    """The label in a name such as `prob_spam` or `spam_score`."""
     pieces = words.pieces(column.name)
     for label in sorted(draft.labels, key=len, reverse=True):
         n = len(words.pieces(label))
-        is_last = n and pieces[-n:] == words.pieces(label)
-        if is_last and words.names_score("_".join(pieces[-n - 2 : -n])):
-            return label
+        for own, rest in ((pieces[-n:], pieces[-n - 2 : -n]), (pieces[:n], pieces[n : n + 1])):
+            if n and own == words.pieces(label) and words.names_score("_".join(rest)):
+                return label
     return None
 
 

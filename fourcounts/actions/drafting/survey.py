@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _SAMPLE_ROWS, _SAMPLE_CELLS, _SAMPLE_CHARACTERS = 50_000, 1_000_000, 200_000_000
+_WIDE = 50
 _FEW_ROWS = 20  # in which every label may well occur only once
 
 
@@ -48,7 +49,10 @@ class Column:
 
     @property
     def is_categorical(self) -> bool:
-        return 0 < self.n_distinct <= min(MAX_LABELS, max(_FEW_ROWS, 0.8 * self.n_filled))
+        is_counted = len(self.commonest) == self.n_distinct
+        return is_counted and 0 < self.n_distinct <= min(
+            MAX_LABELS, max(_FEW_ROWS, 0.8 * self.n_filled)
+        )
 
     @property
     def is_flag(self) -> bool:
@@ -126,7 +130,11 @@ class Table:
         return self._each(column, words.plain)
 
     def numbers(self, column: Column) -> Numbers:
-        return np.array(self._each(column, _number), dtype=float)
+        try:
+            cells = self._sample[column.sql_name].cast("double").to_numpy()
+        except ValueError:  # as with a percent sign or a decimal comma
+            cells = self._each(column, _number)
+        return np.array(cells, dtype=float)
 
     def _each(self, column: Column, convert: Callable[[str], Any]) -> list[Any]:
         key = column.key, convert.__name__
@@ -181,8 +189,15 @@ def survey(
 def described(con: Connection, relation: str, named: dict[str, Column]) -> dict[str, Column]:
     """The columns, each with what it holds."""
     columns = dict(named)
-    query = sql.render("drafting/columns", relation=relation, keys=list(columns), most=MAX_LABELS)
-    for row in rows(con, query):
+    found: list[Row] = []
+    if len(columns) > _WIDE:  # a matrix of probabilities has too many texts to count
+        query = sql.render("drafting/fractions", relation=relation, keys=list(columns), most=_WIDE)
+        found = rows(con, query)
+    if keys := sorted(columns.keys() - {row["name"] for row in found}):
+        found += rows(
+            con, sql.render("drafting/columns", relation=relation, keys=keys, most=MAX_LABELS)
+        )
+    for row in found:
         key = row.pop("name")
         row["commonest"] = tuple((top["cell"], -top["rarity"]) for top in row["commonest"])
         columns[key] = replace(columns[key], **row)

@@ -173,7 +173,10 @@ class _Search:
         if (
             nameless
             and words.names_either_side(truth.key)
-            and (rivals or not self._is_supported(truth))
+            and (
+                rivals
+                or not (self._is_supported(truth) or any(map(self._is_model, self._echoes(truth))))
+            )
         ):
             is_later = self._columns.index(nameless[0]) < self._columns.index(truth)
             has_own_number = any(not words.own_pieces(c.key) for c in self._numbers) and not any(

@@ -3,6 +3,7 @@
 A name is only ever part of the evidence. The other modules weigh it with what the column holds.
 """
 
+import functools
 import re
 from collections.abc import Iterable
 
@@ -141,6 +142,7 @@ def names_unit(key: str) -> bool:
     return bool(tokens(key) & _UNIT)
 
 
+@functools.lru_cache(maxsize=1 << 15)
 def plain(text: str) -> str:
     """A label's key, with a spreadsheet's 4.0 taken for 4."""
     return re.sub(r"^(-?[0-9]+)\.0$", r"\1", fold(text))
