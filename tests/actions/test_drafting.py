@@ -82,6 +82,8 @@ def test_a_number_gets_the_role_that_its_values_show(numbers, expected):
 def test_a_score_goes_to_the_model_that_it_explains():
     found = draft({"gold": Y, "gpt4": [int(q >= 0.5) for q in Q], "llama": SAID, "prob": P})
     assert roles(found)[1:] == [{"label": "gpt4"}, {"label": "llama", "score": "prob"}]
+    alike = draft({"gold": Y, "gpt4": SAID, "y_pred": SAID, "y_score": P})
+    assert roles(alike)[1:] == [{"label": "gpt4"}, {"label": "y_pred", "score": "y_score"}]
 
 
 @pytest.mark.parametrize(

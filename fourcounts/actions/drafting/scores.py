@@ -29,13 +29,21 @@ def attach(draft: Draft, found: Found, flags: Flags) -> None:
         high = evidence.cut_from(table.numbers(column), _answers(draft, entries[0]))
         if (label := _label_in(draft, column)) and words.plain(label) == high:
             draft.positive = draft.positive or label
+    claims = {column: _claims(draft, entries, column) for column in numbers}
     for entry in entries:
-        roles = {column: _role(draft, entry, entries, column) for column in numbers}
+        roles = {column: claims[column].get(id(entry)) for column in numbers}
         has_matrix = any(role.startswith("p_") for role in entry.columns)
         for role in ("confidence", "score"):
             fitting = [column for column in numbers if roles[column] == role]
             if fitting and role not in entry.columns and not has_matrix:
                 _take(draft, entry, role, fitting, is_alone=len(entries) == 1)
+
+
+def _claims(draft: Draft, entries: list[Entry], column: Column) -> dict[int, str]:
+    """A number's role, by its model's `id`. Where it explains several, only its name can tell."""
+    roles = {id(e): role for e in entries if (role := _role(draft, e, entries, column))}
+    named = set(map(id, _namesakes(draft, entries, column)))
+    return {key: role for key, role in roles.items() if len(roles) == 1 or key in named}
 
 
 def _could_be_one(column: Column) -> bool:
