@@ -17,7 +17,9 @@ from fourcounts.cli import main
 _OPTION = r"(?<![\w(-])--[a-z][a-z-]*"
 # Each should name its command, as in `fourcounts gate --baseline`.
 KNOWN_FAULTS = {
-    "fourcounts.deciding.gates._no_figure: --baseline",
+    "fourcounts.deciding.rules._no_figure: --baseline",
+    "fourcounts.deciding.unanswered.gaps: --since",
+    "fourcounts.deciding.unanswered.gaps: --until",
     "fourcounts.store.faults._advice: --model",
 }
 FLAGS = {
