@@ -215,6 +215,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             blocking=False,
         ),
         Check(
+            "slices_are_spelled_alike",
+            "No two values of a slice differ only by letter case or Unicode form.",
+            "{n} slice value[s] differing from another only by case or Unicode form",
+            "They are taken as different groups. If they are one, spell them the same.",
+            blocking=False,
+        ),
+        Check(
             "classes_have_support",
             f"Every label has at least {MIN_SUPPORT} items in each scored split.",
             f"{{n}} case[s] of a label with fewer than {MIN_SUPPORT} items",

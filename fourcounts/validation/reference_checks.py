@@ -50,6 +50,8 @@ def summarise(
     n_rows, most_values = sum(part.n_rows for part in batches.values()), _most_slice_values(rubric)
     if n_rows <= checks.MOST_IDS_COMPARED:
         collect(con, summaries, "twin_ids")
+    if rubric.slices:
+        collect(con, summaries, "twin_slices", names=rubric.slices)
     if n_rows > most_values and rubric.slices:
         collect(con, summaries, "slice_sizes", names=rubric.slices, most=most_values)
     if len(batches) > 1:

@@ -69,7 +69,7 @@ FILES = {
     "references/v0.csv": items(
         **{f"i{i}": {"test_type": "INV" * (i == 1), "capability": "typos"} for i in range(20)}
     ),
-    "references/v5.csv": items(i0={"label": "a|b"}, i1={"item_id": "I2"}),
+    "references/v5.csv": items(i0={"label": "a|b"}, i1={"item_id": "I2", "area": "North"}),
     "annotations/v5.csv": "item_id,annotator,label\ni0,p,a\ni0,p,b\n",
     "predictions/lists.csv": "item_id,label\ni0,a|b\n",
     "predictions/near.csv": answers(i0={"label": "a|b"}, i1={"label": "B."}, i2={"item_id": "i02"}),
@@ -118,6 +118,7 @@ TRIPPED = {
     ("references", "test_cases_are_sound"): ("v0", 1, ["i1 (line 3: no case_id)"]),
     ("references", "no_duplicate_rows"): ("v2", 3, ["i0", "i1", "i2"]),
     ("references", "items_are_labelled"): ("v2", 1, ["i0"]),
+    ("references", "slices_are_spelled_alike"): ("v5", 1, ["`North` and `north` in area"]),
     ("references", "slice_columns_exist"): ("v2", 1, ["area"]),
     ("references", "classes_have_support"): ("v2", 2, ["a in dev (9)", "b in dev (9)"]),
     ("references", "weights_are_even"): ("v2", 1, ["traffic in dev (18 items count as 1)"]),
@@ -241,7 +242,8 @@ def clean(folder):
 
 def test_clean_data_trips_nothing_and_rounding_is_forgiven(clean):
     checks = score(*clean).checks
-    idle = {*tuning.CHECKS, "annotations_are_sound", "predictions_keep_arriving"}
+    idle = {*tuning.CHECKS, "annotations_are_sound", "annotations_pass_review"}
+    idle.add("predictions_keep_arriving")
     assert set(checks["check_name"]) == {name for _, name in CHECKS} - idle
     assert checks["passed"].all()
 
