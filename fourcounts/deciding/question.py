@@ -5,6 +5,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import SPLITS
 from fourcounts.scoring import jobs, plan
 from fourcounts.scoring.plan import Job
+from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.validation import predictions, references
@@ -54,6 +55,7 @@ def splits_of(store: Store, reference: str, batches: list[str]) -> list[str]:
     parts = [manifest.references[reference].batches[name].object for name in batches]
     if not parts:
         return []
+    load_rubric(store.con, store.rubric)
     found = store.run("deciding/splits", rows=store.objects.scan(parts, "references")).fetchall()
     allowed = SPLITS if manifest.in_force.scores_test else SPLITS[:-1]
     return [split for split in allowed if (split,) in found]

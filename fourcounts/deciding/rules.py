@@ -107,7 +107,7 @@ def _no_figure(
     key: Key, figure: Row | None, evidence: Evidence, *, needs_baseline: bool
 ) -> str | None:
     if needs_baseline:
-        return "there is no baseline: give --baseline, or `fourcounts promote` a model"
+        return "there is no baseline: use `fourcounts gate --baseline`, or `fourcounts promote`"
     if figure:
         return f"undefined: {figure['note']}" if figure["value"] is None else None
     if not any(other[:4] == key[:4] for other in evidence.own):

@@ -126,7 +126,7 @@ def gaps(shares: dict[Cell, Row], cell: Cell, model: str) -> Iterator[Gap]:
     if excluded := over("excluded", MOST_UNANSWERED):
         yield Gap(("missing",), excluded_reason(excluded[0], f"`{model}`"), can_be_counted=False)
     elif skipped := over("skipped", MOST_UNANSWERED):
-        advice = "predict them, or narrow the gate with --since and --until"
+        advice = "predict them, or leave them out with `fourcounts gate --since --until`"
         reason = f"{skipped[0]} of the items are in batches that `{model}` skipped, {limit}"
         yield Gap(("skipped",), f"{reason}: {advice}", can_be_counted=False)
     elif unanswered := over("unanswered", MOST_UNANSWERED):

@@ -35,7 +35,7 @@ def _advice(project: Project, error: BaseException) -> str | None:
     if isinstance(error, duckdb.OutOfMemoryException):
         return (
             "There is not enough memory. Raise FOURCOUNTS_MEMORY_LIMIT, lower FOURCOUNTS_THREADS, "
-            "or score fewer models at once with --model, then run again."
+            "or score fewer models at once with `fourcounts run --model`, then run again."
         )
     if type(error) is sqlite3.DatabaseError:
         return (

@@ -2,4 +2,6 @@
 -- Grain: split.
 SELECT DISTINCT split
 FROM {{ rows }}
-WHERE label_key IS NOT NULL OR is_flagged
+WHERE
+    is_flagged
+    OR (label_key IS NOT NULL AND label_key NOT IN (SELECT label_key FROM reference_words WHERE code IS NULL))

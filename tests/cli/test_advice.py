@@ -15,13 +15,6 @@ import pytest
 from fourcounts.cli import main
 
 _OPTION = r"(?<![\w(-])--[a-z][a-z-]*"
-# Each should name its command, as in `fourcounts gate --baseline`.
-KNOWN_FAULTS = {
-    "fourcounts.deciding.rules._no_figure: --baseline",
-    "fourcounts.deciding.unanswered.gaps: --since",
-    "fourcounts.deciding.unanswered.gaps: --until",
-    "fourcounts.store.faults._advice: --model",
-}
 FLAGS = {
     name: {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
     for name, command in main.commands.items()
@@ -129,7 +122,7 @@ def test_named_options_exist(command):
         for place, text in messages(command)
         for flag in unknown_options(command, text)
     }
-    assert not faults - KNOWN_FAULTS
+    assert not faults
 
 
 def test_the_search_finds_messages_and_faults():
