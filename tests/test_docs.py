@@ -24,6 +24,14 @@ def test_links_lead_somewhere():
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 
+def test_named_source_files_exist():
+    named = r"`((?:fourcounts|tests|sql|expectations|benchmarks)/[\w/]+\.\w+)`"
+    pages = (README, *DOCS.glob("*.md"))
+    paths = {path for page in pages for path in re.findall(named, page.read_text("utf-8"))}
+    assert paths
+    assert not [path for path in paths if not (DOCS.parent / path).exists()]
+
+
 def shown_commands():
     for page in (README, *DOCS.glob("*.md")):
         for line in re.findall(r"(?m)^(?:\$ | *)fourcounts ([a-z]+ .*)$", _code(page, r"\w*")):
