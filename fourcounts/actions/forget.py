@@ -17,7 +17,7 @@ from fourcounts.ingest.discovery import discover
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import Kind, Manifest, Publication, Verdict
 from fourcounts.store.store import Progress, quiet, read_manifest
-from fourcounts.validation import predictions, references
+from fourcounts.validation import inherited_splits, predictions, references
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,11 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     was_default = name == references.default(manifest)
     if version := manifest.references.get(name):
         loss.note(sum(part.n_rows for part in version.batches.values()), "reference row")
+    if heirs := inherited_splits.heirs(manifest, name):
+        loss.warnings.append(
+            f"With no `split` column, {listing(heirs, 3)} will no longer hold back the items that "
+            f"only `{name}` has in test. Add the column first, if they should stay in test."
+        )
     partial = sorted({result.model for result in manifest.results if result.compact_batches})
     _drop_derived(manifest, loss, lambda use: use.reference == name)
     manifest.references.pop(name, None)

@@ -50,6 +50,18 @@ def with_test_items(store: Store, version: str, batches: Mapping[str, Part]) -> 
     return found
 
 
+def heirs(manifest: Manifest, version: str) -> list[str]:
+    """The other versions whose test items may be this one's."""
+    own = manifest.references.get(version)
+    if not own or not own.n_test_items or len(_unsplit(own.as_read.values())) == len(own.as_read):
+        return []
+    return [
+        name
+        for name, other in manifest.references.items()
+        if name != version and other.n_test_items and _unsplit(other.as_read.values())
+    ]
+
+
 def advise(manifest: Manifest, version: str, verdict: Verdict, parts: Iterable[Part]) -> None:
     """The cause of such a refusal may lie in another version's file."""
     is_sealed = any(seal.reference == version for seal in manifest.seals)

@@ -65,6 +65,12 @@ def draft(tmp_path_factory):
     return folder
 
 
+@pytest.mark.parametrize(("version", "warns"), [("v2", True), ("v1", False)])
+def test_forgetting_the_version_with_the_splits_warns(draft, version, warns):
+    asked = draft.cli("forget", "--reference", version, input="n\n", status=None).output
+    assert ("v1, v3 will no longer hold back" in " ".join(asked.replace("`", "").split())) == warns
+
+
 def test_items_stay_held_back_in_earlier_and_later_versions(draft):
     assert sizes(draft) == {(version, "dev"): 8 for version in ("v1", "v2", "v3")}
     assert {row["n_held_back"] for row in draft.query("FROM reference_versions")} == {4}
