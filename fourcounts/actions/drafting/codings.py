@@ -72,9 +72,15 @@ def find(
     """The coding that makes labels of most of a column's answers, and of what share."""
     if column.has_fractions and column.is_numeric and not column.is_categorical:
         return Coding(), 0
+    wanted = _bearing_on(column, set(map(words.plain, labels)), wanted or Coding())
+    return best_for(column, Counter(filter(None, table.cells(column))), labels, wanted)
+
+
+def best_for(
+    column: Column, counts: Counter[str], labels: Sequence[str], wanted: Coding
+) -> tuple[Coding, float]:
+    """As `find`, for these of a column's cells."""
     keys = set(map(words.plain, labels))
-    wanted = _bearing_on(column, keys, wanted or Coding())
-    counts = Counter(filter(None, table.cells(column)))
     texts = dict(counts.most_common(_MOST_TEXTS + 2 * len(keys)))
 
     def share(coding: Coding) -> float:
@@ -138,7 +144,8 @@ def meanings(texts: list[str], labels: Sequence[str]) -> dict[str, str]:
 
 
 def _json_field(texts: dict[str, int], keys: set[str]) -> str | None:
-    """The one field that holds a label in most of a column's replies."""
+    """The one field that holds a label in most of the replies that are no bare label."""
+    texts = {text: n for text, n in texts.items() if words.plain(text) not in keys}
     hits: Counter[str] = Counter()
     for text, n in texts.items():
         with contextlib.suppress(ValueError, RecursionError):

@@ -53,6 +53,12 @@ def kappa(ones: Cells, others: Cells) -> float:
     return excess / (1 - expected)
 
 
+def is_closer(cells: Cells, near: Cells, far: Cells) -> bool:
+    """Whether the cells agree more with `near` than with `far`: McNemar's test, one-sided at 5%."""
+    rows = [(c == a) - (c == b) for c, a, b in zip(cells, near, far, strict=True) if c and a and b]
+    return sum(rows) > 1.645 * math.sqrt(sum(map(abs, rows)))
+
+
 def matching(codes: Cells, labels: Cells) -> dict[str, str]:
     """A label of its own for each code, taking the commonest pairs first."""
     found: dict[str, str] = {}

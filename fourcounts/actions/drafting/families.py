@@ -73,7 +73,8 @@ def with_one_hot(table: Table, labels: Collection[str] = ()) -> Table:
     for family in _families(table, flags, labels, fits):
         key, relation = column_key(family.name), f"{table.relation}_"
         if key not in table.columns:
-            names = {label: column.name for label, column in family.members.items()}
+            # The flags' own 0.0 and 1.0 are no spelling of the labels 0 and 1.
+            names = {re.sub(r"^(\d+)\.0$", r"\1", x): c.name for x, c in family.members.items()}
             query = one_hot.query(table.relation, key, names)
             table.con.execute(f"CREATE TEMP VIEW {relation} AS {query}")
             column = Column(key, family.name, parts=tuple(names.items()))

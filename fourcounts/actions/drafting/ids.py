@@ -1,11 +1,12 @@
 """Finds the columns that join predictions to references."""
 
-from fourcounts.actions.drafting import words
+from fourcounts.actions.drafting import evidence, words
 from fourcounts.actions.drafting.choices import ROW, Doubt, Flags
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
 
 _LONGEST_ID = 64  # past which a column is more likely the item's text
+_GROUP_ROWS = 5  # for each value, from which a column may name groups of items
 
 
 def reference_id(table: Table, others: list[Table], flags: Flags) -> Column:
@@ -47,7 +48,7 @@ def _is_nearly_unique(table: Table, column: Column) -> bool:
 
 def _within_a_sheet(table: Table, named: Column | None, unique: list[Column]) -> Column:
     """Any column that tells the rows apart gives the same figures."""
-    if named is None:
+    if named is None or _is_a_group(table, named):
         short = [c for c in unique if c.longest <= _LONGEST_ID and not c.is_categorical]
         short = [
             c for c in short if not (words.names_prediction(c.key) or words.names_score(c.key))
@@ -64,6 +65,16 @@ def _within_a_sheet(table: Table, named: Column | None, unique: list[Column]) ->
         return named
     question = f"`{named.name}` is empty or repeated in some rows. Which column is the item's id?"
     raise Doubt(table, question, "id", [named, *unique, ROW])
+
+
+def _is_a_group(table: Table, column: Column) -> bool:
+    """As a fold is. An item's rows would have something in common, if only the right answer."""
+    if column.key == "item_id" or not 0 < _GROUP_ROWS * column.n_distinct <= table.n_rows:
+        return False
+    cells = table.keys(column)
+    others = (c for c in table.columns.values() if c != column and c.is_categorical)
+    found = (evidence.pairs(cells, table.keys(c)) for c in others if c.n_distinct > 1)
+    return not table.get("trial") and all(len(p) >= 1.5 * len({a for a, _ in p}) for p in found)
 
 
 def _is_long(table: Table, model: Column) -> bool:

@@ -6,7 +6,7 @@ from fourcounts.actions.drafting import codings, evidence, ids, labels, recoding
 from fourcounts.actions.drafting.choices import ROW, Coding, Doubt, Draft, Entry, Flags, option
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
-from fourcounts.base.text import column_key, listing
+from fourcounts.base.text import listing
 
 
 @dataclass(frozen=True)
@@ -145,11 +145,17 @@ class _Search:
         self._draft.warnings.append(f"{self._table.path}: {message}")
 
     def _has_other_role(self, column: Column) -> bool:
-        is_number = column.is_numeric and (
-            words.names_score(column.key) or words.names_confidence(column.key)
-        )
+        is_score = words.names_score(column.key) and not self._is_rating(column)
+        is_number = column.is_numeric and (is_score or words.names_confidence(column.key))
         is_named = column.name in (self._flags.score, self._flags.confidence, self._flags.weight)
         return is_number or is_named or column.key in ("unanswerable", "trial", *words.WEIGHTS)
+
+    def _is_rating(self, column: Column) -> bool:
+        """A judge's score on the references' own scale is its answer."""
+        truth, keys = self._draft.references.columns["label"], map(words.plain, self._draft.labels)
+        is_flag = not column.has_fractions and words.names_score(truth.key)
+        is_scale = len(self._draft.labels) > 2 and not column.lies_in(0, 1)
+        return (is_flag or is_scale) and column.share_in(set(keys)) >= codings.MOSTLY
 
     def _candidate(self, column: Column) -> _Candidate | None:
         coding, share = self._read(column)
@@ -223,7 +229,10 @@ class _Search:
                 "and may be a copy of them."
             )
             raise Doubt(self._table, question, "predicted", [*chosen, *hinted])
-        has_scores = any(c.has_fractions and c.lies_in(0, 1) for c in self._free)
+        numbers = [c for c in self._free if c.has_fractions and c.lies_in(0, 1)]
+        has_scores = not all(map(self._is_only_a_confidence, numbers))
+        if numbers and not has_scores and not self._in_sheet:
+            hinted = hinted or [c for c in copies if c.key == "label"]
         if named or (hinted and len(candidates) == 1 and not unread and not has_scores):
             named = named or hinted
             self._warn(
@@ -232,6 +241,12 @@ class _Search:
             )
             return named
         return []
+
+    def _is_only_a_confidence(self, column: Column) -> bool:
+        """High whatever the label, so that it cannot be a model by itself."""
+        first = words.plain(self._draft.labels[0])
+        area = evidence.auc(*evidence.sides(self._table.numbers(column), self._truth, first))
+        return area == 0.5 and column.lies_in(1 / max(2, len(self._draft.labels)), 1)
 
     def _could_be_recoded(self, column: Column, chosen: list[Column]) -> bool:
         """Whether a column looks like one more model, in a coding of its own."""
@@ -264,28 +279,3 @@ def _warn_of_shape(draft: Draft, blank: Entry, answers: list[Column]) -> None:
         )
     if key is ROW and table.get("trial"):
         draft.warnings.append("Each row counts as an item. If `trial` repeats items, give --id.")
-
-
-def settle_reserved_names(draft: Draft, entry: Entry, free: list[Column]) -> None:
-    """Gives a role to each column whose name means something to fourcounts, or sets it aside."""
-    table, key = entry.table, entry.columns["item_id"]
-    if table.tool:
-        return
-    in_sheet = table is draft.references.table
-    ids_repeat = 0 < key.n_distinct < table.n_different_rows
-    keys, used = set(map(words.plain, draft.labels)), {c.key for c in entry.columns.values()}
-    shares = {f"p_{column_key(label)}" for label in draft.labels}
-    for column in table.columns.values() if not in_sheet else free:
-        if column.key in used or column.key in entry.columns or column.parts:
-            continue
-        is_answer = column.key == "model" and column.share_in(keys) >= codings.MOSTLY
-        if column.key in ("model", "trial") and ids_repeat and not is_answer:
-            entry.columns[column.key] = column
-        elif not in_sheet and (
-            column.key in ("model", "label", "score", "confidence")
-            or (
-                column.key.startswith("p_")
-                and (column.key not in shares or "score" in entry.columns)
-            )
-        ):
-            entry.set_aside(column.key)

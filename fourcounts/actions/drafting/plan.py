@@ -15,6 +15,7 @@ from fourcounts.actions.drafting import (
     probabilities,
     recoding,
     references,
+    reserved,
     scores,
     words,
 )
@@ -94,7 +95,9 @@ def decide(
     for found in files:
         scores.warn_of_unused(draft, found, flags)
         for entry in found.entries:
-            models.settle_reserved_names(draft, entry, found.free)
+            reserved.settle(draft, entry, found.free)
+            recoding.check_each_model(draft, entry)
+    references.warn_of_swap(draft, flags)
     _name_apart(draft.models)
     _sort_other_answers(draft, flags)
     groups.add(draft, flags)

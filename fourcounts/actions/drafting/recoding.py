@@ -1,7 +1,8 @@
 """Stops at answers that are not the labels, names the cause, and offers what would mend it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from fourcounts.actions.drafting import codings, evidence, labels, words
 from fourcounts.actions.drafting.choices import Choice, Coding, Doubt, Draft, Entry, Flags, examples
@@ -11,6 +12,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.text import listing, natural_key
 
 _OFTEN = 0.1  # the share of answers that are no label, from which they look like a coding
+_ENOUGH_ROWS = 20  # of a sample, to speak for all of a model's
 
 
 def check(draft: Draft, entry: Entry, flags: Flags, *, is_named: bool) -> None:
@@ -57,6 +59,53 @@ def check(draft: Draft, entry: Entry, flags: Flags, *, is_named: bool) -> None:
             is_shifted
         )
         raise Doubt(table, f"{about}. Is that another coding?", "alias", offers)
+
+
+def check_each_model(draft: Draft, entry: Entry) -> None:
+    """In a file with a `model` column, each model may have a coding of its own, or no answer."""
+    table, column = entry.table, entry.columns.get("label")
+    by = table.get("model") if table.tool else entry.columns.get("model")
+    if not column or not by or by.n_distinct < 2:
+        return
+    names, texts = table.cells(by), table.cells(column)
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, name in enumerate(names):
+        if name:
+            places[name].append(place)
+    counts = {name: Counter(filter(None, (texts[i] for i in own))) for name, own in places.items()}
+    parts = {name: _part(column, counts[name]) for name in sorted(places)}
+    keys = set(map(words.plain, draft.labels))
+    for name, part in parts.items():
+        own, _ = codings.best_for(part, counts[name], draft.labels, Coding())
+        entry.coding = Coding(
+            own.aliases | entry.coding.aliases, entry.coding.extract or own.extract
+        )
+    cells = codings.answers(table, column, entry.coding)
+    truth = labels.only(labels.right_answers(draft, entry), draft.labels)
+    for name, part in parts.items():
+        said = [cells[i] for i in places[name]]
+        is_glimpsed = len(names) < table.n_rows and len(said) < _ENOUGH_ROWS
+        if keys & set(said) or is_glimpsed or (table.tool and not part.n_filled):
+            continue
+        about = (
+            f"the model `{name}` says {examples(part)} in `{column.name}`, and the labels are "
+            f"{listing(draft.labels, 4)}"
+        )
+        codes = [None if not key or words.is_silent(key) else key for key in said]
+        offers = _offers(draft, codes, [truth[i] for i in places[name]], {})
+        if offers and len(set(codes) - {None}) > 1:
+            raise Doubt(table, f"{about}. How is it to be read?", "alias", offers)
+        raise InputError(
+            f"{table.path}: {about}, so it has no valid answer at all. "
+            "Give --alias ANSWER=LABEL for each other spelling, or --extract PATTERN for longer "
+            "replies. If its run failed, take its rows out of the file."
+        )
+
+
+def _part(column: Column, counts: Counter[str]) -> Column:
+    """The column, as if it had only these cells."""
+    commonest = tuple(counts.most_common())
+    return replace(column, n_filled=counts.total(), n_distinct=len(counts), commonest=commonest)
 
 
 def _abstains(draft: Draft, key: str) -> bool:

@@ -2,8 +2,8 @@
 
 import re
 
-from fourcounts.actions.drafting import codings, ids, labels, splits, truth
-from fourcounts.actions.drafting.choices import Coding, Draft, Entry, Flags
+from fourcounts.actions.drafting import codings, ids, labels, splits, truth, words
+from fourcounts.actions.drafting.choices import Coding, Draft, Entry, Flags, option
 from fourcounts.actions.drafting.survey import Table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import flag_of
@@ -32,3 +32,21 @@ def start(table: Table, others: list[Table], flags: Flags, declared: Rubric | No
         draft.references.set_aside("unanswerable")
         draft.warnings.append(f"`{marks.name}` is not used: it holds more than yes and no.")
     return draft
+
+
+def warn_of_swap(draft: Draft, flags: Flags) -> None:
+    """Where only its place says that `label` is the truth, and a model's name says nothing."""
+    table, label = draft.references.table, draft.references.columns["label"]
+    if flags.reference or flags.predicted or table.tool or not words.names_either_side(label.key):
+        return
+    for model in draft.models:
+        other = model.columns.get("label")
+        if not other or model.table is not table or "score" in model.columns:
+            continue
+        if not (words.names_prediction(other.key) or words.hints_at_model(other.key)):
+            draft.warnings.append(
+                f"{table.path}: `{label.name}` is taken for the right answers, and "
+                f"`{other.name}` for a model's. If it is the other way round, give "
+                f"{option('reference', other.name)}."
+            )
+            return

@@ -153,6 +153,10 @@ def _guess(draft: Draft, found: Found, free: list[Column]) -> list[Column]:
     rivals = [c for c in found.doubtful if not c.is_flag or evidence.kappa(table.keys(c), truth)]
     if rivals or any(c.is_categorical for c in found.unread):
         return []
+    if not named and table is not draft.references.table and len(draft.labels) == 2:
+        # A submission has its probabilities under the name of the right answers.
+        key = draft.references.columns["label"].key
+        return [c for c in free if c.key == key and c.has_fractions and c.lies_in(0, 1)]
     if len(named) == 1 and not words.own_pieces(named[0].key) and not found.doubtful:
         return named
     first = words.plain(draft.labels[0])

@@ -184,7 +184,8 @@ class _Search:
             )
             first, *later = map(self._table.keys, others)
             is_alone = all(evidence.are_twins(first, cells) for cells in later)
-            if is_alone or is_later or has_own_number:
+            is_central = any(self._is_closer_to_models(c, truth, rivals) for c in nameless)
+            if is_alone or is_later or has_own_number or is_central:
                 reason = f"Models call their answers `{truth.name}` too."
                 raise self._doubt([truth, *nameless], reason)
         if not rivals and not self._is_echoed_elsewhere(truth) and (better := self._better(truth)):
@@ -195,6 +196,12 @@ class _Search:
         ]
         if rest and truth.key in ("class", "category") and not self._is_supported(truth):
             raise self._doubt([truth, *rest], f"No model's answers go with `{truth.name}`.")
+
+    def _is_closer_to_models(self, other: Column, truth: Column, rivals: list[Column]) -> bool:
+        """Models that err on their own agree more with the truth than with one another."""
+        echoes, cells = self._echoes(truth), self._table.keys(truth)
+        models = [echoes[c] for c in rivals if c != other]
+        return other in rivals and all(evidence.is_closer(m, echoes[other], cells) for m in models)
 
     def _is_supported(self, truth: Column) -> bool:
         """Whether some column, of answers or of scores, looks like a model of this one."""
@@ -260,8 +267,11 @@ class _Search:
         if not likely and not models and not self._others and len(free) == 1 and self._numbers:
             likely = free  # beside nothing but scores
         hinted = [c for c in likely if words.hints_at_truth(c.key)]
-        if len(hinted) == 1 and not hinted[0].is_generic:
-            return hinted[0]
+        if len(hinted) == 1:
+            # `gold_member` is a flag, but `human_score` is a scale on which a model agrees.
+            is_scale = len(codings.labels_of(hinted[0])) > 2
+            if not hinted[0].is_generic or (is_scale and set(self._rivals(hinted[0])) & {*models}):
+                return hinted[0]
         if not likely or any(words.names_prediction(c.key) for c in likely[1:]):
             raise self._doubt(likely)
         truth, cells = likely[0], table.keys(likely[0])

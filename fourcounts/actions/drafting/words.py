@@ -41,7 +41,9 @@ _MODEL = re.compile(
     r"model|llm|ai|judge|classifier|prompt|baseline|candidate|(chat)?gpt|claude|gemini|llama"
     r"|mistral|qwen|(ro)?berta?"
 )
-_LIKE_A_MODEL = re.compile(r"\d+|[a-z]|[b-df-hj-np-tv-xz]+|old|new|ours|\w*(net|boost|forest)")
+_LIKE_A_MODEL = re.compile(
+    r"\d+|[a-z]|[b-df-hj-np-tv-xz]+|old|new|ours|\w*(net|boost(ing)?|forest|regression|tree|bayes)"
+)
 _VERDICT = _set("correct incorrect ok match matches error wrong agrees hit")
 _SCORE = _set("score scores prob probs proba probability probabilities p logit logits")
 _CONFIDENCE = _set("confidence conf certainty")
