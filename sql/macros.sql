@@ -24,8 +24,12 @@ CREATE TEMP MACRO typed_number(cell, mark) AS try_cast(
     with_point(translate(rtrim(cell, '%'), chr(8722) || ' ' || chr(160) || chr(8239), '-'), mark)
     || if(ends_with(cell, '%'), 'e-2', '') AS DOUBLE
 );
+-- `typed_number` is slow, so cells that can be read in only one way are cast first.
 CREATE TEMP MACRO number(cell, mark) AS if(cell IS NULL, NULL, coalesce(
-    if(mark IS NULL, try_cast(cell::VARCHAR AS DOUBLE), NULL), typed_number(cell::VARCHAR, mark), 'NaN'::DOUBLE
+    if(mark IS NULL OR mark = '.', try_cast(cell::VARCHAR AS DOUBLE), NULL),
+    if(is_grouped(replace(cell::VARCHAR, ' ', ''), '.,'), NULL, try_cast(replace(cell::VARCHAR, ',', '.') AS DOUBLE)),
+    typed_number(cell::VARCHAR, mark),
+    'NaN'::DOUBLE
 ));
 
 CREATE TEMP MACRO has_json_field(cell, pointer) AS

@@ -8,8 +8,12 @@ WITH ranged AS (
         confidence,
         list_filter(
             map_entries(probabilities),
-            lambda p: list_contains(words.column_keys, p.key)
-            AND p.value NOT BETWEEN -{{ limits.ROUNDING }} AND 1 + {{ limits.ROUNDING }}
+            -- Unlike AND, `if` is sure to search the labels only for a value that is out of range.
+            lambda p: if(
+                p.value NOT BETWEEN -{{ limits.ROUNDING }} AND 1 + {{ limits.ROUNDING }},
+                list_contains(words.column_keys, p.key),
+                FALSE
+            )
         )[1].value AS probability
     FROM checked_rows
     CROSS JOIN (SELECT list(answer_words.column_key) AS column_keys FROM answer_words) AS words

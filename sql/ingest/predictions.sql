@@ -15,13 +15,10 @@ WITH picked AS (
         {% endfor %}
         {% if chances %}
             -- One expression for all the columns: one for each takes quadratic time to plan.
-            if(is_failed, NULL, map(
-                [{% for key in chances %}{{ key[2:] | literal }}, {% endfor %}],
-                list_transform(
-                    [{% for column in chances.values() %}{{ column | identifier }}, {% endfor %}],
-                    lambda cell: number(cell, {{ decimal | literal }})
-                )
-            )) AS probabilities
+            list_transform(
+                [{% for column in chances.values() %}{{ column | identifier }}, {% endfor %}],
+                lambda cell: number(cell, {{ decimal | literal }})
+            ) AS probabilities
         {% else %}
             NULL::MAP (VARCHAR, DOUBLE) AS probabilities
         {% endif %}
@@ -30,7 +27,22 @@ WITH picked AS (
 )
 
 SELECT
-    picked.*,
+    picked.* EXCLUDE (probabilities),
+    {% if not chances %}
+        picked.probabilities,
+    {% elif 'p_' in chances %}
+        -- A struct's field cannot have an empty name.
+        if(picked.is_failed, NULL, map(
+            [{% for key in chances %}{{ key[2:] | literal }}, {% endfor %}], picked.probabilities
+        )) AS probabilities,
+    {% else %}
+        -- Several times quicker than `map`, which looks for a repeated key in every row.
+        if(picked.is_failed, NULL, {
+            {% for key in chances %}
+                {{ key[2:] | literal }}: picked.probabilities[{{ loop.index }}]{{ "," if not loop.last }}
+            {% endfor %}
+        }::MAP (VARCHAR, DOUBLE)) AS probabilities,
+    {% endif %}
     if(picked.is_failed, NULL, label_keys.meaning) AS label_key,
     picked.is_failed OR {{ blank_is_missing | literal }} AS blank_is_missing
 FROM picked
