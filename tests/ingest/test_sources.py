@@ -163,8 +163,23 @@ def test_numbers_as_people_type_them():
         ("1,500", ",", "1.5"),
         ("1.500", ",", "1500.0"),
         ("1.500", "likely ,", "nan"),
+        (" 1.500", ",", "1500.0"),
+        ("1,500", ".", "1500.0"),
+        ("0.500", ",", "0.5"),
+        ("1,5E-05", "likely ,", "1.5e-05"),
         ("1e-3", ",", "0.001"),
         ("1,2,3", None, "nan"),
     ]:
         ((found,),) = con.execute("SELECT number($1, $2::VARCHAR)", [text, mark]).fetchall()
         assert str(found) == expected, (text, mark)
+
+
+@pytest.mark.parametrize("extra", [{}, {"p_": [0.0] * 3, "label": ["o'k", "1.5", "null"]}])
+def test_probabilities_keep_their_labels_whatever_the_names(extra):
+    labels, ids = ["o'k", "1.5", "null"], ["a", "b", "c"]
+    chances = {"p_null": [0.1, None, 0.6], "p_o'k": [0.7, 0.2, 0.3], "p_1.5": [0.2, 0.8, 0.1]}
+    result = fourcounts.score(
+        pl.DataFrame({"item_id": ids, "label": labels}),
+        pl.DataFrame({"item_id": ids, **extra, **chances}),
+    )
+    assert result.scorecard["n_correct"].to_list() == [3]

@@ -3,6 +3,7 @@ import gzip
 import polars as pl
 import pytest
 
+from fourcounts.ingest.readers import delimited, raw
 from tests.ingest.readers.support import read, refusal, write
 
 CLEAN = "item_id,label\n007,café\nNA,C#\n1.10,None\n"
@@ -92,6 +93,18 @@ def test_a_large_clean_file_keeps_its_lines(tmp_path, newline):
     rows = "".join(f'{n},"the ""{n}"", café"{newline}' for n in numbers)
     path = write(tmp_path, f"\ufeffitem_id,label{newline}{rows}{newline}")
     assert read(path)[1] == [(n, str(n), f'the "{n}", café') for n in numbers]
+
+
+@pytest.mark.parametrize("n_rows", [1, 2, 4])
+def test_where_chunks_end_changes_nothing(tmp_path, monkeypatch, n_rows):
+    monkeypatch.setattr(raw, "CHUNK_CELLS", 1)
+    monkeypatch.setattr(delimited, "_LEAST_ROWS", n_rows)
+    monkeypatch.setattr(delimited, "_STATEMENT_BYTES", 50)
+    text = 'item_id,label\na,"x\ny"\n\n,,\nb,\n'
+    assert read(write(tmp_path, text))[1] == [(2, "a", "x\ny"), (6, "b", None)]
+    message = refusal(write(tmp_path, text + "c\nd,x\n\ne,x\nf,x,y\n"))
+    assert "line 7: this row has 1 cell, but the header on line 1 has 2 (2 rows" in message
+    assert "line 9: a quote is never" in refusal(write(tmp_path, text + 'c\nd,x\ne,"\nf,x\n'))
 
 
 def test_damage_deep_in_a_large_file_is_found(tmp_path):
