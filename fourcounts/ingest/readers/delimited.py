@@ -20,9 +20,8 @@ from fourcounts.ingest.readers.raw import Hints, Loaded
 if TYPE_CHECKING:
     from _csv import Reader
 
-# Each chunk takes time in proportion to the columns, and so does each statement that stores some.
+# Each chunk takes time in proportion to the columns, however few its rows.
 _LEAST_ROWS = 2048
-_STATEMENT_BYTES = 128 * 2**20
 # A row goes to Arrow as one text, which is quicker than cell by cell. No text file holds this.
 _BETWEEN_CELLS = "\0"
 
@@ -52,8 +51,11 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
         (header,), _ = _parse(reader, 1, found, hints)
         headers = header.split(_BETWEEN_CELLS)
         raw.check_headers(headers, hints, found.header_line)
-        chunks = _chunks(reader, len(headers), found, hints)
-        keys = raw.create(con, headers, _gathered(chunks), "readers/tidy_raw")
+        table = pa.concat_tables(_chunks(reader, len(headers), found, hints))
+    keys = raw.create(con, headers, table, "readers/tidy_raw")
+    # Arrow would keep the memory for itself, and it is DuckDB that needs it next.
+    del table
+    pa.default_memory_pool().release_unused()
     return Loaded(keys, "line", has_decimal_commas=found.delimiter == ";")
 
 
@@ -125,15 +127,3 @@ def _chunks(reader: "Reader", width: int, found: Layout, hints: Hints) -> Iterat
 
 def _misfits(records: _Records, width: int) -> NDArray[np.intp]:
     return np.flatnonzero(records.is_filled & (records.widths != width))
-
-
-def _gathered(chunks: Iterator[pa.Table]) -> Iterator[pa.Table]:
-    held: list[pa.Table] = []
-    size = 0
-    for chunk in chunks:
-        if size >= _STATEMENT_BYTES:
-            yield pa.concat_tables(held)
-            held, size = [], 0
-        held.append(chunk)
-        size += chunk.get_total_buffer_size()
-    yield pa.concat_tables(held)

@@ -1,7 +1,7 @@
 """The last step of every reader: name the columns, trim the cells and write `raw`."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -106,14 +106,15 @@ def check_headers(headers: Sequence[str], hints: Hints, line: int | None = None)
 def create(
     con: Connection,
     headers: Sequence[str],
-    tables: Iterable["pa.Table"],
+    table: "pa.Table",
     template: str,
     **context: Any,
 ) -> list[str]:
     """Writes `raw` and returns its keys.
 
-    `headers` have passed `check_headers`. The SQL in `template` reads each of `tables`, one at
-    least, as `arrow_rows`. It gives the rows of `raw`, with the columns' `keys`.
+    `headers` have passed `check_headers`. The SQL in `template` reads `table` as `arrow_rows`.
+    It gives the rows of `raw`, with the columns' `keys`. They are written in one statement, since
+    DuckDB stops to compress a table after each large insert.
     """
     keys = [key_of(header) for header in headers]
     unnamed = [position for position, key in enumerate(keys) if not key]
@@ -124,13 +125,11 @@ def create(
         keys[position] = name
 
     query = sql.render(template, keys=keys, **context)
-    for position, table in enumerate(tables):
-        verb = "INSERT INTO raw" if position else "CREATE OR REPLACE TEMP TABLE raw AS"
-        con.register("arrow_rows", table)
-        try:
-            con.execute(f"{verb} {query}")
-        finally:
-            con.unregister("arrow_rows")
+    con.register("arrow_rows", table)
+    try:
+        con.execute(f"CREATE OR REPLACE TEMP TABLE raw AS {query}")
+    finally:
+        con.unregister("arrow_rows")
     if not unnamed:
         return keys
     query = sql.render("readers/filled_cells", keys=[keys[position] for position in unnamed])
@@ -152,5 +151,5 @@ def create_from_arrow(con: Connection, headers: Sequence[str], table: "pa.Table"
         floats={i for i, kind in enumerate(types) if pa.types.is_floating(kind)},
         nested={i for i, kind in enumerate(types) if pa.types.is_nested(kind)},
     )
-    tables = [table.rename_columns(names)]
-    return create(con, headers, tables, "readers/raw", cells=cells, spaces=SPACES)
+    renamed = table.rename_columns(names)
+    return create(con, headers, renamed, "readers/raw", cells=cells, spaces=SPACES)

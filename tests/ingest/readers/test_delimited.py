@@ -99,7 +99,6 @@ def test_a_large_clean_file_keeps_its_lines(tmp_path, newline):
 def test_where_chunks_end_changes_nothing(tmp_path, monkeypatch, n_rows):
     monkeypatch.setattr(raw, "CHUNK_CELLS", 1)
     monkeypatch.setattr(delimited, "_LEAST_ROWS", n_rows)
-    monkeypatch.setattr(delimited, "_STATEMENT_BYTES", 50)
     text = 'item_id,label\na,"x\ny"\n\n,,\nb,\n'
     assert read(write(tmp_path, text))[1] == [(2, "a", "x\ny"), (6, "b", None)]
     message = refusal(write(tmp_path, text + "c\nd,x\n\ne,x\nf,x,y\n"))
