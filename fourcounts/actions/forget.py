@@ -17,7 +17,7 @@ from fourcounts.ingest.discovery import discover
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import Kind, Manifest, Publication, Verdict
 from fourcounts.store.store import Progress, quiet, read_manifest
-from fourcounts.validation import inherited_splits, predictions, references
+from fourcounts.validation import features, inherited_splits, predictions, references
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,12 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     partial = sorted({result.model for result in manifest.results if result.compact_batches})
     _drop_derived(manifest, loss, lambda use: use.reference == name)
     manifest.references.pop(name, None)
-    manifest.annotations.pop(name, None)
+    if users := [v for v in known if v != name and features.annotated_version(manifest, v) == name]:
+        loss.warnings.append(f"Its annotations stay, as they serve {listing(users, 3)} too.")
+    else:
+        loss.note(
+            len(manifest.annotations.pop(name, {})), "file of annotations", "files of annotations"
+        )
     for requests in manifest.study_requests.values():
         requests.pop(name, None)
     _drop_compact_sets(manifest, loss, name, partial)

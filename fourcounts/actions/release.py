@@ -1,6 +1,6 @@
 """Gates and promotes models in an evaluation folder, and publishes the outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fourcounts.actions.rescoring import copy_of, keep_looks
 from fourcounts.base.asking import ModelRef, Question
@@ -13,8 +13,9 @@ from fourcounts.ingest import files
 from fourcounts.ingest.discovery import Source, discover
 from fourcounts.rubric.meaning import meaning_of, sha256_of
 from fourcounts.scoring import plan
+from fourcounts.store import retention
 from fourcounts.store.manifest import GateRun, Manifest, Promotion, now
-from fourcounts.validation import features, references, terms
+from fourcounts.validation import features, references, revisions, terms
 
 
 def gate(
@@ -32,41 +33,66 @@ def gate(
         models = [model.name for model in (candidate, baseline) if model and model.is_newest]
         changed = [] if _take_up_gates(project, manifest) else ["the rubric or its lock"]
         changed += _changed_files(manifest, sources, models, question.reference, wants_latest)
+        copy, gone = copy_of(project, manifest), files.deleted(manifest, sources)
+        changed += _dropped_shards(project, manifest, gone, models)
         doubts = [f"stale: {listing(changed, 3)} changed since the last `fourcounts run`"]
         doubts = doubts if changed else []
         if wants_latest and (default := references.default(manifest)) != question.reference:
             doubts.append(f"stale: the newer references {default} are refused or unchecked")
-        copy = copy_of(project, manifest)
-        run = gates.judge(
-            copy, candidate, baseline, question, doubts, files.deleted(manifest, sources)
-        )
+        run = gates.judge(copy, candidate, baseline, question, doubts, gone)
         keep_looks(copy, store)
         verdict_log.record(manifest, run)
     return run
 
 
 def promote(project: Project, model: ModelRef) -> str | None:
-    """Returns a warning, unless the revision's last gate passed and still holds, or it had none."""
+    """Returns a warning, unless the revision's gates passed and still hold, or it had none."""
     with changing(project) as store:
         manifest = store.manifest
         if project.rubric.exists():
             _take_up_gates(project, manifest)
         runs = [r for r in manifest.gates if (r.model, r.revision) == (model.name, model.revision)]
-        is_stale = bool(runs) and not verdict_log.is_current(manifest, runs[-1])
+        outdated = _outdated(manifest, runs)
+        warning = outdated or _unmet([r for r in runs if verdict_log.is_current(manifest, r)])
         rules = manifest.rules_of(model.name, model.revision, references.latest(manifest))
         manifest.promoted = Promotion(
             model=model.name, revision=model.revision, promoted_at=now(), rules=rules
         )
-        if not is_stale:  # or else the next run gates it
+        if not outdated:  # or else the next run gates it
             manifest.promoted.judged = gating.promoted_inputs(manifest) or ""
-    if is_stale:
-        return (
-            f"Its last gate's verdict ({runs[-1].verdict}) is stale: the data or the rules have "
-            "changed since. Run `fourcounts gate` again."
-        )
+    return warning
+
+
+def _outdated(manifest: Manifest, runs: Sequence[GateRun]) -> str | None:
+    if not runs:
+        return None
+    default = references.default(manifest)
+    if not verdict_log.is_current(manifest, runs[-1]):
+        why = "is stale: the data or the rules have changed since"
+    elif not any(r.reference == default and verdict_log.is_current(manifest, r) for r in runs):
+        why = f"was on {runs[-1].reference}, and the references are now {default}"
+    else:
+        return None
+    return f"Its last gate's verdict ({runs[-1].verdict}) {why}. Run `fourcounts gate` again."
+
+
+def _unmet(runs: Sequence[GateRun]) -> str | None:
     if runs and runs[-1].verdict != "pass":
         return f"Its last gate's verdict was: {runs[-1].verdict}."
-    return None
+    failed = (run for run in runs if run.verdict == "fail" and run.reference == runs[-1].reference)
+    return next((f"It passed its last gate, but failed another: {r.scope}." for r in failed), None)
+
+
+def _dropped_shards(
+    project: Project, manifest: Manifest, gone: Sequence[str], models: Sequence[str]
+) -> Iterator[str]:
+    """The files that were just deleted, and whose rows the next run will not keep."""
+    left = {key: file for key, file in manifest.files.items() if key not in gone}
+    after, sources = manifest.model_copy(update={"files": left}), plan.entrants(manifest)
+    for name in sorted({sources[model] for model in models if gone and model in sources}):
+        if retained := retention.retained(after, "predictions", name):
+            kept = revisions.kept_shards(copy_of(project, after), name)
+            yield from (f"{p.path} (deleted)" for key, p in retained.items() if key not in kept)
 
 
 def _take_up_gates(project: Project, manifest: Manifest) -> bool:

@@ -38,6 +38,8 @@ class Metric:
     """The NON_ANSWERS that it counts against the model. It ignores or rewards the others."""
     penalises_on: Literal["any", "labelled", "class"] = "any"
     """The items on which it does: `class` is the metric's own class, or else `positive`."""
+    rests_on: Literal["any", "class", "others", "unanswerable"] = "any"
+    """The items whose loss could flatter it: `others` are those outside its class."""
 
     @property
     def is_cost(self) -> bool:
@@ -96,12 +98,14 @@ _WHOLE_SET = [
         needs="positive",
         penalises=NON_ANSWERS,
         penalises_on="class",
+        rests_on="class",
     ),
     Metric(
         "confident_guess_rate",
         "lower",
         "Share of the unanswerable items that were given a label.",
         "no item is unanswerable",
+        rests_on="unanswerable",
     ),
     Metric(
         "answered_accuracy",
@@ -186,6 +190,7 @@ _PER_CLASS = [
         "higher",
         "Of the items predicted as the class, the share that belong to it.",
         "the class was never predicted",
+        rests_on="others",
     ),
     Metric(
         "recall",
@@ -194,6 +199,7 @@ _PER_CLASS = [
         "no item belongs to the class",
         penalises=NON_ANSWERS,
         penalises_on="class",
+        rests_on="class",
     ),
     Metric(
         "f1",
@@ -202,12 +208,14 @@ _PER_CLASS = [
         "the class occurs in neither the references nor the predictions",
         penalises=NON_ANSWERS,
         penalises_on="class",
+        rests_on="class",
     ),
     Metric(
         "false_positive_rate",
         "lower",
         "Of the items outside the class, the share predicted as it.",
         "no item lies outside the class",
+        rests_on="others",
     ),
 ]
 

@@ -39,8 +39,10 @@ def gate_news(store: Store) -> None:
 def promoted_inputs(manifest: Manifest) -> str | None:
     """The fingerprint of the promoted model's own gate. None where a run would not apply it."""
     model, reference = verdict_log.promoted(manifest), references.default(manifest)
-    if not (model and reference and manifest.in_force.rubric.gates):
+    if not (model and reference):
         return None
+    if all(rule.min is None and rule.max is None for rule in manifest.in_force.rubric.gates):
+        return None  # it would only be compared with itself
     is_scored = any(r.model == model.name for r in plan.current_results(manifest, reference))
     if not _has_files(manifest, model.name) or (model.is_newest and not is_scored):
         return None

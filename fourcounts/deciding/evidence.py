@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fourcounts import sql
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row, rows
-from fourcounts.base.metrics import ALL, NON_ANSWERS, SPLITS
+from fourcounts.base.metrics import ALL, METRICS, NON_ANSWERS, SPLITS
 from fourcounts.base.text import column_key, fold, listing, natural_key
 from fourcounts.deciding import duels, unanswered
 from fourcounts.deciding.comparison import matching_values
@@ -32,6 +32,7 @@ class Evidence:
     unanswered: dict[Cell, Row] = field(default_factory=dict)  # empty where all is answered
     cases: list[Row] = field(default_factory=list)  # as in `capability_results`
     skipped: list[str] = field(default_factory=list)  # batches
+    shared: list[str] = field(default_factory=list)  # batches, with a baseline that is another
     caveats: list[str] = field(default_factory=list)  # which a reader should know, even of a pass
 
     def values(self, split: str, name: str) -> list[str]:
@@ -82,7 +83,7 @@ def gather(
         if baseline and relative:
             _add_differences(store, found, job, job_of(store, baseline, question), relative)
     if offered and not leaves_out and (behavioural or not _answers_all(found)):
-        counting = list(_counting(store, found, has_rival=baseline not in (None, candidate)))
+        counting = list(_counting(store, found, question.weighting))
         slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
         found.unanswered = unanswered.measure(store, job, offered, gates, slices, counting)
     return found
@@ -98,21 +99,33 @@ def _answers_all(found: Evidence) -> bool:
     return not found.skipped and not any(rates)
 
 
-def _counting(store: Store, found: Evidence, *, has_rival: bool) -> Iterator[Counting]:
-    for gate in store.rubric.gates:
+def _counting(store: Store, found: Evidence, weighting: str) -> Iterator[Counting]:
+    rubric = store.rubric
+    for gate in rubric.gates:
         split = gate.split or found.split or ALL
         if gate.is_behavioural:
             known = (cell for cell in found.cases_of(gate) if cell["test_type"] == "MFT")
             yield from (Counting(split, NON_ANSWERS, capability=c["capability"]) for c in known)
             continue
-        kinds, codes = unanswered.counted_by(store.rubric, gate, has_rival=has_rival)
-        if kinds and gate.slice_value:
+        kinds, codes = unanswered.counted_by(rubric, gate)
+        sees_all = unanswered.has_own_limit(rubric, gate)
+        if not kinds or not (sees_all or (found.shared and gate.worse_by_at_most is not None)):
+            continue
+        counting = Counting(
+            split,
+            kinds,
+            weight=f"weight_{list(rubric.all_weightings).index(gate.weighting or weighting)}",
+            is_cost=METRICS[gate.metric].is_cost,
+            batches=None if sees_all else found.shared,
+            codes=codes,
+        )
+        if gate.slice_value:
             name = slice_of(store, gate)
-            column = f"slice_{store.rubric.all_slices.index(name)}"
+            column = f"slice_{rubric.all_slices.index(name)}"
             values = matching_values(gate.slice_value, found.values(split, name))
-            yield from (Counting(split, kinds, codes, column, value) for value in values)
-        elif kinds:
-            yield Counting(split, kinds, codes)
+            yield from (replace(counting, column=column, value=value) for value in values)
+        else:
+            yield counting
 
 
 def _add_cases(
@@ -152,6 +165,10 @@ def _add_differences(
     shared = [batch for batch in job.batches if batch in rival.batches]
     if skipped := [batch for batch in job.batches if batch not in shared]:
         found.caveats.append(f"the baseline has no rows in these batches: {listing(skipped)}")
+    if (job.pair.model, job.pair.revision) == (rival.pair.model, rival.pair.revision):
+        found.caveats.append("it is its own baseline, so `worse_by_at_most` says nothing of it")
+    else:
+        found.shared = shared
     job, rival = replace(job, batches=shared), replace(rival, batches=shared)
     asked = {gate.split or found.split for gate in gates}
     slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})

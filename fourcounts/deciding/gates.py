@@ -13,6 +13,7 @@ from fourcounts.deciding import rules, unanswered, verdict_log
 from fourcounts.deciding.evidence import Evidence, Key, gather
 from fourcounts.deciding.question import is_stale
 from fourcounts.deciding.unanswered import Gap
+from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import plan
 from fourcounts.store import retention
 from fourcounts.store.manifest import GateRun, Kind, Manifest, now
@@ -56,7 +57,7 @@ def judge(
         return lines_of(gather(store, candidate, baseline, question, kinds))
 
     lines = lines_of(evidence)
-    lacking = _hold_to_answers(lines, evidence, str(candidate), answered_only)
+    lacking = _hold_to_answers(store.rubric, lines, evidence, str(candidate), answered_only)
     lines = lines or [
         rules.new_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}
     ]
@@ -103,6 +104,7 @@ def judge(
 
 
 def _hold_to_answers(
+    rubric: Rubric,
     lines: list[Row],
     evidence: Evidence,
     model: str,
@@ -116,7 +118,8 @@ def _hold_to_answers(
     lacking: set[str] = set()
     again = functools.cache(lambda kinds: {_identity(line): line for line in answered_only(kinds)})
     for line in (line for line in lines if line["verdict"] != "fail"):
-        cell = tuple(line[name] for name in rules.KEY if name != "metric")
+        subset, _ = unanswered.subset_of(rubric, line["metric"], line["class"])
+        cell = (line["split"], line["weighting"], line["slice"], line["slice_value"], subset)
         gaps = list(unanswered.gaps(evidence.unanswered, cell, model))
         reasons = [_uncounted(gap) for gap in gaps if not gap.is_counted]
         is_ordinary = METRICS[line["metric"]].level != "case"

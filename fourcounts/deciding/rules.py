@@ -48,6 +48,8 @@ def apply(
                 line |= _decide(gate, kind, bound, figure)
             if is_relative and line["verdict"] == "pass" and store.rubric.missing == "exclude":
                 line |= _too_few_shared(key, evidence)
+            if METRICS[metric].uses_scores and line["verdict"] == "pass":
+                line |= _too_few_scores(key, evidence)
             yield line
 
 
@@ -99,8 +101,19 @@ def _too_few_shared(key: Key, evidence: Evidence) -> Row:
     worst = max((row["value"] or 0 for row in found if row), default=0)
     if not is_over(worst, MOST_UNANSWERED):
         return {}
-    reason = excluded_reason(percent(worst), "one model or the other")
+    reason = excluded_reason(f"{percent(worst)} of the items", "one model or the other")
     return {"verdict": "inconclusive", "reason": reason}
+
+
+def _too_few_scores(key: Key, evidence: Evidence) -> Row:
+    """An answer with no score is no non-answer, so no other rule can count it."""
+    answered = evidence.own.get((*key[:4], "answered_accuracy", ALL))
+    n_answered = answered["n_items"] if answered else 0
+    n_lacking = n_answered - evidence.own[key]["n_items"]
+    if n_lacking <= 0 or not is_over(n_lacking / n_answered, MOST_UNANSWERED):
+        return {}
+    reason = f"{n_lacking:,} of the {n_answered:,} answers have no score or confidence"
+    return {"verdict": "inconclusive", "reason": f"{reason}, which is over {MOST_UNANSWERED:.0%}"}
 
 
 def _no_figure(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fourcounts import sql
 from fourcounts.base.database import create_table, rows
 from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import METRICS
 from fourcounts.base.text import natural_key
 from fourcounts.deciding import duels
 from fourcounts.deciding.duels import Duel
@@ -114,6 +115,7 @@ def _load_field(store: Store, field: Mapping[str, Job]) -> None:
         stored=store.objects.scan(objects.values(), "metrics"),
         weighting=store.rubric.headline_weighting,
         exclude_missing=store.rubric.missing == "exclude",
+        ranked=METRICS[store.rubric.rank_by or store.rubric.default_rank_by],
         limit=MOST_UNANSWERED,
     )
 

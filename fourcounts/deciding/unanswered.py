@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from fourcounts import sql
 from fourcounts.base.database import Row, create_table, rows
 from fourcounts.base.figures import percent
-from fourcounts.base.metrics import ALL, METRICS
+from fourcounts.base.metrics import ALL, METRICS, NON_LABELS
 from fourcounts.rubric.keys import Gate
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import engine
@@ -20,10 +20,12 @@ from fourcounts.store.store import Store
 
 MOST_UNANSWERED = 0.05  # of the items: missing, invalid, or in a batch that was skipped
 MOST_ABSTAINED = 0.5  # of the answerable items
+# In a small group one stray reply is over 5%, so this many are let by, up to this share of it.
+_STRAYS, _MOST_STRAY = 2, 0.25
 
 _ROUNDING = 1e-12
 
-Cell = tuple[str, str, str, str, str]  # split, weighting, slice, slice_value, class
+Cell = tuple[str, str, str, str, str]  # split, weighting, slice, slice_value, subset
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Counting:
 
     split: str
     kinds: Sequence[str]
+    weight: str = "1"  # a column. An item does not count where it is 0.
+    is_cost: bool = False  # nor where it costs nothing
+    batches: Sequence[str] | None = None  # that it sees, unless all
     codes: Sequence[int] = ()  # of their reference labels; none means any
     column: str | None = None  # of a slice, and its value
     value: str | None = None
@@ -48,22 +53,22 @@ class Gap:
     can_be_counted: bool = True
 
 
-def counted_by(rubric: Rubric, gate: Gate, *, has_rival: bool) -> tuple[list[str], list[int]]:
-    """The kinds of non-answer that can break a rule, and the labels of the items where they can."""
+def has_own_limit(rubric: Rubric, gate: Gate) -> bool:
+    """Whether a rule limits its figure from the bad side, whatever the baseline does."""
+    better = METRICS[rubric.figure(gate.metric, gate.class_)[0]].better
+    return (gate.min if better == "higher" else gate.max) is not None
+
+
+def counted_by(rubric: Rubric, gate: Gate) -> tuple[list[str], list[int]]:
+    """The kinds of non-answer that a rule's metric counts, and the labels of the items it sees."""
     name, class_ = rubric.figure(gate.metric, gate.class_)
     metric = METRICS[name]
-    limit = gate.min if metric.better == "higher" else gate.max
-    if limit is None and not (has_rival and gate.worse_by_at_most is not None):
-        return [], []
-    kinds = list(metric.penalises)
-    if metric.is_cost and not (rubric.costs and rubric.costs.abstained):
-        kinds.remove("abstained")
     labels = {
         "any": [],
         "labelled": rubric.labels,
         "class": labels_of(rubric, name, class_ or rubric.positive),
     }[metric.penalises_on]
-    return kinds, [rubric.labels.index(label) for label in labels]
+    return list(metric.penalises), [rubric.labels.index(label) for label in labels]
 
 
 def labels_of(rubric: Rubric, metric: str, class_: str | None) -> list[str]:
@@ -74,6 +79,21 @@ def labels_of(rubric: Rubric, metric: str, class_: str | None) -> list[str]:
     return rubric.members(class_) if METRICS[metric].level == "bucket" else rubric.expand(class_)
 
 
+def subset_of(rubric: Rubric, metric: str, class_: str | None) -> tuple[str, list[int]]:
+    """The items that a figure rests on, in words and as the codes of their labels."""
+    class_ = rubric.positive if class_ in (None, ALL) else class_
+    unanswerable = -1 - NON_LABELS.index("(unanswerable)")
+    if (rests_on := METRICS[metric].rests_on) == "any":
+        return ALL, []
+    if rests_on == "unanswerable":
+        return "that are unanswerable", [unanswerable]
+    own = [rubric.labels.index(label) for label in labels_of(rubric, metric, class_)]
+    if rests_on == "class":
+        return f"of `{class_}`", own
+    others = [code for code in range(len(rubric.labels)) if code not in own]
+    return f"outside `{class_}`", [*others, unanswerable]
+
+
 def measure(
     store: Store,
     job: Job,
@@ -82,67 +102,76 @@ def measure(
     slices: Sequence[str],
     counting: Sequence[Counting],
 ) -> dict[Cell, Row]:
-    """The rows of `sql/deciding/unanswered.sql`, for the slices and classes that the rules name."""
+    """The rows of `sql/deciding/unanswered.sql`, for the slices and subsets that the rules name."""
     rubric, con = store.rubric, store.con
     engine.judge_items(store, [replace(job, batches=offered)])
     if any(rule.capability for rule in counting):
         load_tests(store)
     skipped = [(batch,) for batch in offered if batch not in job.batches]
     create_table(con, "skipped_batches", {"batch": "VARCHAR"}, skipped)
-    figures = {rubric.figure(gate.metric, gate.class_) for gate in gates}
-    members = {
-        (class_, rubric.labels.index(label))
-        for metric, class_ in figures
-        for label in labels_of(rubric, metric, class_)
-    }
-    create_table(con, "gated_classes", {"class": "VARCHAR", "code": "SMALLINT"}, members)
+    subsets = (subset_of(rubric, *rubric.figure(gate.metric, gate.class_)) for gate in gates)
+    members = {(subset, code) for subset, codes in subsets for code in codes}
+    create_table(con, "gated_subsets", {"subset": "VARCHAR", "code": "SMALLINT"}, members)
     query = sql.render(
         "deciding/unanswered",
         counting_rules=counting,
         slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
         weighting_names=list(rubric.all_weightings),
     )
-    keys = ("split", "weighting", "slice", "slice_value", "class")
+    keys = ("split", "weighting", "slice", "slice_value", "subset")
     return {tuple(row[key] for key in keys): row for row in rows(con, query)}
 
 
 def gaps(shares: dict[Cell, Row], cell: Cell, model: str) -> Iterator[Gap]:
-    """By count or by weight, in the whole split or in the rule's slice, and of the rule's class."""
-    split, weighting, name, value, class_ = cell
+    """By count or by weight, in the whole split or in the rule's slice, and in its subset."""
+    split, weighting, name, value, subset = cell
     cells = (
-        (split, w, *group, c)
-        for w in ("none", weighting)
+        (split, w, *group, s)
+        for s in (ALL, subset)
         for group in ((ALL, ALL), (name, value))
-        for c in (ALL, class_)
+        for w in ("none", weighting)
     )
     found = [shares[key] for key in cells if key in shares]
 
     def over(column: str, limit: float) -> tuple[str, set[str]] | None:
-        beyond = [row for row in found if is_over(row[column], limit)]
+        """Tells of the widest cell that is over the limit."""
+        beyond = [row for row in found if is_over(row[column], _limit(row, column, limit))]
         uncounted = {kind for row in beyond for kind in row["uncounted"]}
-        return (percent(max(row[column] for row in beyond)), uncounted) if beyond else None
+        return (_share(beyond[0], column), uncounted) if beyond else None
 
     limit = f"which is over {MOST_UNANSWERED:.0%}"
     if excluded := over("excluded", MOST_UNANSWERED):
         yield Gap(("missing",), excluded_reason(excluded[0], f"`{model}`"), can_be_counted=False)
     elif skipped := over("skipped", MOST_UNANSWERED):
         advice = "predict them, or leave them out with `fourcounts gate --since --until`"
-        reason = f"{skipped[0]} of the items are in batches that `{model}` skipped, {limit}"
+        reason = f"{skipped[0]} are in batches that `{model}` skipped, {limit}"
         yield Gap(("skipped",), f"{reason}: {advice}", can_be_counted=False)
     elif unanswered := over("unanswered", MOST_UNANSWERED):
-        is_counted = unanswered[1].isdisjoint(("skipped", "missing", "invalid"))
-        reason = f"{unanswered[0]} of the items are missing or invalid, {limit}"
+        is_counted = unanswered[1].isdisjoint(("missing", "invalid"))
+        reason = f"{unanswered[0]} are missing or invalid, {limit}"
         yield Gap(("missing", "invalid"), reason, is_counted)
     if abstained := over("abstained", MOST_ABSTAINED):
-        reason = f"`{model}` abstains on {abstained[0]} of the answerable items, which is over half"
+        reason = f"`{model}` abstains on {abstained[0]}, which is over half"
         yield Gap(("abstained", "correct_abstention"), reason, "abstained" not in abstained[1])
 
 
+def _limit(row: Row, column: str, limit: float) -> float:
+    is_part = (row["slice"], row["subset"]) != (ALL, ALL)
+    return max(limit, _MOST_STRAY) if is_part and (row[f"n_{column}"] or 0) <= _STRAYS else limit
+
+
+def _share(row: Row, column: str) -> str:
+    words = [
+        f"{percent(row[column])} of the {'answerable ' * (column == 'abstained')}items",
+        row["subset"] != ALL and row["subset"],
+        row["slice"] != ALL and f"with {row['slice']} `{row['slice_value']}`",
+        row["weighting"] != "none" and f"by {row['weighting']}",
+    ]
+    return " ".join(filter(None, words))
+
+
 def excluded_reason(share: str, whom: str) -> str:
-    return (
-        f"{share} of the items are excluded as missing for {whom}, "
-        f"which is over {MOST_UNANSWERED:.0%}"
-    )
+    return f"{share} are excluded as missing for {whom}, which is over {MOST_UNANSWERED:.0%}"
 
 
 def is_over(share: float | None, limit: float) -> bool:

@@ -38,7 +38,7 @@ def inputs_now(manifest: Manifest, run: GateRun) -> str | None:
 
 
 def inputs_of(manifest: Manifest, judged: Sequence[Side], reference: str) -> str | None:
-    """Changes with the rules, or with either model's data. None while any of that is in doubt."""
+    """Changes with the rules, either model's data, or the model to beat. None while in doubt."""
     if not references.is_usable(manifest, reference):
         return None
     found = []
@@ -52,8 +52,10 @@ def inputs_of(manifest: Manifest, judged: Sequence[Side], reference: str) -> str
             (plan.inputs_of(manifest, pair), model.is_newest or model == promoted(manifest))
         )
     rules = manifest.in_force.rubric.gates
-    needs_baseline = len(judged) == 1 and any(r.worse_by_at_most is not None for r in rules)
-    return fingerprint(found, rules, needs_baseline and manifest.promoted is not None)
+    standard = manifest.promoted and (manifest.promoted.model, manifest.promoted.revision)
+    has_other_baseline = bool(standard) and (len(judged) == 1 or standard not in judged)
+    is_relative = any(rule.worse_by_at_most is not None for rule in rules)
+    return fingerprint(found, rules, is_relative and has_other_baseline)
 
 
 def model_of(manifest: Manifest, name: str, revision: int) -> ModelRef | None:

@@ -62,8 +62,7 @@ def pair_of(
     pair, promoted = Pair(model, reference, revision, is_tuned=model != source), manifest.promoted
     if pair.is_tuned and promoted and promoted.rules:
         rule = promoted.rules.get(reference) or next(reversed(promoted.rules.values()))
-        is_promoted = (promoted.model, promoted.revision) == (model, revision.number)
-        if is_promoted and rule.tuned_on != inputs_of(manifest, pair):
+        if promoted.holds(model, revision) and rule.tuned_on != inputs_of(manifest, pair):
             return replace(pair, pinned=(rule.threshold, rule.abstain_below))
     return pair
 

@@ -104,6 +104,7 @@ class Revision(BaseModel):
     shards: dict[str, Part]
     has_duplicates: bool
     threshold: float | None
+    extends: list[int] = []  # the earlier revisions, if it only adds items to them
 
 
 class Model(BaseModel):
@@ -185,6 +186,10 @@ class Promotion(BaseModel):
     promoted_at: str
     judged: str = ""  # the fingerprint of its own gate, when it was promoted or last gated
     rules: dict[str, TunedRule] | None = None  # by reference version, the one for any other last
+
+    def holds(self, model: str, revision: Revision) -> bool:
+        """Whether those are the promoted answers, with or without more items."""
+        return model == self.model and self.revision in (revision.number, *revision.extends)
 
 
 class ChosenSet(BaseModel):

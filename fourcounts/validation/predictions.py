@@ -51,6 +51,6 @@ def check(store: Store, models: Sequence[str]) -> None:
         model.awaits_references = summaries[name].awaits_references
         parts.advise_on_deleted(model.verdict, "predictions", name, kept[name])
         if not model.verdict.refused:
-            revisions.accept(store, model, candidates[name])
+            revisions.accept(store, name, candidates[name])
         model.verdict.fingerprint = inputs_of(manifest, name) or ""
     store.commit()

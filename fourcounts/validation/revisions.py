@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from fourcounts import sql
+from fourcounts.base.database import create_table
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.views import has_scores, load_predictions
 from fourcounts.store import retention
-from fourcounts.store.manifest import Model, Part, Revision, now
+from fourcounts.store.manifest import Part, Revision, now
 from fourcounts.store.store import Store
 from fourcounts.validation import references
 
@@ -20,46 +21,62 @@ def kept_shards(store: Store, name: str) -> dict[str, Part]:
     manifest = store.manifest
     kept = retention.still_needed(store, "predictions", name)
     old = retention.accepted(manifest, "predictions", name)
-    shards = kept | retention.present(manifest, "predictions", name)
+    if here := retention.present(manifest, "predictions", name):
+        # Rows that were taken out of a file of several models are changed answers.
+        paths = {part.path for file in manifest.files.values() for part in file.parts.values()}
+        kept = {key: part for key, part in kept.items() if part.path not in paths}
+    shards = kept | here
     if not kept or shards == old:
         return kept
     _load_changes(store, old, shards, kept)
     batches = [
-        part.object
+        (version, part.object)
         for version in references.live(manifest)
         for part in references.newest_rows(manifest, version).values()
     ]
+    create_table(store.con, "live_batches", {"version": "VARCHAR", "object": "VARCHAR"}, batches)
+    objects = {name for _, name in batches}
     outdated = store.run(
         "retention/outdated_shards",
-        query=sql.render("retention/changed_items"),
+        query=sql.render("retention/changed_items", with_additions=False),
         gone=store.objects.scan((part.object for part in kept.values()), "predictions"),
-        references=store.objects.scan(batches, "references") if batches else None,
+        references=store.objects.scan(sorted(objects), "references") if objects else None,
     ).fetchall()
     return {key: part for key, part in kept.items() if (part.object,) not in outdated}
 
 
-def accept(store: Store, model: Model, shards: dict[str, Part]) -> None:
-    """A new shard extends the newest revision. A changed answer or threshold starts another."""
+def accept(store: Store, name: str, shards: dict[str, Part]) -> None:
+    """A new shard extends the newest revision. A changed file or threshold starts another."""
+    model, here = (
+        store.manifest.models[name],
+        retention.present(store.manifest, "predictions", name),
+    )
     revision = Revision(
         number=model.last_revision + 1,
         created_at=now(),
         shards=shards,
         has_duplicates=model.verdict.failed("no_duplicate_rows"),
-        threshold=_fixed_threshold(store.rubric, shards),
+        threshold=_fixed_threshold(store.rubric, shards, here or shards),
     )
     newest = model.revisions[-1] if model.revisions else None
-    if newest and newest.threshold == revision.threshold and not _differ(store, newest, shards):
-        newest.shards, newest.has_duplicates = shards, revision.has_duplicates
-    else:
-        model.revisions.append(revision)
-        model.last_revision = revision.number
+    if newest and newest.threshold == revision.threshold:
+        if not _differ(store, newest, shards, with_additions=True):
+            newest.shards, newest.has_duplicates = shards, revision.has_duplicates
+            return
+        if not _differ(store, newest, shards, with_additions=False):
+            revision.extends = [*newest.extends, newest.number]
+    model.revisions.append(revision)
+    model.last_revision = revision.number
 
 
-def _differ(store: Store, revision: Revision, shards: Mapping[str, Part]) -> bool:
+def _differ(
+    store: Store, revision: Revision, shards: Mapping[str, Part], *, with_additions: bool
+) -> bool:
     if all(part == shards.get(key) for key, part in revision.shards.items()):
         return False
     _load_changes(store, revision.shards, shards, {})
-    return bool(store.con.execute(f"{sql.render('retention/changed_items')} LIMIT 1").fetchall())
+    query = sql.render("retention/changed_items", with_additions=with_additions)
+    return bool(store.con.execute(f"{query} LIMIT 1").fetchall())
 
 
 def _load_changes(
@@ -79,8 +96,11 @@ def _load_changes(
     load_predictions(store, groups, view="revised_rows")
 
 
-def _fixed_threshold(rubric: Rubric, shards: Mapping[str, Part]) -> float | None:
+def _fixed_threshold(
+    rubric: Rubric, shards: Mapping[str, Part], newest: Mapping[str, Part]
+) -> float | None:
+    """A deleted shard has the settings of its day, so it has a say only where none is left."""
     if not any(has_scores(part, rubric) for part in shards.values()):
         return None
-    own = [part.threshold for part in shards.values() if part.threshold is not None]
+    own = [part.threshold for part in newest.values() if part.threshold is not None]
     return own[-1] if own else rubric.threshold.fixed if rubric.threshold else None

@@ -51,6 +51,8 @@ def build(store: Store, holdings: Holdings, location: str = "") -> None:
         _create(store, name, query)
     for name, objects in holdings.tables.items():
         _create(store, name, _with_status(store, name, objects))
+    pinned = {"model_version": "VARCHAR", "revision": "BIGINT"}
+    _load(store, "pinned_rows", pinned, records.pinned(manifest))
     _create(store, "thresholds", sql.render("warehouse/thresholds"))
     history = records.history(manifest)
     _load(store, "history_rows", _HISTORY_COLUMNS, history)

@@ -40,6 +40,16 @@ def results(manifest: Manifest, holdings: Holdings) -> list[Row]:
     ]
 
 
+def pinned(manifest: Manifest) -> list[Row]:
+    promoted = manifest.promoted
+    return [
+        {"model_version": name, "revision": revision.number}
+        for name, source in plan.entrants(manifest).items()
+        for revision in manifest.models[source].revisions
+        if promoted and promoted.holds(name, revision)
+    ]
+
+
 def history(manifest: Manifest) -> list[Row]:
     return [
         _result(entry.result, entry.test_looks)

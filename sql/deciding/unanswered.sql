@@ -1,6 +1,6 @@
 -- How much of the references one model leaves without an answer, and how much of that none of a gate's
 -- rules counts against it. `scored` has every batch that was offered, also those that it skipped.
--- Grain: split, weighting, slice, slice_value, class.
+-- Grain: split, weighting, slice, slice_value, subset.
 WITH kinds AS (
     SELECT
         scored.*,
@@ -18,6 +18,9 @@ marked AS (
                 OR (
                     scored.split = {{ rule.split | literal }}
                     AND scored.kind IN ({{ rule.kinds | map('literal') | join(', ') }})
+                    AND {{ rule.weight }} > 0
+                    {% if rule.is_cost %}AND scored.cost > 0{% endif %}
+                    {% if rule.batches %}AND scored.batch IN ({{ rule.batches | map('literal') | join(', ') }}){% endif %}
                     {% if rule.codes %}AND scored.reference IN ({{ rule.codes | join(', ') }}){% endif %}
                     {% if rule.column %}AND scored.{{ rule.column }} = {{ rule.value | literal }}{% endif %}
                     {% if rule.capability is not none %}
@@ -38,17 +41,17 @@ marked AS (
     FROM kinds AS scored
 ),
 
-classed AS (
+subsets AS (
     SELECT
         *,
-        '(all)' AS class
+        '(all)' AS subset
     FROM marked
     UNION ALL
     SELECT
         marked.*,
-        gated_classes.class
+        gated_subsets.subset
     FROM marked
-    INNER JOIN gated_classes ON marked.reference = gated_classes.code
+    INNER JOIN gated_subsets ON marked.reference = gated_subsets.code
 )
 
 {% for name in weighting_names %}
@@ -58,14 +61,18 @@ classed AS (
         {{ name | literal }} AS weighting,
         slice,
         slice_value,
-        class,
+        subset,
+        sum(share) FILTER (kind = 'skipped') AS n_skipped,
+        sum(share) FILTER (kind = 'missing' AND is_excluded) AS n_excluded,
+        sum(share) FILTER (kind IN ('skipped', 'missing', 'invalid')) AS n_unanswered,
+        sum(share) FILTER (kind = 'abstained') AS n_abstained,
         ratio(fsum({{ w }}) FILTER (kind = 'skipped'), fsum({{ w }})) AS skipped,
         ratio(fsum({{ w }}) FILTER (kind = 'missing' AND is_excluded), fsum({{ w }}) FILTER (kind != 'skipped'))
             AS excluded,
         ratio(fsum({{ w }}) FILTER (kind IN ('skipped', 'missing', 'invalid')), fsum({{ w }})) AS unanswered,
         ratio(fsum({{ w }}) FILTER (kind = 'abstained'), fsum({{ w }}) FILTER (is_label(reference))) AS abstained,
-        coalesce(list(DISTINCT kind) FILTER (NOT is_counted), []) AS uncounted
-    FROM classed
-    GROUP BY split, slice, slice_value, class
+        coalesce(list(DISTINCT kind) FILTER (NOT is_counted AND {{ w }} > 0), []) AS uncounted
+    FROM subsets
+    GROUP BY split, slice, slice_value, subset
     {% if not loop.last %}UNION ALL{% endif %}
 {% endfor %}

@@ -54,17 +54,17 @@ SELECT
     figures.ranked_by,
     coalesce(ranks.is_leader, FALSE) AS is_leader,
     ranks.differs_from_leader,
-    models.is_promoted,
+    coalesce(revisions.is_promoted, FALSE) AS is_promoted,
     scorecard.n_items,
     figures.* EXCLUDE (model_version, ranked_by),
     scorecard.n_scored,
     ranks.is_complete
 FROM figures
-INNER JOIN models ON figures.model_version = models.model_version
 INNER JOIN scorecard
     ON
         figures.model_version = scorecard.model_version AND scorecard.reference_version = {{ reference | literal }}
         AND scorecard.split = {{ split | literal }}
+LEFT JOIN revisions ON scorecard.model_version = revisions.model_version AND scorecard.revision = revisions.revision
 LEFT JOIN ranks ON figures.model_version = ranks.model_version AND ranks.metric = ranks.ranked_by
 WHERE figures.model_version NOT IN (SELECT outdated.model_version FROM outdated)
 ORDER BY is_leader DESC, ranks.rank ASC NULLS LAST, figures.model_version ASC

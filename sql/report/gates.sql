@@ -1,5 +1,5 @@
 -- The rules of the newest gate that each scorecard's revision went through on its split. A current
--- one comes before any that is stale.
+-- one comes before any that is stale, and a pass on some of the batches hides no other verdict.
 -- Grain: card, line.
 WITH newest AS (
     SELECT
@@ -12,7 +12,11 @@ WITH newest AS (
     INNER JOIN cards USING (model_version, reference_version, rubric_version, split, revision)
     QUALIFY row_number() OVER (
         PARTITION BY cards.card
-        ORDER BY gate_results.status = 'stale' ASC, gate_results.gated_at DESC, gate_results.scope ASC
+        ORDER BY
+            gate_results.status = 'stale' ASC,
+            gate_results.gate_verdict = 'pass' AND regexp_matches(gate_results.scope, ', (since|until) ') ASC,
+            gate_results.gated_at DESC,
+            gate_results.scope ASC
     ) = 1
 )
 

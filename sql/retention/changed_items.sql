@@ -1,5 +1,5 @@
--- Items whose answer was changed, taken away, or added to a file that was there before. In
--- `revised_rows`, the owner `left` has the shards that are replaced, `rewritten` and `added` the
+-- Items whose answer was changed or taken away, or, `with_additions`, added to a file that was there
+-- before. In `revised_rows`, the owner `left` has the shards that are replaced, `rewritten` and `added` the
 -- new ones, and `kept` any deleted shards that would stay.
 -- Grain: item_id.
 WITH answers AS (
@@ -16,7 +16,7 @@ WITH answers AS (
 )
 
 SELECT item_id FROM answers
-WHERE if(was_given, NOT (is_rewritten OR is_added), is_rewritten)
+WHERE if(was_given, NOT (is_rewritten OR is_added), is_rewritten AND {{ with_additions | literal }})
 UNION
 SELECT item_id FROM answers
 WHERE NOT is_failed

@@ -6,10 +6,10 @@ SELECT
     cards.tp + cards.fp AS n_alerts,
     cards.fn AS n_misses,
     cards.expected_cost,
-    coalesce(revisions.is_promoted, FALSE) AND results.objective != 'fixed' AS is_pinned
+    pinned_rows.revision IS NOT NULL AND results.objective != 'fixed' AS is_pinned
 FROM result_rows AS results
-LEFT JOIN warehouse.main.revisions AS revisions
-    ON results.model_version = revisions.model_version AND results.revision = revisions.revision
+LEFT JOIN pinned_rows
+    ON results.model_version = pinned_rows.model_version AND results.revision = pinned_rows.revision
 LEFT JOIN warehouse.main.scorecard AS cards
     ON
         results.model_version = cards.model_version AND results.reference_version = cards.reference_version

@@ -133,3 +133,84 @@ def test_a_refusal_over_a_deleted_file_gives_advice_that_works(folder):
     folder.cli("forget", "--reference", "v 1", "--yes")
     folder.cli("run")
     assert folder.query("SELECT n_rows FROM reference_versions") == [{"n_rows": 30}]
+
+
+def started(folder, **batches):
+    folder.write("rubric.yaml", RUBRIC)
+    for path, names in batches.items():
+        found = [row for name in names for row in rows(name, range(20))]
+        folder.write(f"references/{path.replace('_', '/')}.csv", table("item_id,label", found))
+    for name in ("n1", "n2"):
+        shard(folder, f"m/{name}", name, range(20 if name == "n1" else 10))
+    folder.cli("freeze")
+    folder.cli("run")
+    return folder
+
+
+def n_correct(folder):
+    return [card["n_correct"] for card in folder.query("FROM scorecard")]
+
+
+def test_appending_after_a_pruning_loses_nothing(folder):
+    started(folder, v1=["n1", "n2"])
+    delete(folder, "predictions/m/n1.csv")
+    shard(folder, "m/n2", "n2", range(20))
+    folder.cli("run")
+    assert n_correct(folder) == [40]
+
+
+def test_a_version_in_one_file_does_not_make_all_nights_one_batch(folder):
+    started(folder, v1_n1=["n1"], v1_n2=["n2"], v2=["n1", "n2"])
+    delete(folder, "predictions/m/n1.csv")
+    shard(folder, "m/n2", "n2", range(20), [0])
+    folder.cli("run")
+    assert n_correct(folder) == [39, 39]
+
+
+def test_no_pass_rests_on_a_deleted_file_that_the_next_run_drops(folder):
+    started(folder, v1=["n1"])
+    shard(folder, "m/part", "n1", range(12))
+    folder.cli("run")
+    delete(folder, "predictions/m/n2.csv")
+    folder.cli("gate", "m")
+    delete(folder, "predictions/m/n1.csv")
+    assert "n1.csv (deleted) changed" in folder.json("gate", "m", status=3)[0]["reason"]
+
+
+def test_rows_taken_out_of_a_shared_file_are_gone(folder):
+    def write(name, *models):
+        found = [(*row, model) for model in models for row in rows(name, range(20))]
+        folder.write(f"predictions/all/{name}.csv", table("item_id,label,model", found))
+
+    folder.write("rubric.yaml", RUBRIC)
+    truth = rows("n1", range(20)) + rows("n2", range(20))
+    folder.write("references/v1.csv", table("item_id,label", truth))
+    write("n1", "a", "b")
+    write("n2", "a", "b")
+    folder.cli("run")
+    write("n2", "a")
+    folder.cli("run")
+    assert sorted(n_correct(folder)) == [20, 40]
+
+
+def test_a_deleted_shard_keeps_no_threshold_in_force(folder):
+    folder.write(
+        "rubric.yaml", "{version: 1, labels: [a, b], positive: a, threshold: {fixed: 0.5}}"
+    )
+    folder.write("sources.yaml", "predictions: {m: {threshold: {fixed: 0.7}}}")
+    for name in ("n1", "n2"):
+        folder.write(f"references/v1/{name}.csv", table("item_id,label", rows(name, range(20))))
+        scores = [(item, {"a": 0.9, "b": 0.6}[label]) for item, label in rows(name, range(20))]
+        folder.write(f"predictions/m/{name}.csv", table("item_id,score", scores))
+    folder.cli("run")
+    assert n_correct(folder) == [40]
+    delete(folder, "predictions/m/n1.csv")
+    delete(folder, "sources.yaml")
+    folder.cli("run")
+    assert n_correct(folder) == [20]
+
+
+def test_forgetting_a_version_keeps_the_annotations_that_another_uses(later, tmp_path):
+    folder = later.copy(tmp_path / "eval")
+    assert "annotations stay" in folder.cli("forget", "--reference", "v1", "--yes").output
+    assert folder.query("FROM agreement")

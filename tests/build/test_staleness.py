@@ -70,6 +70,40 @@ def test_advice_to_name_a_baseline_goes_once_there_is_one(copy):
     assert "there is no baseline" not in report(copy).lower()
 
 
+def test_a_pass_on_older_references_is_no_reason_to_promote(copy):
+    write(copy, "references/v2", 30)
+    copy.cli("run")
+    assert "was on v1, and the references are now v2" in copy.cli("promote", "A").stderr
+    assert "The gate failed for A" in copy.cli("run").stderr
+
+
+def test_a_pass_does_not_outlive_its_baseline_and_none_is_won_against_oneself(copy):
+    copy.edit("rubric.yaml", "min: 0.7", "worse_by_at_most: 0.1")
+    write(copy, "predictions/C", 0)
+    copy.cli("run")
+    copy.cli("promote", "B")
+    copy.cli("gate", "A")
+    copy.cli("promote", "C")
+    assert verdicts(copy) == [("A", "pass", "stale")]
+    write(copy, "references/v1", 25)
+    assert "for C" not in copy.cli("run").stderr
+    assert "its own baseline" in copy.json("gate", "C")[0]["reason"]
+
+
+def test_a_pass_on_one_batch_hides_no_failure_on_all(folder):
+    folder.write("rubric.yaml", RUBRIC)
+    for name, said in (("n1", "a"), ("n2", "b")):
+        for path, label in (("references/v1", "a"), ("predictions/m", said)):
+            found = [(f"{name}-{i}", label) for i in range(20)]
+            folder.write(f"{path}/{name}.csv", table("item_id,label", found))
+    folder.cli("freeze")
+    folder.cli("run")
+    folder.cli("gate", "m", status=1)
+    folder.cli("gate", "m", "--until", "n1")
+    assert "failed the gate" in report(folder)
+    assert "but failed another" in folder.cli("promote", "m").stderr
+
+
 def test_a_command_after_a_killed_run_publishes_no_old_ranking(copy):
     write(copy, "predictions/A", 30)
     project = Project(copy.root)

@@ -2,6 +2,9 @@
 
 import random
 
+import polars as pl
+import pytest
+
 from fourcounts import score
 from tests.deciding.tables import frame, where
 
@@ -89,3 +92,34 @@ def test_a_trade_is_severe_if_cost_rose_or_the_evidence_is_firm():
         return row["trade_severity"]
 
     assert [severity(1, 1), severity(1, 50), severity(20, 1)] == ["low", "high", "high"]
+
+
+def test_a_model_that_passes_over_items_does_not_lead_by_having_the_newest_batch(folder):
+    tables = {
+        "references/v1/1": answers(range(98)),
+        "references/v1/2": answers(range(98, 100)),
+        "predictions/full": answers(range(98), range(10)),
+        "predictions/few": answers([0, 1, 99]),
+    }
+    for name, table in tables.items():
+        folder.write(f"{name}.csv", table.write_csv())
+    folder.write("rubric.yaml", "{version: 1, labels: [a, b], missing: exclude}")
+    folder.cli("run")
+    board = [(r["model_version"], r["rank"], r["is_leader"]) for r in folder.json("show")]
+    assert board == [("full", 1, True), ("few", 2, False)]
+
+
+@pytest.mark.parametrize("metric", ["cross_bucket_rate", "roc_auc"])
+def test_a_figure_that_passes_over_failures_makes_no_leader(metric):
+    items, wrong = range(100), range(30)
+    whole = answers(items, wrong).with_columns(confidence=pl.int_range(100) % 50 / 50)
+    column, lost = ("confidence", None) if metric == "roc_auc" else ("label", "Error 429")
+    spoiled = pl.int_range(100).is_between(10, 59)
+    choosy = whole.with_columns(pl.when(spoiled).then(pl.lit(lost)).otherwise(column).alias(column))
+    rubric = {"version": "1", "labels": ["a", "b"], "rank_by": metric}
+    found = score(answers(items), {"whole": whole, "choosy": choosy}, rubric)
+    ranks = {row["model_version"]: row for row in where(found.rankings, metric=metric)}
+    assert [(ranks[m]["rank"], ranks[m]["is_complete"]) for m in ("whole", "choosy")] == [
+        (1, True),
+        (2, False),
+    ]

@@ -19,6 +19,7 @@ from fourcounts.rubric.meaning import meaning_of
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.store import in_memory
 from harness.folders import Folder
+from tests.support import table
 
 LABELS = ["a", "b", "c"]
 RUBRIC = {
@@ -75,11 +76,17 @@ def gate():
     models = {name: answers(*damage) for name, damage in DAMAGE.items()}
     models |= {"sound": answers(), "twin": answers()}
     models["nearly_sound"] = answers("Error 429", lambda i: i.name.endswith(("aa0", "bb0", "cc0")))
-    sources = [_source("predictions", name, table) for name, table in models.items()]
+    models["stray"] = answers("Error 429", lambda i: i.name in ("de?a0", "de?a1"))
+    models["crashes"] = answers("Error 429", lambda i: i.name[2:4] == "?a")
+    models["silent_de"] = answers("Error 429", lambda i: i.lang == "de")
+    models["unsure"] = answers().with_columns(
+        confidence=pl.when(pl.int_range(pl.len()) % 5 > 0).then("confidence")
+    )
+    sources = [_source("predictions", name, said) for name, said in models.items()]
     for lang in ("de", "en"):
         rows = [(item.name, item.reference, lang) for item in ITEMS if item.lang == lang]
-        table = pl.DataFrame(rows, ["item_id", "label", "lang"], orient="row")
-        sources.append(replace(_source("references", "v1", table), part=lang))
+        truth = pl.DataFrame(rows, ["item_id", "label", "lang"], orient="row")
+        sources.append(replace(_source("references", "v1", truth), part=lang))
     store, rubric = in_memory(), settings_file.from_mapping(Rubric, RUBRIC, "rubric")
     freeze = Freeze(version="1", sha256="", frozen_at="", meaning=meaning_of(rubric))
     build = Build(STAGES, store.manifest, terms=(rubric, Lock([freeze])), sources=sources)
@@ -154,6 +161,47 @@ def test_a_comparison_with_itself_counts_nothing(gate):
     rule = {"metric": "strict_accuracy", "worse_by_at_most": 0.5}
     assert gate("garbled", rule, baseline="twin").verdict == "pass"
     assert gate("garbled", rule, baseline="garbled").verdict == "inconclusive"
+
+
+def test_a_comparison_counts_only_the_batches_that_the_baseline_has(gate):
+    rule = {"metric": "strict_accuracy", "worse_by_at_most": 0.5, "judge_by": "estimate"}
+    assert gate("sound", CROSSED, rule, baseline="skipped").verdict == "pass"
+    run = gate("silent_de", CROSSED, rule, baseline="skipped")
+    assert run.verdict == "inconclusive"
+    assert "no rule counts" in run.rows[0]["reason"]
+
+
+def test_the_items_that_a_figure_rests_on_are_guarded_but_for_a_stray_reply(gate):
+    rule = {"metric": "confident_guess_rate", "max": 0.6, "judge_by": "estimate"}
+    assert gate("stray", rule | {"slice": "lang"}).verdict == "pass"  # 2 of a group's 20
+    (line,) = gate("crashes", rule).rows  # 20 of 40, which is 4% of all
+    assert (line["value"], line["verdict"]) == (0, "inconclusive")
+    assert "50.0% of the items that are unanswerable are missing or invalid" in line["reason"]
+
+
+def test_answers_without_a_confidence_cannot_be_passed_over(gate):
+    rule = {"metric": "brier_score", "max": 0.9}
+    assert gate("sound", rule).verdict == "pass"
+    (line,) = gate("unsure", rule, {"metric": "strict_accuracy", "min": 0.4}).rows[:1]
+    assert line["verdict"] == "inconclusive"
+    assert "92 of the 460 answers have no score" in line["reason"]
+
+
+def test_a_rule_does_not_count_items_that_weigh_nothing(folder):
+    rules = [CROSSED | {"weighting": "none"}, {"metric": "strict_accuracy", "min": 0.5}]
+    folder.write(
+        "rubric.yaml",
+        f"version: 1\nlabels: [a, b]\nweightings: {{traffic: {{column: w}}}}\ngates: {rules}",
+    )
+    folder.write(
+        "references/v1.csv", table("item_id,label,w", [(i, "a", i % 2) for i in range(80)])
+    )
+    said = [(i, "a" if i % 2 else "Error 429") for i in range(80)]
+    folder.write("predictions/m.csv", table("item_id,label", said))
+    folder.cli("freeze")
+    folder.cli("run")
+    lines = folder.json("gate", "m", "--weighting", "traffic", status=3)
+    assert "no rule counts" in lines[0]["reason"]
 
 
 GATED = [m for m in METRICS.values() if m.better and m.level != "case"]

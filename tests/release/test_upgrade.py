@@ -72,7 +72,8 @@ def test_figures_history_looks_and_scale_stay(folder, released):
     folder.cli("run", dagster=True)
     for name, rows in before.items():
         columns = ", ".join(f'"{column}"' for column in rows[0])
-        assert alike(folder.query(f"SELECT {columns} FROM {name}")) == alike(rows), name
+        found = folder.query(f"SELECT {columns} FROM {name}")
+        assert alike(found, ["note"]) == alike(rows, ["note"]), name
     with view_of(folder) as view:
         assert view.runs() == [*runs, ("eval_refresh", "SUCCESS")]
         assert set(view.partitions("scores").values()) == {"green"}

@@ -52,3 +52,20 @@ def test_new_validation_rows_retune_every_model_but_the_promoted_one(folder):
 
     folder.cli("promote", "rival+tuned")
     assert set(thresholds().values()) == {0.8}
+
+
+def test_rows_appended_to_the_same_files_do_not_retune_it(folder):
+    def thresholds():
+        found = folder.query("FROM thresholds ORDER BY model_version")
+        return [(r["threshold"], r["is_pinned"]) for r in found]
+
+    folder.write("rubric.yaml", RUBRIC)
+    night(folder, "1", "validation", 0.5)
+    folder.cli("run")
+    folder.cli("promote", "shipped+tuned")
+    night(folder, "1", "validation", 0.8, 100)
+    folder.cli("run")
+    assert thresholds() == [(0.8, False), (0.5, True)]
+    folder.edit("predictions/shipped/1.csv", "1-0,0.0", "1-0,0.01")  # now it is another model
+    folder.cli("run")
+    assert thresholds() == [(0.8, False)] * 2

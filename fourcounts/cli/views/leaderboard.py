@@ -72,7 +72,7 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
             QUIET,
         )
     if any(_standing(row, board[0]) == "incomplete" for row in board):
-        page.note("incomplete: scored on under 95% of the items, so it cannot lead.", QUIET)
+        page.note("incomplete: its figure covers under 95% of the items, so it cannot lead.", QUIET)
     if len(sizes) > 1:
         page.note("Figures are on each model's own items; ranks, on those shared with the leader.")
     if any(

@@ -75,7 +75,7 @@ tables:
         differs_from_leader: BOOLEAN Whether that interval leaves out 0.
         n_items: BIGINT Items behind the figure.
       - status
-      - is_complete: BOOLEAN Whether the model was scored on at least 95% of the split's items. If not, it leads no model that was.
+      - is_complete: BOOLEAN Whether the ranked figure covers at least 95% of the split's items. If not, the model leads none that is complete.
   thresholds:
     about: The rule behind each model that is not scored as given, and the work that it makes on validation.
     grain: [model_version, reference_version]
