@@ -211,7 +211,6 @@ def test_schemas_refuse_slips(text):
         validate(Folder(Path()).write("rubric.yaml", f"version: 1\n{text}"))
 
 
-@pytest.mark.slow
 def test_the_tutorial_ends_in_a_release():
     script = "".join(re.findall(r"(?s)```sh\n(.*?)```", (DOCS / "tutorial.md").read_text("utf-8")))
     for step in re.finditer(r"(?s)(?P<line>[^\n]+?)(?: <<'END'\n(?P<input>.*?)END)?\n", script):

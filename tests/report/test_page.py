@@ -161,7 +161,7 @@ def test_markup_stays_text_and_doubts_show(browser, awkward, tmp_path):
     awkward.cli("report", "--column", "Text", "--output", tmp_path / "with text.html")
     with opened(browser, tmp_path / "with text.html") as page:
         assert page.inner_text("h1") == BAD
-        assert "<!--<script>\\x1b[31mred leads" in page.inner_text("#verdict")
+        assert "<!--<script>\\x1b[31mred is the only" in page.inner_text("#verdict")
         assert "<i>\\x1b[2J{{ 7 * 7 }}" in page.inner_text("#groups")
         page.locator(".matrix .costly").first.click()
         first = cells(page, "[data-cell-items] tbody tr")[0]

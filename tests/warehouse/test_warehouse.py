@@ -38,7 +38,7 @@ PROMISED = {
     "history": f"{SCORECARD} scored_at rubric_sha256 references_sha256 predictions_sha256",
 }
 NOT_IN_HOUSING = ("thresholds", "threshold_curve", "gate_results")  # see tests/deciding
-NOT_IN_HOUSING += ("items_to_predict",)  # see tests/nightly
+NOT_IN_HOUSING += ("items_to_predict", "deleted_files")  # see tests/build
 NOT_IN_HOUSING += tuple(t for study in STUDIES for t in study.tables)  # see tests/studies and irt
 PUBLIC = "database_name = 'w' AND schema_name = 'main'"
 
