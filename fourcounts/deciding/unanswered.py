@@ -157,7 +157,8 @@ def gaps(shares: dict[Cell, Row], cell: Cell, model: str) -> Iterator[Gap]:
 
 def _limit(row: Row, column: str, limit: float) -> float:
     is_part = (row["slice"], row["subset"]) != (ALL, ALL)
-    return max(limit, _MOST_STRAY) if is_part and (row[f"n_{column}"] or 0) <= _STRAYS else limit
+    are_strays = is_part and column == "unanswered" and (row["n_unanswered"] or 0) <= _STRAYS
+    return _MOST_STRAY if are_strays else limit
 
 
 def _share(row: Row, column: str) -> str:

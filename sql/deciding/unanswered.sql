@@ -62,10 +62,7 @@ subsets AS (
         slice,
         slice_value,
         subset,
-        sum(share) FILTER (kind = 'skipped') AS n_skipped,
-        sum(share) FILTER (kind = 'missing' AND is_excluded) AS n_excluded,
         sum(share) FILTER (kind IN ('skipped', 'missing', 'invalid')) AS n_unanswered,
-        sum(share) FILTER (kind = 'abstained') AS n_abstained,
         ratio(fsum({{ w }}) FILTER (kind = 'skipped'), fsum({{ w }})) AS skipped,
         ratio(fsum({{ w }}) FILTER (kind = 'missing' AND is_excluded), fsum({{ w }}) FILTER (kind != 'skipped'))
             AS excluded,

@@ -57,7 +57,7 @@ def test_a_class_may_not_be_the_one_that_is_excluded(scored):
     """8 of 200 items are missing, and they are 8 of the 100 positives."""
     gate(scored, "pass", EASY, "few_positives")
     (line,) = gate(scored, "inconclusive", "{metric: recall, min: 0.5}", "few_positives")
-    assert "8.0% of the items are excluded" in line["reason"]
+    assert "8.0% of the items of `b` are excluded" in line["reason"]
 
 
 def test_each_rule_is_judged_by_its_whole_interval(scored):
