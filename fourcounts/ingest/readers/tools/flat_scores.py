@@ -14,7 +14,8 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.text import fold
 from fourcounts.ingest.readers.raw import Hints, Loaded
 
-_FEWEST_ROWS = 20
+# Fewer rows than these look that way by chance too often.
+_FEWEST_OF_ONE_LABEL, _FEWEST_OF_TWO = 4, 20
 
 
 def settle(con: Connection, loaded: Loaded, hints: Hints) -> Loaded:
@@ -36,9 +37,11 @@ def settle(con: Connection, loaded: Loaded, hints: Hints) -> Loaded:
     else:
         # A pipeline gives nothing else, but for the id and the text that were saved with it.
         is_bare = len(loaded.columns) <= 4
-        if is_bare and len(spans) == 1 and 0 <= spans[0][0] < 0.5 < spans[0][1] <= 1:
+        n_rows = sum(n for *_, n in found)
+        has_one_label = len(spans) == 1 and n_rows >= _FEWEST_OF_ONE_LABEL
+        if is_bare and has_one_label and 0 <= spans[0][0] < 0.5 < spans[0][1] <= 1:
             raise one_logit(found[0][0], hints)
-        has_evidence = len(spans) == 2 and sum(n for *_, n in found) >= _FEWEST_ROWS
+        has_evidence = len(spans) == 2 and n_rows >= _FEWEST_OF_TWO
         if is_bare and has_evidence and are_confidences(spans):
             raise which_score(hints)
         return loaded
