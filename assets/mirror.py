@@ -54,10 +54,12 @@ class Mirror:
         for name in (name for name in names if name != but):
             stage = stages.get(name, stages[WAREHOUSE])
             if stage.partitions:
-                yield from (self.partition(stage, key) for key in self._newly_current(stage))
-            elif self._has_news and not self.state.survey.keys(stage, "due"):
-                yield self._whole(name)
-            yield from self._check_events(name)
+                made = [self.partition(stage, key) for key in self._newly_current(stage)]
+            else:
+                is_new = self._has_news and not self.state.survey.keys(stage, "due")
+                made = [self._whole(name)] if is_new else []
+            yield from made
+            yield from self._check_events(name, is_remade=bool(made))
 
     def partition(self, stage: Stage, key: Key) -> dg.AssetMaterialization:
         return dg.AssetMaterialization(
@@ -75,6 +77,8 @@ class Mirror:
                 sound = [self.partition(stage, key) for key in span if states[key] == "current"]
                 reasons = failing.reasons(self.state.manifest, states)
                 failing.run(self._evaluation, self._instance, stage, states, sound, reasons, tags)
+                for event in self._check_events(stage.name, is_remade=bool(sound)):
+                    self._instance.report_runless_asset_event(event)
 
     def _whole(self, name: str) -> dg.AssetMaterialization:
         version = {"dagster/data_version": self.state.results_version} if name in TABLES else {}
@@ -88,14 +92,15 @@ class Mirror:
         is_same = shown and "state" in shown and shown["state"].value == self.state.digest
         return bool(self._done) or not is_same
 
-    def _check_events(self, asset: str) -> Iterator[dg.AssetCheckEvaluation]:
+    def _check_events(self, asset: str, *, is_remade: bool) -> Iterator[dg.AssetCheckEvaluation]:
+        """Dagster shows a check as not evaluated once its asset has a later materialisation."""
         key = self._evaluation.key(asset)
         if not (found := checks.verdicts(self.state.manifest, asset)):
             return
         names = [dg.AssetCheckKey(key, verdict.name) for verdict in found]
         last = self._instance.event_log_storage.get_latest_asset_check_execution_by_key(names)
         for name, verdict in zip(names, found, strict=True):
-            shown = last[name].evaluation if name in last else None
+            shown = last[name].evaluation if name in last and not is_remade else None
             said: Any = getattr(shown, "metadata", {}).get("messages")
             if not isinstance(shown, dg.AssetCheckEvaluation) or (
                 (shown.passed, said.value if said else "")

@@ -188,4 +188,5 @@ def test_assets_partitions_and_checks_are_visible(browser, ui, tmp_path):  # noq
     assets = ("rubric", "input_files", "reference_items", "predictions", "scores", "warehouse")
     see("assets", "assets/pets?view=folder", *assets)
     see("partitions", "assets/pets/scores?view=partitions&partition=sound|v1", "strict_accuracy")
+    see("refusal", "assets/pets/predictions?view=checks", "Failed")
     see("checks", "assets/pets/rubric?view=checks", "rubric_matches_lock", "Passed")
