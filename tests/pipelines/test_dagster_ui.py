@@ -171,6 +171,13 @@ def test_after_a_refusal_the_partitions_are_as_the_store_has_them(browser, unwat
             colours = re.findall(r"accent-(\w+)", " ".join(styles))
             assert colours == ["green" if status == "current" else "red"], (asset, model)
     page.close()
+    query = """{ assetNodeOrError(assetKey: {path: ["pets", "predictions"]}) { ... on AssetNode {
+        assetChecksOrError { ... on AssetChecks { checks {
+            name executionForLatestMaterialization { status } } } } } } }"""
+    checks = ask(ui, query)["assetChecksOrError"]["checks"]
+    shown = {check["name"]: check["executionForLatestMaterialization"] for check in checks}
+    assert shown["ids_never_conflict"] == {"status": "FAILED"}
+    assert all(shown.values())
 
 
 def test_assets_partitions_and_checks_are_visible(browser, ui, tmp_path):  # noqa: F811
@@ -188,5 +195,4 @@ def test_assets_partitions_and_checks_are_visible(browser, ui, tmp_path):  # noq
     assets = ("rubric", "input_files", "reference_items", "predictions", "scores", "warehouse")
     see("assets", "assets/pets?view=folder", *assets)
     see("partitions", "assets/pets/scores?view=partitions&partition=sound|v1", "strict_accuracy")
-    see("refusal", "assets/pets/predictions?view=checks", "Failed")
     see("checks", "assets/pets/rubric?view=checks", "rubric_matches_lock", "Passed")
