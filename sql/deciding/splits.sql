@@ -4,4 +4,9 @@ SELECT DISTINCT split
 FROM {{ rows }}
 WHERE
     is_flagged
-    OR (label_key IS NOT NULL AND label_key NOT IN (SELECT label_key FROM reference_words WHERE code IS NULL))
+    OR (
+        label_key IS NOT NULL AND label_key NOT IN (
+            SELECT label_key FROM reference_words
+            WHERE code IS NULL
+        )
+    )

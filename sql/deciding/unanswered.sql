@@ -20,7 +20,9 @@ marked AS (
                     AND scored.kind IN ({{ rule.kinds | map('literal') | join(', ') }})
                     AND {{ rule.weight }} > 0
                     {% if rule.is_cost %}AND scored.cost > 0{% endif %}
-                    {% if rule.batches %}AND scored.batch IN ({{ rule.batches | map('literal') | join(', ') }}){% endif %}
+                    {% if rule.batches %}
+                        AND scored.batch IN ({{ rule.batches | map('literal') | join(', ') }})
+                    {% endif %}
                     {% if rule.codes %}AND scored.reference IN ({{ rule.codes | join(', ') }}){% endif %}
                     {% if rule.column %}AND scored.{{ rule.column }} = {{ rule.value | literal }}{% endif %}
                     {% if rule.capability is not none %}
