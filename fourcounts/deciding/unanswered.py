@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 from fourcounts import sql
 from fourcounts.base.database import Row, create_table, rows
 from fourcounts.base.figures import percent
-from fourcounts.base.metrics import ALL, METRICS, NON_LABELS
+from fourcounts.base.metrics import ALL, METRICS
 from fourcounts.rubric.keys import Gate
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import engine
 from fourcounts.scoring.plan import Job
+from fourcounts.staging.rubric_tables import UNANSWERABLE
 from fourcounts.staging.views import load_tests
 from fourcounts.store.store import Store
 
@@ -82,16 +83,15 @@ def labels_of(rubric: Rubric, metric: str, class_: str | None) -> list[str]:
 def subset_of(rubric: Rubric, metric: str, class_: str | None) -> tuple[str, list[int]]:
     """The items that a figure rests on, in words and as the codes of their labels."""
     class_ = rubric.positive if class_ in (None, ALL) else class_
-    unanswerable = -1 - NON_LABELS.index("(unanswerable)")
     if (rests_on := METRICS[metric].rests_on) == "any":
         return ALL, []
     if rests_on == "unanswerable":
-        return "that are unanswerable", [unanswerable]
+        return "that are unanswerable", [UNANSWERABLE]
     own = [rubric.labels.index(label) for label in labels_of(rubric, metric, class_)]
     if rests_on == "class":
         return f"of `{class_}`", own
     others = [code for code in range(len(rubric.labels)) if code not in own]
-    return f"outside `{class_}`", [*others, unanswerable]
+    return f"outside `{class_}`", [*others, UNANSWERABLE]
 
 
 def measure(

@@ -9,7 +9,7 @@ from fourcounts.base.text import column_key, fold
 from fourcounts.rubric.costs import bucket_ids, pair_costs, worst_costs
 from fourcounts.rubric.model import Rubric
 
-_UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/macros.sql
+UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/macros.sql
 
 
 def load_rubric(con: Connection, rubric: Rubric) -> None:
@@ -25,7 +25,7 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
     no_labels: dict[str, dict[str, int | None]] = {
         # A word to ignore is known, and has no code.
         "reference_words": dict.fromkeys(rubric.ignore)
-        | dict.fromkeys(rubric.unanswerable, _UNANSWERABLE),
+        | dict.fromkeys(rubric.unanswerable, UNANSWERABLE),
         "answer_words": dict.fromkeys(rubric.abstain, _ABSTAINED),
     }
     for table, others in no_labels.items():

@@ -47,10 +47,8 @@ def kept_shards(store: Store, name: str) -> dict[str, Part]:
 
 def accept(store: Store, name: str, shards: dict[str, Part]) -> None:
     """A new shard extends the newest revision. A changed file or threshold starts another."""
-    model, here = (
-        store.manifest.models[name],
-        retention.present(store.manifest, "predictions", name),
-    )
+    model = store.manifest.models[name]
+    here = retention.present(store.manifest, "predictions", name)
     revision = Revision(
         number=model.last_revision + 1,
         created_at=now(),
@@ -60,21 +58,20 @@ def accept(store: Store, name: str, shards: dict[str, Part]) -> None:
     )
     newest = model.revisions[-1] if model.revisions else None
     if newest and newest.threshold == revision.threshold:
-        if not _differ(store, newest, shards, with_additions=True):
+        is_intact = all(part == shards.get(key) for key, part in newest.shards.items())
+        if not is_intact:
+            _load_changes(store, newest.shards, shards, {})
+        if is_intact or not _has_changes(store, with_additions=True):
             newest.shards, newest.has_duplicates = shards, revision.has_duplicates
             return
-        if not _differ(store, newest, shards, with_additions=False):
+        if not _has_changes(store, with_additions=False):
             revision.extends = [*newest.extends, newest.number]
     model.revisions.append(revision)
     model.last_revision = revision.number
 
 
-def _differ(
-    store: Store, revision: Revision, shards: Mapping[str, Part], *, with_additions: bool
-) -> bool:
-    if all(part == shards.get(key) for key, part in revision.shards.items()):
-        return False
-    _load_changes(store, revision.shards, shards, {})
+def _has_changes(store: Store, *, with_additions: bool) -> bool:
+    """In the rows that `_load_changes` loaded."""
     query = sql.render("retention/changed_items", with_additions=with_additions)
     return bool(store.con.execute(f"{query} LIMIT 1").fetchall())
 
