@@ -91,7 +91,7 @@ def estimate(items, units):
     store = in_memory()
     given = {"version": "1", "labels": ["no", "yes"], "positive": "yes"}
     terms.adopt(store, settings_file.from_mapping(Rubric, given, "rubric"), Lock(), hold_back=False)
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     store.run("scoring/formulas")
     store.con.register("items", items.with_columns(duel=pl.col("unit") // units).to_arrow())
     store.con.execute("""
@@ -109,9 +109,9 @@ def estimate(items, units):
         SELECT DISTINCT pair AS duel, 2 * pair AS baseline, 2 * pair + 1 AS candidate FROM paired
     """)
     cells = {"slices": [(ALL, None)], "weighting_names": ["none"], "one_batch": False}
-    store.run("scoring/cells", source="scored", **cells)
+    store.run("scoring/cells", relation="scored", **cells)
     alone = store.con.sql(calibration.metrics(store)).pl()
-    store.run("scoring/cells", source="paired", **cells)
+    store.run("scoring/cells", relation="paired", **cells)
     paired = store.con.sql(calibration.differences(store)).pl().rename({"difference": "value"})
     return *(alone.filter(pl.col("pair") % 2 == side) for side in (0, 1)), paired
 

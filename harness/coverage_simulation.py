@@ -103,7 +103,7 @@ def _estimate(
 ) -> Store:
     store = in_memory()
     terms.adopt(store, _rubric(scenario), Lock(), hold_back=False)
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     store.run("scoring/formulas")
     columns = {
         "pair": draws // scenario.units,

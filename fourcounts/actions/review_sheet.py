@@ -50,7 +50,7 @@ def write(store: Store, reference: str, sheets: dict[Path, Part], *, with_held_b
             "file would show their labels. Freeze and run first, or add --with-held-back to copy "
             "them unreviewed to the end of the sheet."
         )
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     with contextlib.ExitStack() as renames:
         for path, part in sheets.items():
             _load_sheet(store, reference, part)

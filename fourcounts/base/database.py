@@ -6,7 +6,7 @@ import functools
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -89,16 +89,3 @@ def rows(con: Connection, query: str, *parameters: object) -> list[Row]:
     result = con.execute(query, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
-
-
-def create_table(
-    con: Connection, name: str, columns: Mapping[str, str], values: Iterable[Sequence[Any]]
-) -> None:
-    """Makes a temporary table of Python rows. `columns` maps names to SQL types."""
-    import pyarrow as pa
-
-    cells = list(zip(*values, strict=True)) or [() for _ in columns]
-    con.register("python_rows", pa.table(dict(zip(columns, map(list, cells), strict=True))))
-    casts = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns.items())
-    con.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT {casts} FROM python_rows")
-    con.unregister("python_rows")

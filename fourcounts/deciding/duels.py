@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.base.metrics import METRICS
 from fourcounts.deciding import paired
-from fourcounts.scoring import engine, jobs
+from fourcounts.scoring import jobs
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store
 
@@ -23,7 +22,7 @@ def _load_directions(store: Store) -> None:
     signs = {"higher": 1, "lower": -1}
     values = [(m.name, signs[m.better], i) for i, m in enumerate(METRICS.values()) if m.better]
     columns = {"metric": "VARCHAR", "direction": "INTEGER", "position": "INTEGER"}
-    create_table(store.con, "directions", columns, values)
+    store.graph.load("directions", columns, values)
 
 
 def judge(
@@ -51,5 +50,5 @@ def judge(
             on_paired(done)
         paired.estimate(store, slices)
         query = sql.render("deciding/verdicts", first=done)
-        engine.accumulate(store, "verdicts", query, is_first=not done)
+        store.graph.gather("verdicts", query, is_first=not done)
         done += len(chunk)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.scoring import calibration, engine
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store
@@ -21,7 +20,7 @@ def pair_items(store: Store, jobs: Sequence[Job], duels: Sequence[tuple[int, int
     rubric = store.rubric
     engine.judge_items(store, jobs)
     columns = dict.fromkeys(("duel", "baseline", "candidate"), "INTEGER")
-    create_table(store.con, "duels", columns, [(i, *duel) for i, duel in enumerate(duels)])
+    store.graph.load("duels", columns, [(i, *duel) for i, duel in enumerate(duels)])
     weightings = list(rubric.all_weightings.values())
     store.run("paired/items", weightings=weightings, n_slices=len(rubric.all_slices))
 
@@ -32,12 +31,12 @@ def estimate(store: Store, slices: Sequence[str] = ()) -> None:
     for number in engine.passes(store, "paired", FEATURES, slices, one_batch=False):
         store.run("paired/sides", features=FEATURES)
         engine.estimate(store)
-        values = sql.render("scoring/whole_set_means", source="lone_items", keeps_units=True)
+        values = sql.render("scoring/whole_set_means", relation="lone_items", keeps_units=True)
         store.run("paired/unit_sums", query=values)
         engine.average_classes(store, sql.render("paired/shares"), is_paired=True)
         store.run("paired/jackknife")
         store.run("paired/intervals")
         differences = sql.render("paired/differences")
-        engine.accumulate(store, "differences", differences, is_first=not number)
+        store.graph.gather("differences", differences, is_first=not number)
         if has_scores:
-            engine.accumulate(store, "differences", calibration.differences(store), is_first=False)
+            store.graph.gather("differences", calibration.differences(store), is_first=False)

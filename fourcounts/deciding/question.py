@@ -55,7 +55,7 @@ def splits_of(store: Store, reference: str, batches: list[str]) -> list[str]:
     parts = [manifest.references[reference].batches[name].object for name in batches]
     if not parts:
         return []
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     found = store.run("deciding/splits", rows=store.objects.scan(parts, "references")).fetchall()
     allowed = SPLITS if manifest.in_force.scores_test else SPLITS[:-1]
     return [split for split in allowed if (split,) in found]

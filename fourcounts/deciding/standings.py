@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 
 from fourcounts import sql
-from fourcounts.base.database import create_table, rows
+from fourcounts.base.database import rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import METRICS
 from fourcounts.base.text import natural_key
@@ -78,8 +78,7 @@ def rank(store: Store, reference: str, field: dict[str, Job], target: str) -> No
             for baseline in _opponents(job, field[leaders[split]], promoted)
         ]
         _fight(store, fixtures, field, leaders, promoted)
-        create_table(
-            store.con,
+        store.graph.load(
             "leaders",
             dict.fromkeys(("split", "leader", "ranked_by"), "VARCHAR"),
             [(split, leaders[split], ranked_by[split]) for split in leaders],
@@ -96,11 +95,10 @@ def rank(store: Store, reference: str, field: dict[str, Job], target: str) -> No
 
 def _load_field(store: Store, field: Mapping[str, Job]) -> None:
     """Makes `own`: each model's own figures for the metrics that are ranked."""
-    manifest, con = store.manifest, store.con
+    manifest = store.manifest
     objects = {m: plan.object_of(manifest, job.pair, job.batches) for m, job in field.items()}
     order = sorted({batch for job in field.values() for batch in job.batches}, key=natural_key)
-    create_table(
-        con,
+    store.graph.load(
         "field",
         {"model": "VARCHAR", "object": "VARCHAR", "position": "INTEGER", "last_batch": "INTEGER"},
         [
@@ -109,7 +107,7 @@ def _load_field(store: Store, field: Mapping[str, Job]) -> None:
         ],
     )
     columns = dict.fromkeys(("name", "metric", "class"), "VARCHAR") | {"direction": "INTEGER"}
-    create_table(con, "ranked_metrics", columns, store.rubric.ranked_figures)
+    store.graph.load("ranked_metrics", columns, store.rubric.ranked_figures)
     store.run(
         "deciding/own_figures",
         stored=store.objects.scan(objects.values(), "metrics"),
@@ -162,8 +160,7 @@ def _fight(
     promoted: Job | None,
 ) -> None:
     """Makes `verdicts`, `crossings` and `sweeps`; and `fixtures`, which names each duel's sides."""
-    create_table(
-        store.con,
+    store.graph.load(
         "fixtures",
         {
             "pair": "INTEGER",
@@ -209,4 +206,4 @@ def _load_corrections(store: Store) -> None:
         factor = stdtrit(degrees, 1 - 0.025 / n_pairs) / stdtrit(degrees, 0.975)
         widenings.append((split, degrees, float(factor)))
     columns = {"split": "VARCHAR", "degrees": "INTEGER", "factor": "DOUBLE"}
-    create_table(store.con, "widenings", columns, widenings)
+    store.graph.load("widenings", columns, widenings)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from fourcounts.base.database import create_table
 from fourcounts.deciding import tipping
 from fourcounts.deciding.duels import Duel
 from fourcounts.store.store import Store
@@ -43,6 +42,6 @@ class Sweeps:
 
     def load(self) -> None:
         """Makes the tables `crossings` and `sweeps`."""
-        con = self._store.con
-        create_table(con, "crossings", _KEYS | {"candidate_above": "BOOLEAN"}, self._crossings)
-        create_table(con, "sweeps", _KEYS | {"difference": "DOUBLE"}, self._steps)
+        store = self._store
+        store.graph.load("crossings", _KEYS | {"candidate_above": "BOOLEAN"}, self._crossings)
+        store.graph.load("sweeps", _KEYS | {"difference": "DOUBLE"}, self._steps)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fourcounts import sql
-from fourcounts.base.database import Row, create_table, rows
+from fourcounts.base.database import Row, rows
 from fourcounts.base.figures import percent
 from fourcounts.base.metrics import ALL, METRICS
 from fourcounts.rubric.keys import Gate
@@ -108,10 +108,10 @@ def measure(
     if any(rule.capability for rule in counting):
         load_tests(store)
     skipped = [(batch,) for batch in offered if batch not in job.batches]
-    create_table(con, "skipped_batches", {"batch": "VARCHAR"}, skipped)
+    store.graph.load("skipped_batches", {"batch": "VARCHAR"}, skipped)
     subsets = (subset_of(rubric, *rubric.figure(gate.metric, gate.class_)) for gate in gates)
     members = {(subset, code) for subset, codes in subsets for code in codes}
-    create_table(con, "gated_subsets", {"subset": "VARCHAR", "code": "SMALLINT"}, members)
+    store.graph.load("gated_subsets", {"subset": "VARCHAR", "code": "SMALLINT"}, members)
     query = sql.render(
         "deciding/unanswered",
         counting_rules=counting,

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import column_key, count, flag_of, fold
 from fourcounts.ingest import columns, one_hot, readers, replies
@@ -146,4 +145,4 @@ def _spell(
         else []
     )
     kinds = {"spelling": "VARCHAR", "meaning": "VARCHAR"}
-    create_table(store.con, table, kinds, [(text, meaning(text)) for (text,) in texts])
+    store.graph.load(table, kinds, [(text, meaning(text)) for (text,) in texts])

@@ -32,7 +32,7 @@ def make_tables(store: Store) -> None:
     weightings = list(store.rubric.all_weightings)
     store.run(
         "scoring/cells",
-        source="scored",
+        relation="scored",
         slices=[(ALL, None)],
         weighting_names=weightings,
         one_batch=False,

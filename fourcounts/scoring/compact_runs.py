@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fourcounts.base.database import create_table
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store
 
@@ -19,7 +18,7 @@ def set_aside(store: Store, jobs: Sequence[Job]) -> list[Job]:
     columns = {"compact_set": "INTEGER", "n_items": "BIGINT", "item_id": "VARCHAR"}
     sets = [chosen.items for chosen in manifest.compact_sets]
     members = [(i, len(ids), item) for i, ids in enumerate(sets) for item in ids]
-    create_table(store.con, "compact_sets", columns, members)
+    store.graph.load("compact_sets", columns, members)
     n_answered = dict(store.run("scoring/compact_only").fetchall())
 
     def is_compact_only(job: Job) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.base.metrics import ALL, HEADLINE, OUTCOMES
 from fourcounts.scoring import calibration
 from fourcounts.scoring.plan import Job, Pair, needed_batches
@@ -30,7 +29,7 @@ def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> 
     (reference,) = {pair.reference for pair in pairs.values()}
     version = store.manifest.references[reference]
     needed = needed_batches(store.manifest, reference, batches)
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     load_references(store, {b: version.batches[b] for b in needed}, dedupe=version.has_duplicates)
     parts = [
         *version.batches.values(),
@@ -59,8 +58,7 @@ def judge_items(
     load_inputs(store, {str(i): job.pair for i, job in enumerate(jobs)}, batches)
     if adjust:
         adjust()
-    create_table(
-        store.con,
+    store.graph.load(
         "pairs",
         {
             "pair": "INTEGER",
@@ -72,7 +70,7 @@ def judge_items(
         [(i, str(i), j.pair.is_tuned, j.threshold, j.abstain_below) for i, j in enumerate(jobs)],
     )
     covered = [(i, batch) for i, job in enumerate(jobs) for batch in job.batches]
-    create_table(store.con, "covered", {"pair": "INTEGER", "batch": "VARCHAR"}, covered)
+    store.graph.load("covered", {"pair": "INTEGER", "batch": "VARCHAR"}, covered)
     store.run("scoring/formulas")
     load_items(store)
     shards = (part for job in jobs for part in job.pair.revision.shards.values())
@@ -98,9 +96,9 @@ def compute(store: Store, jobs: Sequence[Job]) -> None:
         estimate(store)
         store.run("scoring/baselines")
         for table in ("confusion", "class_counts", "metrics"):
-            accumulate(store, f"pair_{table}", sql.render(f"scoring/{table}"), is_first=not number)
+            store.graph.gather(f"pair_{table}", sql.render(f"scoring/{table}"), is_first=not number)
         if has_scores:
-            accumulate(store, "pair_metrics", calibration.metrics(store), is_first=False)
+            store.graph.gather("pair_metrics", calibration.metrics(store), is_first=False)
     calibration.make_tables(store)
     figures = [(name, *rubric.figure(name)) for name in HEADLINE]
     scorecard = sql.render(
@@ -118,7 +116,7 @@ def passes(
     """Makes `cells` and `tallies` for the whole set and some slices, a few at a time."""
     rubric = store.rubric
     columns = [(ALL, None), *((name, f"slice_{rubric.all_slices.index(name)}") for name in slices)]
-    size = store.run("scoring/size", source=source, has_unit=rubric.unit is not None)
+    size = store.run("scoring/size", relation=source, has_unit=rubric.unit is not None)
     ((n_rows, largest_unit, has_trials),) = size.fetchall()
     step = max(1, ROWS_IN_A_PASS // max(1, n_rows))
     for number, start in enumerate(range(0, len(columns), step)):
@@ -127,7 +125,7 @@ def passes(
             store.progress(f"Computing figures for {name} ({number + 1} of {len(columns)})")
         store.run(
             "scoring/cells",
-            source=source,
+            relation=source,
             slices=columns[start : start + step],
             weighting_names=list(rubric.all_weightings),
             one_batch=one_batch,
@@ -146,7 +144,7 @@ def estimate(store: Store) -> None:
     """From `cells` and `tallies` to `estimates`."""
     store.run("scoring/unit_sums")
     store.run("scoring/stakes")
-    whole_set = sql.render("scoring/whole_set_means", source="tallies", keeps_units=False)
+    whole_set = sql.render("scoring/whole_set_means", relation="tallies", keeps_units=False)
     store.run("scoring/class_sums")
     average_classes(store, whole_set, sql.render("scoring/class_means"), is_paired=False)
     for step in ("mean_estimates", "average_terms", "average_estimates"):
@@ -169,13 +167,6 @@ def average(store: Store, *queries: str, are_many: bool = False) -> None:
     """Makes `means` from queries of units' shares. They are read twice, and stored if few."""
     shares = sql.union(*queries)
     if not are_many:
-        accumulate(store, "unit_shares", shares, is_first=True)
+        store.graph.gather("unit_shares", shares, is_first=True)
         shares = "FROM unit_shares"
     store.run("scoring/means", shares=shares)
-
-
-def accumulate(store: Store, table: str, query: str, *, is_first: bool) -> None:
-    into = (
-        f"CREATE OR REPLACE TEMP TABLE {table} AS" if is_first else f"INSERT INTO {table} BY NAME"
-    )
-    store.con.execute(f"{into} {query}")

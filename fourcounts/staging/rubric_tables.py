@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from fourcounts.base.database import Connection, create_table
+from fourcounts.base.graph import Graph
 from fourcounts.base.metrics import METRICS, NON_LABELS, OUTCOMES
 from fourcounts.base.text import column_key, fold
 from fourcounts.rubric.costs import bucket_ids, pair_costs, worst_costs
@@ -12,12 +12,11 @@ from fourcounts.rubric.model import Rubric
 UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/macros.sql
 
 
-def load_rubric(con: Connection, rubric: Rubric) -> None:
+def load_rubric(graph: Graph, rubric: Rubric) -> None:
     codes = {label: code for code, label in enumerate(rubric.labels)}
-    _load_classes(con, rubric)
-    _load_costs(con, rubric, codes)
-    create_table(
-        con,
+    _load_classes(graph, rubric)
+    _load_costs(graph, rubric, codes)
+    graph.load(
         "code_names",
         {"code": "SMALLINT", "name": "VARCHAR"},
         [*enumerate(rubric.labels), *((-i, name) for i, name in enumerate(NON_LABELS, start=1))],
@@ -30,15 +29,13 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
     }
     for table, others in no_labels.items():
         words = {fold(word): code for word, code in (codes | others).items()}
-        create_table(
-            con,
+        graph.load(
             table,
             {"label_key": "VARCHAR", "column_key": "VARCHAR", "code": "SMALLINT"},
             [(word, column_key(word), code) for word, code in words.items()]
             + [(spelling, None, code) for spelling, code in _respellings(words)],
         )
-    create_table(
-        con,
+    graph.load(
         "metric_names",
         {"metric": "VARCHAR", "formula": "VARCHAR", "level": "VARCHAR", "undefined": "VARCHAR"},
         [
@@ -47,9 +44,9 @@ def load_rubric(con: Connection, rubric: Rubric) -> None:
             if not m.uses_scores and (not m.needs or getattr(rubric, m.needs))
         ],
     )
-    con.execute("CREATE TEMP TYPE IF NOT EXISTS outcome AS ENUM " + str(tuple(OUTCOMES)))
-    con.execute("SET VARIABLE exclude_missing = $1", [rubric.missing == "exclude"])
-    con.execute("SET VARIABLE n_labels = $1", [len(rubric.labels)])
+    graph.con.execute("CREATE TEMP TYPE IF NOT EXISTS outcome AS ENUM " + str(tuple(OUTCOMES)))
+    graph.con.execute("SET VARIABLE exclude_missing = $1", [rubric.missing == "exclude"])
+    graph.con.execute("SET VARIABLE n_labels = $1", [len(rubric.labels)])
 
 
 def _respellings(words: dict[str, int | None]) -> Iterator[tuple[str, int | None]]:
@@ -61,15 +58,14 @@ def _respellings(words: dict[str, int | None]) -> Iterator[tuple[str, int | None
                 yield from ((spelling, code) for spelling in sorted(others))
 
 
-def _load_classes(con: Connection, rubric: Rubric) -> None:
+def _load_classes(graph: Graph, rubric: Rubric) -> None:
     """Labels and declared buckets are both classes, numbered in one sequence."""
     names = [*(("label", n) for n in rubric.labels), *(("bucket", n) for n in rubric.buckets)]
     positive = None
     if rubric.positive:
         metric, name = rubric.figure("recall")
         positive = (METRICS[metric].level, name)
-    create_table(
-        con,
+    graph.load(
         "classes",
         {"class": "SMALLINT", "level": "VARCHAR", "name": "VARCHAR", "is_positive": "BOOLEAN"},
         [(i, *name, name == positive) for i, name in enumerate(names)],
@@ -77,8 +73,7 @@ def _load_classes(con: Connection, rubric: Rubric) -> None:
     buckets = bucket_ids(rubric)
     positives = set(rubric.expand(rubric.positive)) if rubric.positive else set()
     worst = worst_costs(rubric, rubric.costs) if rubric.costs else {}
-    create_table(
-        con,
+    graph.load(
         "labels",
         {
             "code": "SMALLINT",
@@ -94,11 +89,10 @@ def _load_classes(con: Connection, rubric: Rubric) -> None:
     )
 
 
-def _load_costs(con: Connection, rubric: Rubric, codes: dict[str, int]) -> None:
+def _load_costs(graph: Graph, rubric: Rubric, codes: dict[str, int]) -> None:
     costs = rubric.costs
     pairs = pair_costs(rubric, costs) if costs else {}
-    create_table(
-        con,
+    graph.load(
         "cost_pairs",
         {"reference": "SMALLINT", "predicted": "SMALLINT", "cost": "DOUBLE"},
         [(codes[reference], codes[predicted], c) for (reference, predicted), c in pairs.items()],
@@ -109,5 +103,5 @@ def _load_costs(con: Connection, rubric: Rubric, codes: dict[str, int]) -> None:
         "confident_guess_cost": costs and costs.guess,
         "abstained_cost": costs and costs.abstained,
     }.items():
-        con.execute(f"SET VARIABLE {name} = $1::DOUBLE", [value])
-    con.execute("SET VARIABLE has_costs = $1", [costs is not None])
+        graph.con.execute(f"SET VARIABLE {name} = $1::DOUBLE", [value])
+    graph.con.execute("SET VARIABLE has_costs = $1", [costs is not None])

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from fourcounts.base.database import create_table
 from fourcounts.base.metrics import BLANK, SPLITS
 from fourcounts.base.text import column_key, fold, natural_key
 from fourcounts.rubric.model import Rubric
@@ -87,7 +86,7 @@ def load_tests(store: Store) -> None:
     watched = {text: rubric.label(text) for (text,) in texts.fetchall()}
     watched[None] = rubric.label(rubric.positive or "")
     codes = [(text, rubric.labels.index(label)) for text, label in watched.items() if label]
-    create_table(store.con, "watched_words", {"spelling": "VARCHAR", "code": "SMALLINT"}, codes)
+    store.graph.load("watched_words", {"spelling": "VARCHAR", "code": "SMALLINT"}, codes)
     store.run("inputs/test_rows")
 
 
@@ -141,7 +140,7 @@ def _load_parts(store: Store, table: str, owned: Mapping[str, Mapping[str, Part]
             )
     columns = dict.fromkeys(("owner", "name", "object"), "VARCHAR")
     columns |= {"position": "INTEGER", "place": "VARCHAR", "answer_source": "VARCHAR"}
-    create_table(store.con, table, columns | {"has_score": "BOOLEAN"}, values)
+    store.graph.load(table, columns | {"has_score": "BOOLEAN"}, values)
 
 
 def _groups(store: Store, view: str) -> list[tuple[int, str, str, float]]:
@@ -160,4 +159,4 @@ def _groups(store: Store, view: str) -> list[tuple[int, str, str, float]]:
 
 def _load_groups(store: Store, view: str, values: list[tuple[int, str, str, float]]) -> None:
     columns = {"weighting": "INTEGER", "spelling": "VARCHAR", "name": "VARCHAR", "amount": "DOUBLE"}
-    create_table(store.con, f"{view}_groups", columns, values)
+    store.graph.load(f"{view}_groups", columns, values)

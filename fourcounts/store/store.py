@@ -14,10 +14,10 @@ from typing import Any
 import filelock
 from pydantic import ValidationError
 
-from fourcounts import sql
 from fourcounts.base.database import Connection, connect
 from fourcounts.base.errors import StoreError
 from fourcounts.base.files import TEMPORARY, replacing, sync_folder
+from fourcounts.base.graph import Graph
 from fourcounts.base.project import Project
 from fourcounts.rubric.model import Rubric
 from fourcounts.store import faults
@@ -40,6 +40,7 @@ class Store:
     path: Path | None = None  # of the manifest; without one, nothing outlives the process
 
     def __post_init__(self) -> None:
+        self.graph = Graph(self.con)
         self.run("macros")
 
     @property
@@ -47,8 +48,8 @@ class Store:
         return self.manifest.in_force.rubric
 
     def run(self, name: str, /, **context: Any) -> Connection:
-        """Executes `sql/<name>.sql`."""
-        return self.con.execute(sql.render(name, **context))
+        """Executes `sql/<name>.sql`, once all that it reads is made."""
+        return self.graph.query(name, **context)
 
     def commit(self) -> None:
         if not self.path:

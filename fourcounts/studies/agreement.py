@@ -1,7 +1,6 @@
 """Krippendorff's alpha for the label and each feature, and the contested items."""
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.studies import panels
@@ -20,6 +19,6 @@ def compute(store: Store, reference: str) -> dict[str, str]:
     panels.load_items(store, reference)
     panels.load_judgments(store, reference, features)
     levels = [("label", "nominal"), *((key, _LEVELS[f.type]) for key, f in features.items())]
-    create_table(store.con, "field_levels", {"field": "VARCHAR", "level": "VARCHAR"}, levels)
+    store.graph.load("field_levels", {"field": "VARCHAR", "level": "VARCHAR"}, levels)
     store.run("studies/disagreements")
     return {table: sql.render(f"studies/{table}") for table in ("agreement", "contested_items")}

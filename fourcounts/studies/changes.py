@@ -81,7 +81,7 @@ def _load(store: Store, version: str, view: str) -> None:
 
 
 def _compare_items(store: Store, older: str, newer: str) -> VersionStep:
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     _load(store, older, "earlier_rows")
     _load(store, newer, "later_rows")
     name = _changes_name(store.manifest, older, newer)
@@ -106,9 +106,7 @@ def _relabel(store: Store, older: str, chunk: list[Job], names: dict[int, str]) 
         engine.judge_items(store, chunk, functools.partial(use_labels, view))
         for _ in engine.passes(store, "scored", engine.FEATURES, (), one_batch=False):
             engine.estimate(store)
-            engine.accumulate(
-                store, f"{view}_metrics", sql.render("scoring/metrics"), is_first=True
-            )
+            store.graph.gather(f"{view}_metrics", sql.render("scoring/metrics"), is_first=True)
     figures = store.rubric.ranked_figures
     for i, job in enumerate(chunk):
         query = sql.render("changes/impact", pair=i, figures=figures, batches=job.batches)

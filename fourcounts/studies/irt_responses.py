@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from fourcounts.base.database import Row, create_table
+from fourcounts.base.database import Row
 from fourcounts.scoring import plan
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import Manifest, Result
@@ -55,7 +55,7 @@ def load(store: Store, results: list[Result], objects: list[str], outcomes: str)
     if not results:
         return Matrix([], [], [], np.empty(0), np.empty((0, 0)))
     columns = {"position": "INTEGER", "object": "VARCHAR"}
-    create_table(store.con, "respondents", columns, enumerate(objects))
+    store.graph.load("respondents", columns, enumerate(objects))
     store.run("studies/irt_items", stored=outcomes)
     query = "SELECT item_id, split, weight FROM response_items ORDER BY position"
     items = store.con.execute(query).fetchnumpy()
@@ -93,7 +93,7 @@ def as_query(store: Store, name: str, columns: Mapping[str, str], rows: Iterable
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
     values = ([cell(row.get(column)) for column in columns] for row in rows)
-    create_table(store.con, f"new_{name}", columns, values)
+    store.graph.load(f"new_{name}", columns, values)
     return f"FROM new_{name}"
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from fourcounts.base.database import create_table
 from fourcounts.base.text import natural_key
 from fourcounts.rubric.difficulty import Feature
 from fourcounts.scoring import plan
@@ -30,7 +29,7 @@ def models(manifest: Manifest, reference: str) -> dict[str, list[str]]:
 def load_items(store: Store, reference: str) -> None:
     """Makes `reference_rows`, and `open_items`: those of them that are not held back."""
     version = store.manifest.references[reference]
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     load_references(store, version.batches, dedupe=version.has_duplicates)
     store.run("scoring/formulas")
     store.run("studies/open_items")
@@ -51,5 +50,5 @@ def load_judgments(store: Store, reference: str, features: Mapping[str, Feature]
                 place = float(feature.position(value)) if is_ordered else None
                 values.append((key, str(text), value, place))
     columns = dict.fromkeys(("field", "spelling", "value"), "VARCHAR") | {"place": "DOUBLE"}
-    create_table(store.con, "field_values", columns, values)
+    store.graph.load("field_values", columns, values)
     store.run("studies/judged", rows=rows, keys=keys)

@@ -1,7 +1,6 @@
 """Whether the models, taken together, score lower on the harder of two groups."""
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.base.text import column_key
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.manifest import Manifest
@@ -24,7 +23,7 @@ def compute(store: Store, reference: str) -> dict[str, str]:
     panels.load_items(store, reference)
     names = rubric.difficulty.group_names if rubric.difficulty else []
     columns = {"position": "INTEGER", "name": "VARCHAR"}
-    create_table(store.con, "declared_groups", columns, enumerate(names))
+    store.graph.load("declared_groups", columns, enumerate(names))
     parts = manifest.references[reference].batches.values()
     store.run(
         "studies/group_scores",
@@ -58,8 +57,7 @@ def _load_quantiles(store: Store) -> None:
     from scipy.special import stdtrit
 
     needed = store.con.execute("SELECT DISTINCT degrees, n_comparisons FROM group_contrasts")
-    create_table(
-        store.con,
+    store.graph.load(
         "contrast_quantiles",
         {"degrees": "BIGINT", "n_comparisons": "BIGINT", "quantile": "DOUBLE"},
         [(d, n, float(stdtrit(d, 1 - 0.025 / n))) for d, n in needed.fetchall() if d > 0],

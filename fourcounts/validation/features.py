@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.base.text import column_key, natural_key
 from fourcounts.rubric.difficulty import CONTRADICTORY, Difficulty
 from fourcounts.store import renaming
@@ -67,16 +66,14 @@ def _query(store: Store, difficulty: Difficulty, part: Part, annotations: list[P
         scans["annotations"] = store.objects.scan((a.object for a in annotations), "annotations")
     store.run("difficulty/judgments", sources=found, scans=scans)
     texts = store.con.execute("SELECT DISTINCT feature, spelling FROM judgments").fetchall()
-    create_table(
-        store.con,
+    store.graph.load(
         "feature_values",
         dict.fromkeys(("feature", "spelling", "value"), "VARCHAR"),
         [(key, text, features[key].read(text)) for key, text in texts],
     )
     store.run("difficulty/profiles", rows=rows, keys=list(features), contradictory=CONTRADICTORY)
     profiles = store.con.execute("SELECT DISTINCT profile FROM profiles").fetchall()
-    create_table(
-        store.con,
+    store.graph.load(
         "profile_groups",
         {"profile": "VARCHAR[]", "name": "VARCHAR"},
         [(p, difficulty.group_of(dict(zip(features, p, strict=True)))) for (p,) in profiles],

@@ -19,7 +19,7 @@ MATCHES = "model_matches_references"
 def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[str, Summary]:
     manifest, rubric = store.manifest, store.rubric
     summaries = {n: Summary(parts.shown("predictions", n, p)) for n, p in candidates.items()}
-    load_rubric(store.con, rubric)
+    load_rubric(store.graph, rubric)
     load_predictions(store, candidates, view="checked_rows")
     collect(store.con, summaries, "ids")
     collect(store.con, summaries, "prediction_cells")

@@ -51,7 +51,7 @@ def newest_rows(manifest: Manifest, name: str) -> dict[str, Part]:
 
 def check(store: Store, versions: Iterable[str]) -> None:
     manifest = store.manifest
-    load_rubric(store.con, store.rubric)
+    load_rubric(store.graph, store.rubric)
     for name in sorted(versions, key=natural_key):
         store.progress(f"Checking references {name}")
         version = manifest.references.setdefault(name, ReferenceVersion(first_seen_at=now()))

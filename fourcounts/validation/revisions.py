@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from fourcounts import sql
-from fourcounts.base.database import create_table
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.views import has_scores, load_predictions
 from fourcounts.store import retention
@@ -34,7 +33,7 @@ def kept_shards(store: Store, name: str) -> dict[str, Part]:
         for version in references.live(manifest)
         for part in references.newest_rows(manifest, version).values()
     ]
-    create_table(store.con, "live_batches", {"version": "VARCHAR", "object": "VARCHAR"}, batches)
+    store.graph.load("live_batches", {"version": "VARCHAR", "object": "VARCHAR"}, batches)
     objects = {name for _, name in batches}
     outdated = store.run(
         "retention/outdated_shards",

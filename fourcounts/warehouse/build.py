@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from fourcounts import sql
-from fourcounts.base.database import Row, create_table
+from fourcounts.base.database import Row
 from fourcounts.base.metrics import OUTCOMES
 from fourcounts.scoring.results import TABLES
 from fourcounts.store.fingerprints import code
@@ -127,7 +127,7 @@ def _extras(store: Store, objects: list[str], kind: str) -> list[Column]:
 
 
 def _load(store: Store, name: str, columns: dict[str, str], rows: Iterable[Row]) -> None:
-    create_table(store.con, name, columns, [[row[column] for column in columns] for row in rows])
+    store.graph.load(name, columns, [[row[column] for column in columns] for row in rows])
 
 
 def _create(store: Store, name: str, query: str | None, extras: Iterable[Column] = ()) -> None:

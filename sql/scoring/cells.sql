@@ -7,7 +7,7 @@ CREATE OR REPLACE TEMP VIEW sliced AS
         *,
         {{ name | literal }} AS slice,
         {% if column %}{{ column }}{% else %}'(all)'{% endif %} AS slice_value
-    FROM {{ source }}
+    FROM {{ relation }}
     {% if not loop.last %}UNION ALL{% endif %}
 {% endfor %};
 

@@ -4,7 +4,7 @@ WITH units AS (
     SELECT
         count(*) AS n_rows,
         min(share) AS least_share
-    FROM {{ source }}
+    FROM {{ relation }}
     GROUP BY pair{% if has_unit %}, hash(unit){% endif %}
 )
 

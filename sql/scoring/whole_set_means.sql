@@ -10,7 +10,7 @@ WITH marked AS NOT MATERIALIZED (
         is_label(tallies.predicted) AS is_answered,
         coalesce(truth.is_positive, FALSE) AS is_positive,
         coalesce(guess.is_positive, FALSE) AS is_alert
-    FROM {{ source }} AS tallies
+    FROM {{ relation }} AS tallies
     LEFT JOIN labels AS truth ON tallies.reference = truth.code
     LEFT JOIN labels AS guess ON tallies.predicted = guess.code
 ),

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import average_precision_score, brier_score_loss, roc_auc_score
 
 import fourcounts
-from fourcounts.base.database import create_table, rows
+from fourcounts.base.database import rows
 from fourcounts.scoring import calibration, engine
 from tests.conftest import SHARED_DATA
 
@@ -204,7 +204,7 @@ def test_differences(monkeypatch):
         place = {job.pair.model: i for i, job in enumerate(jobs)}
         columns = dict.fromkeys(("duel", "baseline", "candidate"), "INTEGER")
         places = [(i, place[a], place[b]) for i, (a, b) in enumerate(duels)]
-        create_table(store.con, "duels", columns, places)
+        store.graph.load("duels", columns, places)
         weightings = list(store.rubric.all_weightings.values())
         store.run("paired/items", weightings=weightings, n_slices=len(store.rubric.all_slices))
         for _ in engine.passes(store, "paired", ["reference"], [], one_batch=False):
