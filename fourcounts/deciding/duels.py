@@ -43,9 +43,10 @@ def judge(
         distinct = list({id(job): job for job in sides}.values())
         place = {id(job): i for i, job in enumerate(distinct)}
         paired.pair_items(
-            store, distinct, [(place[id(d.baseline)], place[id(d.candidate)]) for d in group]
+            store,
+            distinct,
+            [(place[id(d.baseline)], place[id(d.candidate)], d.split) for d in group],
         )
-        store.run("deciding/own_splits", splits=[duel.split for duel in group])
         if on_paired:
             on_paired(done)
         paired.estimate(store, slices)

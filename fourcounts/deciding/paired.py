@@ -15,14 +15,14 @@ FEATURES = (
 )
 
 
-def pair_items(store: Store, jobs: Sequence[Job], duels: Sequence[tuple[int, int]]) -> None:
-    """Makes the table `paired`. A duel holds the places in `jobs` of a baseline and a candidate."""
-    rubric = store.rubric
+def pair_items(
+    store: Store, jobs: Sequence[Job], duels: Sequence[tuple[int, int, str | None]]
+) -> None:
+    """Makes `paired`. Each duel has the places in `jobs` of its two sides, and a split or None."""
     engine.judge_items(store, jobs)
-    columns = dict.fromkeys(("duel", "baseline", "candidate"), "INTEGER")
+    columns = dict.fromkeys(("duel", "baseline", "candidate"), "INTEGER") | {"split": "VARCHAR"}
     store.graph.load("duels", columns, [(i, *duel) for i, duel in enumerate(duels)])
-    weightings = list(rubric.all_weightings.values())
-    store.run("paired/items", weightings=weightings, n_slices=len(rubric.all_slices))
+    store.graph.relation("paired")
 
 
 def estimate(store: Store, slices: Sequence[str] = ()) -> None:

@@ -74,12 +74,12 @@ def judge_items(
     store.run("scoring/formulas")
     load_items(store)
     shards = (part for job in jobs for part in job.pair.revision.shards.values())
-    store.run("scoring/answers", has_trials=any("trial" in part.columns for part in shards))
-    weightings = list(rubric.all_weightings.values())
-    store.run("scoring/scored", weightings=weightings, n_slices=len(rubric.all_slices))
-    for i, job in enumerate(jobs):
-        if job.leaves_out:
-            store.run("scoring/left_out", pair=i, outcomes=job.leaves_out)
+    has_trials = any("trial" in part.columns for part in shards)
+    store.graph.define("scoring/outcomes/answers", has_trials=has_trials)
+    left_out = [(i, job.leaves_out) for i, job in enumerate(jobs) if job.leaves_out]
+    store.graph.define("scoring/outcomes/scored", left_out=left_out)
+    store.graph.changed("reference_rows")
+    store.graph.relation("scored")
 
 
 def compute(store: Store, jobs: Sequence[Job]) -> None:

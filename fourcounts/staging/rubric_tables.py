@@ -14,6 +14,7 @@ UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/macros.sql
 
 def load_rubric(graph: Graph, rubric: Rubric) -> None:
     codes = {label: code for code, label in enumerate(rubric.labels)}
+    graph.share(weightings=list(rubric.all_weightings.values()), n_slices=len(rubric.all_slices))
     _load_classes(graph, rubric)
     _load_costs(graph, rubric, codes)
     graph.load(

@@ -76,7 +76,8 @@ def load_items(store: Store) -> None:
         for i, w in enumerate(weightings)
         if w.shares and w.open_groups and rubric.groups_by_difficulty(w)
     ]
-    store.run("inputs/items", weightings=weightings, floored=floored)
+    store.graph.define("inputs/items", floored=floored)
+    store.graph.relation("items")
 
 
 def load_tests(store: Store) -> None:

@@ -1,7 +1,6 @@
 -- The labelled items, with their weight under each weighting. Shares and units' votes are settled
 -- over the whole version and split, before any slicing and whatever a model covers.
 -- Grain: item_id.
-CREATE OR REPLACE TEMP VIEW items AS
 WITH weighed AS (
     SELECT
         {% for weighting in weightings %}
@@ -15,7 +14,7 @@ WITH weighed AS (
             {% endif %} AS weight_{{ i }},
         {% endfor %}
         *
-    FROM reference_rows
+    FROM {{ source('reference_rows') }}
     WHERE reference IS NOT NULL AND split IS NOT NULL
 )
 

@@ -7,6 +7,7 @@ from sklearn.metrics import average_precision_score, brier_score_loss, roc_auc_s
 
 import fourcounts
 from fourcounts.base.database import rows
+from fourcounts.deciding import paired
 from fourcounts.scoring import calibration, engine
 from tests.conftest import SHARED_DATA
 
@@ -202,11 +203,7 @@ def test_differences(monkeypatch):
     def compute_and_compare(store, jobs):
         compute(store, jobs)
         place = {job.pair.model: i for i, job in enumerate(jobs)}
-        columns = dict.fromkeys(("duel", "baseline", "candidate"), "INTEGER")
-        places = [(i, place[a], place[b]) for i, (a, b) in enumerate(duels)]
-        store.graph.load("duels", columns, places)
-        weightings = list(store.rubric.all_weightings.values())
-        store.run("paired/items", weightings=weightings, n_slices=len(store.rubric.all_slices))
+        paired.pair_items(store, jobs, [(place[a], place[b], None) for a, b in duels])
         for _ in engine.passes(store, "paired", ["reference"], [], one_batch=False):
             for each in rows(store.con, calibration.differences(store)):
                 found[each["pair"], each["weighting"], each["metric"]] = each

@@ -31,7 +31,7 @@ def case(request):
     batches = list(store.manifest.references[pairs[0].reference].batches)
     jobs = [plan.Job(p, batches, abstain_below=store.rubric.abstain_below) for p in pairs]
     places = {pair.model: place for place, pair in enumerate(pairs)}
-    paired.pair_items(store, jobs, [(places[a], places[b]) for a, b in DUELS])
+    paired.pair_items(store, jobs, [(places[a], places[b], None) for a, b in DUELS])
     return evaluation, store, estimated(store)
 
 

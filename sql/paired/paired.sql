@@ -1,7 +1,7 @@
 -- The items that two models share, with what each made of them: `_a` the baseline, `_b` the candidate.
 -- An item that is excluded for either model is excluded for both. `pair` numbers the duel.
 -- Grain: pair, item_id, and each trial of one model with each of the other.
-CREATE OR REPLACE TEMP TABLE paired AS
+{{ config(materialized='table') }}
 SELECT
     duels.duel AS pair,
     a.split,
@@ -21,6 +21,6 @@ SELECT
         b.{{ column }} AS {{ column }}_b,
     {% endfor %}
     a.is_excluded OR b.is_excluded AS is_excluded
-FROM duels
-INNER JOIN scored AS a ON duels.baseline = a.pair
-INNER JOIN scored AS b ON duels.candidate = b.pair AND a.item_id = b.item_id
+FROM {{ source('duels') }}
+INNER JOIN {{ ref('scored') }} AS a ON duels.baseline = a.pair AND coalesce(duels.split, a.split) = a.split
+INNER JOIN {{ ref('scored') }} AS b ON duels.candidate = b.pair AND a.item_id = b.item_id

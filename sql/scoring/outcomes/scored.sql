@@ -1,6 +1,6 @@
 -- Every labelled item of a model's batches, with its one outcome and what that costs.
 -- Grain: pair, item_id, trial.
-CREATE OR REPLACE TEMP TABLE scored AS
+{{ config(materialized='table') }}
 WITH answered AS (
     SELECT
         covered.pair,
@@ -24,9 +24,9 @@ WITH answered AS (
         answers.confidence,
         coalesce(answers.answer, missing_code())::SMALLINT AS answer,
         coalesce(answers.predicted, missing_code())::SMALLINT AS predicted
-    FROM items
-    INNER JOIN covered ON items.batch = covered.batch
-    LEFT JOIN answers ON covered.pair = answers.pair AND items.item_id = answers.item_id
+    FROM {{ ref('items') }}
+    INNER JOIN {{ source('covered') }} ON items.batch = covered.batch
+    LEFT JOIN {{ ref('answers') }} ON covered.pair = answers.pair AND items.item_id = answers.item_id
     WHERE items.is_scored
 ),
 
@@ -44,10 +44,14 @@ judged AS (
             WHEN guess.bucket = truth.bucket THEN 'within_bucket'::OUTCOME
             ELSE 'cross_bucket'::OUTCOME
         END AS outcome,
-        answered.predicted = missing_code() AND getvariable('exclude_missing') AS is_excluded
+        answered.predicted = missing_code() AND getvariable('exclude_missing')
+        {% for pair, outcomes in left_out %}
+            OR (answered.pair = {{ pair }} AND outcome::VARCHAR IN ({{ outcomes | map('literal') | join(', ') }}))
+        {% endfor %}
+            AS is_excluded
     FROM answered
-    LEFT JOIN labels AS truth ON answered.reference = truth.code
-    LEFT JOIN labels AS guess ON answered.predicted = guess.code
+    LEFT JOIN {{ source('labels') }} AS truth ON answered.reference = truth.code
+    LEFT JOIN {{ source('labels') }} AS guess ON answered.predicted = guess.code
 )
 
 SELECT
@@ -63,4 +67,4 @@ SELECT
         ELSE judged.worst_cost
     END AS cost
 FROM judged
-LEFT JOIN cost_pairs ON judged.reference = cost_pairs.reference AND judged.predicted = cost_pairs.predicted
+LEFT JOIN {{ source('cost_pairs') }} ON judged.reference = cost_pairs.reference AND judged.predicted = cost_pairs.predicted

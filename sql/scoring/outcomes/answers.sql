@@ -2,13 +2,12 @@
 -- an answer with too little confidence is withdrawn.
 -- An item's trials each have an equal `share` of it.
 -- Grain: pair, item_id, trial.
-CREATE OR REPLACE TEMP VIEW answers AS
 WITH sides AS (
     SELECT
         list(column_key) FILTER (is_positive) AS positive_columns,
         min(code) FILTER (is_positive) AS positive_code,
         min(code) FILTER (NOT is_positive) AS negative_code
-    FROM labels
+    FROM {{ source('labels') }}
 ),
 
 given AS (
@@ -31,8 +30,8 @@ given AS (
             ],
             NULL
         ) AS likeliest
-    FROM prediction_rows AS stored
-    INNER JOIN pairs ON stored.owner = pairs.owner
+    FROM {{ source('prediction_rows') }} AS stored
+    INNER JOIN {{ source('pairs') }} ON stored.owner = pairs.owner
     CROSS JOIN sides
 ),
 
@@ -49,8 +48,8 @@ coded AS (
             ELSE abstained_code()
         END::SMALLINT AS answer
     FROM given
-    LEFT JOIN answer_words AS by_label ON given.label_key = by_label.label_key
-    LEFT JOIN answer_words AS by_column ON given.likeliest = by_column.column_key
+    LEFT JOIN {{ source('answer_words') }} AS by_label ON given.label_key = by_label.label_key
+    LEFT JOIN {{ source('answer_words') }} AS by_column ON given.likeliest = by_column.column_key
 ),
 
 confident AS (
@@ -61,7 +60,7 @@ confident AS (
             if(coded.given_code != coded.answer, NULL, coded.confidence), coded.probabilities[labels.column_key]
         ), 0, 1) AS confidence
     FROM coded
-    LEFT JOIN labels ON coded.answer = labels.code
+    LEFT JOIN {{ source('labels') }} ON coded.answer = labels.code
 )
 
 SELECT
