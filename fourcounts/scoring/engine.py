@@ -53,7 +53,6 @@ def judge_items(
 
     `adjust` may replace the views of the inputs before they are used.
     """
-    rubric = store.rubric
     batches = sorted({batch for job in jobs for batch in job.batches})
     load_inputs(store, {str(i): job.pair for i, job in enumerate(jobs)}, batches)
     if adjust:
