@@ -2,6 +2,9 @@
 
 Great Expectations reads neither DuckDB nor Polars, and whole files through pandas are slow. So a
 suite is given a table that stands for the file, such as its distinct labels.
+
+Importing it takes seconds, so each verdict is kept in the user's cache, under a hash of all that
+it depends on. It is imported only for a table that it has not judged.
 """
 
 import functools
@@ -10,6 +13,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from fourcounts import cache
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,6 +54,18 @@ def _text(suite: str) -> str:
 @functools.lru_cache(maxsize=1024)
 def _unexpected(suite: str, rows: tuple[str, ...], parameters: str) -> frozenset[str] | None:
     """All three are JSON. Most inputs come down to the same few tables, each validated once."""
+    key = json.dumps([_validator(), suite, rows, parameters])
+    if kept := cache.read("verdict", key):
+        positions = json.loads(kept)
+    elif (positions := _failing_rows(suite, rows, parameters)) is not None:
+        cache.write("verdict", key, json.dumps(positions).encode())
+    else:  # not remembered, as its cause may pass
+        return frozenset(rows)
+    return frozenset(rows[i] for i in positions) or None
+
+
+def _failing_rows(suite: str, rows: tuple[str, ...], parameters: str) -> list[int] | None:
+    """None if an expectation could not run, or the table fails it as a whole."""
     _batch_definition()
     import pandas as pd
     from great_expectations import ExpectationSuite
@@ -57,15 +74,19 @@ def _unexpected(suite: str, rows: tuple[str, ...], parameters: str) -> frozenset
     n_expectations = len(saved["expectations"])
     frame = pd.DataFrame(map(json.loads, rows))
     results = validate(frame, ExpectationSuite(**saved), json.loads(parameters))
-    if len(results) != n_expectations:  # a suite logs an expectation that it cannot build
-        return frozenset(rows)
-    # One that fails without naming rows could not run, or is about the table: all rows fail it.
-    failures = [
-        result.result.get("unexpected_index_list") or range(len(rows))
-        for result in results
-        if not result.success
-    ]
-    return frozenset(rows[i] for named in failures for i in named) if failures else None
+    named = [result.result.get("unexpected_index_list") for result in results if not result.success]
+    # A suite only logs an expectation that it cannot build.
+    if len(results) != n_expectations or not all(named):
+        return None
+    return sorted({int(i) for positions in named for i in positions})
+
+
+@functools.cache
+def _validator() -> list[str]:
+    """All that a verdict depends on, besides the suite, its parameters and the table."""
+    from importlib.metadata import version
+
+    return [version("great-expectations"), version("pandas"), Path(__file__).read_text("utf-8")]
 
 
 @functools.cache

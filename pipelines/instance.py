@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
-import platformdirs
 import sqlalchemy
 
+from fourcounts import cache
 from fourcounts.base.files import replacing, sync_file, sync_folder
 from fourcounts.base.project import Project
 from fourcounts.store.fingerprints import fingerprint
@@ -45,7 +45,7 @@ def home_of(project: Project) -> Path:
     home = project.dagster_home
     if not {"?", "%"} & set(str(home)):
         return home
-    link = platformdirs.user_cache_path("fourcounts", ensure_exists=True) / fingerprint(str(home))
+    link = cache.made_folder() / fingerprint(str(home))
     with contextlib.suppress(FileExistsError):
         link.symlink_to(home, target_is_directory=True)
     return link

@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fourcounts import cache
+
 if TYPE_CHECKING:
     import jinja2
 
@@ -104,7 +106,9 @@ def _environment() -> "jinja2.Environment":
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_FOLDER), undefined=jinja2.StrictUndefined
+        loader=jinja2.FileSystemLoader(_FOLDER),
+        undefined=jinja2.StrictUndefined,
+        bytecode_cache=cache.compiled_templates(Path(__file__).read_text("utf-8")),
     )
     environment.filters.update(identifier=identifier, literal=literal)
     return environment

@@ -1,13 +1,19 @@
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 from fourcounts.actions import examples
+from fourcounts.expectations import suites
 from harness.folders import Folder
 from tests.hook import hook  # noqa: F401
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+# Not the user's own cache. Subprocesses inherit it, and `pytest --cache-clear` empties it.
+CACHE = Path(__file__).parents[1] / ".pytest_cache" / "d" / "fourcounts"
+os.environ["FOURCOUNTS_CACHE_FOLDER"] = str(CACHE)
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +21,14 @@ def plain_terminal(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     for name in ("FOURCOUNTS_PROJECT", "FORCE_COLOR", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """The cache folder of a new user, in a process that has validated nothing."""
+    monkeypatch.setenv("FOURCOUNTS_CACHE_FOLDER", str(tmp_path / "cache"))
+    suites._unexpected.cache_clear()
+    return tmp_path / "cache"
 
 
 @pytest.fixture

@@ -1,22 +1,9 @@
 """Vega, Vega-Lite and Vega-Embed as one script, which takes seconds to bundle and so is cached."""
 
-import contextlib
-import os
 from importlib.metadata import version
 from pathlib import Path
 
-import platformdirs
-
-from fourcounts.base.files import replacing
-
-
-def cache_folder() -> Path | None:
-    """The user's cache, where it can be made."""
-    with contextlib.suppress(OSError, RuntimeError):  # the second: there is no home folder
-        folder = platformdirs.user_cache_path("fourcounts", appauthor=False)
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return folder if os.access(folder, os.W_OK) else None
-    return None
+from fourcounts import cache
 
 
 def charting_script() -> str:
@@ -26,16 +13,11 @@ def charting_script() -> str:
 
 
 def _bundle() -> str:
-    folder = cache_folder()
-    path = folder and folder / f"vega-{version('vl-convert-python')}.js"
-    if path:
-        with contextlib.suppress(OSError, UnicodeDecodeError):
-            if "window.vegaEmbed" in (script := path.read_text("utf-8")):  # set at its very end
-                return script
+    release = version("vl-convert-python")
+    if kept := cache.read("vega", release):
+        return kept.decode()
     import vl_convert
 
     script = vl_convert.javascript_bundle(None)  # type: ignore[arg-type]
-    if path:
-        with contextlib.suppress(OSError), replacing(path) as temporary:
-            temporary.write_text(script, "utf-8")
+    cache.write("vega", release, script.encode())
     return script

@@ -1,6 +1,5 @@
 """Renders the page, with as many scopes and panels as its size allows."""
 
-import contextlib
 import functools
 import re
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
+from fourcounts import cache
 from fourcounts.base import figures
 from fourcounts.base.database import Connection
 from fourcounts.base.metrics import METRICS, OUTCOMES
@@ -91,28 +91,17 @@ class _Templates(jinja2.FileSystemLoader):
 
     def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, None]:  # type: ignore[override]
         source, name, _ = super().get_source(environment, template)
-        lines = (line.lstrip() for line in source.splitlines())
-        # The comment makes a compiled template expire with the code that compiled it.
-        return "\n".join(lines) + f"{{# {code()} #}}", name, None
-
-
-class _Compiled(jinja2.FileSystemBytecodeCache):
-    """A cache that is full or read-only costs only time."""
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with contextlib.suppress(OSError):
-            super().dump_bytecode(bucket)
+        return "\n".join(line.lstrip() for line in source.splitlines()), name, None
 
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    cache = library.cache_folder()
     environment = jinja2.Environment(
         loader=_Templates(_FOLDER / "templates"),
         autoescape=True,
         finalize=_visible,
         undefined=jinja2.StrictUndefined,
-        bytecode_cache=_Compiled(str(cache)) if cache else None,
+        bytecode_cache=cache.compiled_templates(code()),
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     helpers = (

@@ -172,7 +172,7 @@ def test_an_asset_does_what_it_needs_and_a_refused_one_fails(copy):
 
 @pytest.mark.parametrize("name", ["which model?", "top%25 a"])
 def test_a_folder_whose_name_means_something_in_a_url(tmp_path, monkeypatch, name):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("FOURCOUNTS_CACHE_FOLDER", str(tmp_path / "cache"))
     folder = Folder(tmp_path / "all" / name)
     folder.write("rubric.yaml", "version: 1\nlabels: [cat, dog]\n")
     folder.cli("run", dagster=True)

@@ -14,6 +14,8 @@ from fourcounts.expectations.runner import Observation, Summary, run_checks
 from fourcounts.rubric.meaning import differences
 from fourcounts.validation import terms
 
+pytestmark = pytest.mark.usefixtures("empty_cache")
+
 PARAMETERS = {"labels": ["a"], "groups": ["low"]}
 # By suite: a sound row, the column that is tested, and values of it that must fail.
 CASES = {
