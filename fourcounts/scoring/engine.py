@@ -39,11 +39,9 @@ def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> 
     load_predictions(
         store,
         {owner: pair.revision.shards for owner, pair in pairs.items()},
-        view="given_rows" if has_float_ids else "prediction_rows",
+        has_float_ids=has_float_ids,
         dedupe=any(pair.revision.has_duplicates for pair in pairs.values()),
     )
-    if has_float_ids:
-        store.run("inputs/respelled_ids")
 
 
 def judge_items(

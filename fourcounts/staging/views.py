@@ -6,10 +6,13 @@ from typing import Literal
 from fourcounts.base.metrics import BLANK, SPLITS
 from fourcounts.base.text import column_key, fold, natural_key
 from fourcounts.rubric.model import Rubric
-from fourcounts.store.manifest import Part
+from fourcounts.store.manifest import Kind, Part
 from fourcounts.store.store import Store
 
-# Columns that every reference version has, and their names in `inputs/reference_rows.sql`.
+# Up to so many references are kept as a table, and more are read through a view.
+FEW_ROWS = 50_000
+
+# Columns that every reference version has, and their names in `inputs/coded_references.sql`.
 BUILT_IN = {
     "item_id": "item_id",
     "label": "reference_name",
@@ -35,36 +38,38 @@ def has_tests(batches: Mapping[str, Part]) -> bool:
 def load_references(
     store: Store, batches: Mapping[str, Part], *, view: str = "reference_rows", dedupe: bool = False
 ) -> None:
-    rubric = store.rubric
+    """Defines `reference_rows`, or a copy of it under the name `view`."""
+    rubric, graph = store.rubric, store.graph
+    copy = "" if view == "reference_rows" else f"_of_{view}"
     present = {key for part in batches.values() for key in part.columns}
-    _load_parts(store, f"{view}_parts", {"": batches})
+    _load_parts(store, "references", f"reference_rows_parts{copy}", copy, {"": batches})
+    picked = set()
 
     def column(name: str | None) -> str | None:
-        key = column_key(name or "")
+        picked.add(key := column_key(name or ""))
         if key in BUILT_IN:
             return BUILT_IN[key]
         return f"ref_{key}" if key in present else "batch" if key == "batch" else None
 
-    def create() -> None:
-        store.run(
-            "inputs/reference_rows",
-            view=view,
-            rows=store.objects.scan((part.object for part in batches.values()), "references"),
-            dedupe=dedupe,
-            tests=has_tests(batches) and {key: column(key) for key in TEST_COLUMNS},
-            unit=column(rubric.unit) if rubric.unit else "item_id",
-            multiplier=column(rubric.costs.multiplier) if rubric.costs else None,
-            weighting_columns=[
-                (column(w.column), column(w.by)) for w in rubric.all_weightings.values()
-            ],
-            slice_columns=[column(n) if n in rubric.slices else "batch" for n in rubric.all_slices],
-            scored_splits=SPLITS if store.manifest.in_force.scores_test else SPLITS[:-1],
-        )
-
-    # Groups match as labels do, which takes Python: so the view is made, read, and then filled.
-    _load_groups(store, view, [])
-    create()
-    _load_groups(store, view, _groups(store, view))
+    multiplier = column(rubric.costs.multiplier) if rubric.costs else None
+    weighting_columns = [(column(w.column), column(w.by)) for w in rubric.all_weightings.values()]
+    numbers = {"copy": copy, "multiplier": multiplier, "weighting_columns": weighting_columns}
+    graph.define(
+        "inputs/coded_references",
+        alias=f"coded_references{copy}",
+        dedupe=dedupe,
+        tests=has_tests(batches) and {key: column(key) for key in TEST_COLUMNS},
+        unit=column(rubric.unit) if rubric.unit else "item_id",
+        slice_columns=[column(n) if n in rubric.slices else "batch" for n in rubric.all_slices],
+        scored_splits=SPLITS if store.manifest.in_force.scores_test else SPLITS[:-1],
+        names_references=not picked.isdisjoint({"label", "unanswerable"}),
+        **numbers,
+    )
+    if any(by for _, by in weighting_columns):
+        _load_groups(store, copy)
+    is_small = sum(part.n_rows for part in batches.values()) <= FEW_ROWS
+    graph.define("inputs/reference_rows", alias=view, is_small=is_small, **numbers)
+    graph.relation(view)
 
 
 def load_items(store: Store) -> None:
@@ -88,7 +93,7 @@ def load_tests(store: Store) -> None:
     watched[None] = rubric.label(rubric.positive or "")
     codes = [(text, rubric.labels.index(label)) for text, label in watched.items() if label]
     store.graph.load("watched_words", {"spelling": "VARCHAR", "code": "SMALLINT"}, codes)
-    store.run("inputs/test_rows")
+    store.graph.relation("test_rows")
 
 
 def load_predictions(
@@ -97,12 +102,20 @@ def load_predictions(
     *,
     view: str = "prediction_rows",
     dedupe: bool = False,
+    has_float_ids: bool = False,
 ) -> None:
-    """`shards` holds the parts of each owner: a model, or a pair that is being scored."""
-    _load_parts(store, f"{view}_parts", shards)
-    objects = (part.object for parts in shards.values() for part in parts.values())
-    rows = store.objects.scan(objects, "predictions")
-    store.run("inputs/prediction_rows", view=view, rows=rows, dedupe=dedupe)
+    """Defines `prediction_rows`, or a copy of it under the name `view`.
+
+    `shards` holds the parts of each owner: a model, or a pair that is being scored. With
+    `has_float_ids`, ids are spelled as in `reference_rows`.
+    """
+    graph, copy = store.graph, "" if view == "prediction_rows" else f"_of_{view}"
+    _load_parts(store, "predictions", f"prediction_rows_parts{copy}", copy, shards)
+    given = "given_rows" if has_float_ids else view
+    graph.define("inputs/prediction_rows", alias=given, copy=copy, dedupe=dedupe)
+    if has_float_ids:
+        graph.define("inputs/respelled_ids", alias=view)
+    graph.relation(view)
 
 
 def answer_source(part: Part, rubric: Rubric) -> Literal["label", "probabilities", "score"] | None:
@@ -129,7 +142,12 @@ def has_confidences(part: Part, rubric: Rubric) -> bool:
     return not names.isdisjoint(part.columns)
 
 
-def _load_parts(store: Store, table: str, owned: Mapping[str, Mapping[str, Part]]) -> None:
+def _load_parts(
+    store: Store, kind: Kind, table: str, copy: str, owned: Mapping[str, Mapping[str, Part]]
+) -> None:
+    """Supplies the parts' stored rows, and the `table` of what is known of each part."""
+    objects = (part.object for parts in owned.values() for part in parts.values())
+    store.graph.provide(f"stored_{kind}{copy}", store.objects.scan(objects, kind))
     values = []
     for owner, parts in owned.items():
         for position, name in enumerate(sorted(parts, key=natural_key)):
@@ -144,20 +162,19 @@ def _load_parts(store: Store, table: str, owned: Mapping[str, Mapping[str, Part]
     store.graph.load(table, columns | {"has_score": "BOOLEAN"}, values)
 
 
-def _groups(store: Store, view: str) -> list[tuple[int, str, str, float]]:
-    found = []
+def _load_groups(store: Store, copy: str) -> None:
+    """Groups match as labels do, which takes Python."""
+    coded, found = store.graph.relation(f"coded_references{copy}"), []
     for i, weighting in enumerate(store.rubric.all_weightings.values()):
         if weighting.by:
             declared = {fold(group): (group, amount) for group, amount in weighting.groups.items()}
             if store.rubric.groups_by_difficulty(weighting):
                 least = 0 if weighting.shares else min(weighting.groups.values())  # see items.sql
                 declared |= {name: (name, least) for name in weighting.open_groups}
-            texts = store.run("ingest/distinct", relation=view, column=f"group_text_{i}").fetchall()
+            texts = store.run(
+                "ingest/distinct", relation=coded, column=f"group_text_{i}"
+            ).fetchall()
             spellings = {BLANK, *(text for (text,) in texts)}
-            found += [(i, s, *declared[fold(s)]) for s in spellings if fold(s) in declared]
-    return found
-
-
-def _load_groups(store: Store, view: str, values: list[tuple[int, str, str, float]]) -> None:
+            found += [(i, s, *declared[fold(s)]) for s in sorted(spellings) if fold(s) in declared]
     columns = {"weighting": "INTEGER", "spelling": "VARCHAR", "name": "VARCHAR", "amount": "DOUBLE"}
-    store.graph.load(f"{view}_groups", columns, values)
+    store.graph.load(f"weight_groups{copy}", columns, found)

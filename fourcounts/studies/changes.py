@@ -100,7 +100,9 @@ def _relabel(store: Store, older: str, chunk: list[Job], names: dict[int, str]) 
     def use_labels(view: str) -> None:
         _load(store, older, "earlier_rows")
         _load(store, chunk[0].pair.reference, "later_rows")
-        store.run("changes/relabelled_rows", view=view)
+        store.graph.define("changes/relabelled_rows", alias="reference_rows", view=view)
+        store.graph.relation("reference_rows")
+        store.graph.relation("prediction_rows")
 
     for view in ("earlier_rows", "later_rows"):
         engine.judge_items(store, chunk, functools.partial(use_labels, view))

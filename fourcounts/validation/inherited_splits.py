@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from fourcounts import sql
 from fourcounts.base.text import listing
 from fourcounts.store import held_back, renaming
 from fourcounts.store.fingerprints import code, fingerprint
@@ -29,7 +28,8 @@ def with_test_items(store: Store, version: str, batches: Mapping[str, Part]) -> 
     if not tested:
         return found
     rows = store.objects.scan((part.object for part in unsplit), "references")
-    store.run("inputs/inherited_lines", rows=rows, tested=tested)
+    store.graph.provide("unsplit_references", rows)
+    store.graph.provide("tested_elsewhere", tested)
     digests = dict(store.run("inputs/inherited_digests").fetchall())
     before = store.manifest.references[version].batches
     for name, part in batches.items():
@@ -38,10 +38,8 @@ def with_test_items(store: Store, version: str, batches: Mapping[str, Part]) -> 
         target = fingerprint(part.object, digests[part.object], code())
         target = store.manifest.same_rows.get(target, target)
         if not store.objects.has(target, "references"):
-            rows = store.objects.scan([part.object], "references")
-            store.objects.write(
-                target, "references", sql.render("inputs/inherited_rows", rows=rows)
-            )
+            store.graph.provide("stored_batch", store.objects.scan([part.object], "references"))
+            store.objects.write(target, "references", store.graph.select("inputs/inherited_rows"))
             old = before[name].object if name in before else None
             target = renaming.settled_name(store, target, old, "references")
         found[name] = part.model_copy(

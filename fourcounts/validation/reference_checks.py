@@ -25,12 +25,14 @@ def summarise(
 
     load_references(store, batches)
     load_items(store)
-    store.run(
+    store.graph.define(
         "checks/reference_content",
+        alias="checked_rows",
         n_weightings=len(weightings),
         n_declared_slices=len(rubric.slices),
         has_tests=has_tests(batches),
     )
+    store.graph.relation("checked_rows")
     collect(con, summaries, "ids")
     ids_are_sound = not summary.count("ids_are_present") + summary.count("ids_never_conflict")
     if ids_are_sound and summary.count("no_duplicate_rows"):

@@ -1,7 +1,6 @@
 -- The newer version's rows for the items that both versions label, with one version's labels.
 -- Grain: item_id.
-CREATE OR REPLACE TEMP VIEW reference_rows AS
 SELECT later_rows.* REPLACE ({{ view }}.reference AS reference)
-FROM later_rows
-INNER JOIN earlier_rows ON later_rows.item_id = earlier_rows.item_id
+FROM {{ ref('later_rows') }}
+INNER JOIN {{ ref('earlier_rows') }} ON later_rows.item_id = earlier_rows.item_id
 WHERE later_rows.reference IS NOT NULL AND earlier_rows.reference IS NOT NULL AND earlier_rows.is_scored

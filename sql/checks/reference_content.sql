@@ -1,6 +1,5 @@
 -- The reference rows, with a hash of all in them that can move a figure.
 -- Grain: position, line.
-CREATE OR REPLACE TEMP VIEW checked_rows AS
 SELECT
     '' AS owner,
     position,
@@ -15,4 +14,4 @@ SELECT
         {% if has_tests %}test_type, capability, case_id, expected_direction, watched_label, tolerance_text,{% endif %}
         coalesce(reference::VARCHAR, label_key), is_flagged IS NULL, split, unit, multiplier
     ) AS content
-FROM reference_rows
+FROM {{ ref('reference_rows') }}

@@ -8,7 +8,7 @@ WITH own AS NOT MATERIALIZED (
         words.column_key,
         stored.*
     FROM {{ rows }} AS stored
-    INNER JOIN checked_rows_parts AS parts ON stored.object = parts.object
+    INNER JOIN prediction_rows_parts_of_checked_rows AS parts ON stored.object = parts.object
     INNER JOIN answer_words AS words ON stored.label_key = words.label_key
 ),
 

@@ -3,5 +3,5 @@
 SELECT
     object,
     md5(string_agg(line::VARCHAR, ',' ORDER BY line)) AS digest
-FROM inherited_lines
+FROM {{ ref('inherited_lines') }}
 GROUP BY object

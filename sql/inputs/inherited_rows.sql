@@ -5,6 +5,6 @@ SELECT
         if(inherited.line IS NULL, 'dev', 'test') AS split,
         if(inherited.line IS NULL, 'dev', 'test') AS split_text
     )
-FROM {{ rows }} AS stored
-LEFT JOIN inherited_lines AS inherited ON stored.object = inherited.object AND stored.line = inherited.line
+FROM {{ source('stored_batch') }} AS stored
+LEFT JOIN {{ ref('inherited_lines') }} AS inherited ON stored.object = inherited.object AND stored.line = inherited.line
 ORDER BY stored.line

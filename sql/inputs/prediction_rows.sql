@@ -1,6 +1,6 @@
 -- The rows of some models. `content` is a hash of all that a row says about its item.
+-- `copy` ends the names of the sources, for the rows that are checked or compared with an earlier revision.
 -- Grain: owner, position, line; or owner, item_id, trial with `dedupe`, which prefers a call that worked.
-CREATE OR REPLACE TEMP VIEW {{ view }} AS
 SELECT
     parts.owner,
     parts.position,
@@ -25,8 +25,8 @@ SELECT
         stored.confidence,
         list_sort(map_entries(stored.probabilities))
     ) AS content
-FROM {{ rows }} AS stored
-INNER JOIN {{ view }}_parts AS parts ON stored.object = parts.object
+FROM {{ source('stored_predictions' ~ copy) }} AS stored
+INNER JOIN {{ source('prediction_rows_parts' ~ copy) }} AS parts ON stored.object = parts.object
 {% if dedupe %}
     QUALIFY
         row_number() OVER (

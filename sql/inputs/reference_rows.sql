@@ -1,87 +1,9 @@
--- A reference version's rows, with the label coded and the rubric's columns picked out.
--- `reference` is NULL for a row that is unlabelled, or whose label the rubric lacks.
--- A label that the rubric ignores is read as an empty cell.
--- A row that is there only for an INV or DIR test is neither labelled nor unlabelled: `reference` and
--- `is_labelled` are both NULL, which keeps it out of every ordinary count and weight.
--- Grain: batch, line; or item_id, with `dedupe`.
-CREATE OR REPLACE TEMP VIEW {{ view }} AS
-WITH coded AS (
-    SELECT
-        stored.*,
-        stored.label_key IS NULL OR (words.label_key IS NOT NULL AND words.code IS NULL) AS is_blank,
-        parts.name AS batch,
-        parts.position,
-        parts.place,
-        {% if tests %}
-            coalesce(upper(stored.ref_test_type) IN ('INV', 'DIR') AND (
-                stored.item_id IS DISTINCT FROM {{ tests.case_id | identifier }}::VARCHAR
-                OR (is_blank AND NOT stored.is_flagged)
-            ), FALSE) AS is_probe,
-        {% else %}
-            FALSE AS is_probe,
-        {% endif %}
-        CASE
-            WHEN is_probe THEN NULL
-            WHEN stored.is_flagged THEN unanswerable_code()
-            ELSE words.code
-        END::SMALLINT AS reference
-    FROM {{ rows }} AS stored
-    INNER JOIN {{ view }}_parts AS parts ON stored.object = parts.object
-    LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
-    {% if dedupe %}
-        QUALIFY row_number() OVER (PARTITION BY stored.item_id ORDER BY parts.position, stored.line) = 1
-    {% endif %}
-),
-
-named AS (
-    SELECT
-        coded.*,
-        code_names.name AS reference_name,
-        coded.reference = unanswerable_code() AS is_unanswerable
-    FROM coded
-    LEFT JOIN code_names ON coded.reference = code_names.code
-),
-
-picked AS (
-    SELECT
-        object,
-        batch,
-        position,
-        place,
-        line,
-        item_id,
-        label,
-        if(is_blank, NULL, label_key) AS label_key,
-        decimal_mark,
-        flag_text,
-        is_flagged,
-        split_text,
-        split,
-        reference,
-        {% for column, by in weighting_columns %}
-            {{ column | identifier }}::VARCHAR AS weight_text_{{ loop.index0 }},
-            coalesce({{ by | identifier }}::VARCHAR, '(blank)') AS group_text_{{ loop.index0 }},
-        {% endfor %}
-        {% for column in slice_columns %}
-            coalesce({{ column | identifier }}::VARCHAR, '(blank)') AS slice_{{ loop.index0 }},
-        {% endfor %}
-        {% if tests %}
-            upper(ref_test_type) AS test_type,
-            {{ tests.capability | identifier }}::VARCHAR AS capability,
-            {{ tests.case_id | identifier }}::VARCHAR AS case_id,
-            {{ tests.expected_direction | identifier }}::VARCHAR AS expected_direction,
-            {{ tests.watched_label | identifier }}::VARCHAR AS watched_label,
-            {{ tests.tolerance | identifier }}::VARCHAR AS tolerance_text,
-        {% endif %}
-        {{ unit | identifier }}::VARCHAR AS unit,
-        {{ multiplier | identifier }}::VARCHAR AS multiplier_text,
-        if(is_probe, NULL, NOT is_blank OR is_flagged) AS is_labelled,
-        split IN ({{ scored_splits | map('literal') | join(', ') }}) AS is_scored
-    FROM named
-)
-
+-- A reference version's rows, with each weighting's group and amount, and the multiplier of costs.
+-- A few rows are quicker to keep than to plan again for each query that reads them.
+-- Grain: batch, line; or item_id, where repeated rows are left out.
+{{ config(materialized='table' if is_small else 'view') }}
 SELECT
-    picked.*,
+    coded.*,
     {% for column, by in weighting_columns %}
         {% set i = loop.index0 %}
         {% if by %}
@@ -89,16 +11,16 @@ SELECT
             groups_{{ i }}.amount AS amount_{{ i }},
         {% else %}
             NULL::VARCHAR AS group_{{ i }},
-            {% if column %}number(picked.weight_text_{{ i }}, picked.decimal_mark){% else %}1::DOUBLE{% endif %} AS amount_{{ i }},
+            {% if column %}number(coded.weight_text_{{ i }}, coded.decimal_mark){% else %}1::DOUBLE{% endif %} AS amount_{{ i }},
         {% endif %}
     {% endfor %}
-    {% if multiplier %}number(picked.multiplier_text, picked.decimal_mark){% else %}1::DOUBLE{% endif %} AS multiplier
-FROM picked
+    {% if multiplier %}number(coded.multiplier_text, coded.decimal_mark){% else %}1::DOUBLE{% endif %} AS multiplier
+FROM {{ ref('coded_references' ~ copy) }} AS coded
 {% for column, by in weighting_columns %}
     {% if by %}
-        LEFT JOIN {{ view }}_groups AS groups_{{ loop.index0 }}
+        LEFT JOIN {{ source('weight_groups' ~ copy) }} AS groups_{{ loop.index0 }}
             ON
                 groups_{{ loop.index0 }}.weighting = {{ loop.index0 }}
-                AND picked.group_text_{{ loop.index0 }} = groups_{{ loop.index0 }}.spelling
+                AND coded.group_text_{{ loop.index0 }} = groups_{{ loop.index0 }}.spelling
     {% endif %}
 {% endfor %}

@@ -1,12 +1,12 @@
 -- Predictions under the references' own spelling of their ids, where a spreadsheet made 4 into 4.0
 -- on one side. An id that is spelled both ways on either side is left as it is.
--- Grain: that of `given_rows`.
-CREATE OR REPLACE TEMP VIEW prediction_rows AS
+-- It then stands in for `prediction_rows`, whose own rows are `given_rows`.
+-- Grain: that of `prediction_rows`.
 WITH spellings AS (
     SELECT
         plain_id(item_id) AS plain,
         min(item_id) AS item_id
-    FROM reference_rows
+    FROM {{ ref('reference_rows') }}
     GROUP BY plain
     HAVING min(item_id) = max(item_id)
 ),
@@ -16,7 +16,7 @@ given AS (
         *,
         plain_id(item_id) AS plain,
         min(item_id) OVER same = max(item_id) OVER same AS is_one_spelling
-    FROM given_rows
+    FROM {{ ref('given_rows') }}
     WINDOW same AS (PARTITION BY owner, plain_id(item_id))
 )
 
