@@ -18,10 +18,28 @@ def test_generated_pages_are_current():
     assert not stale, "run `make docs`"
 
 
+def links(page):
+    """The file and the heading that each local link leads to."""
+    for path, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        yield page.parent / path if path else page, heading
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     for page in (README, *DOCS.glob("*.md")):
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+        for target, heading in links(page):
+            assert target.exists(), f"{page.name} links to {target.name}"
+            assert not heading or heading in anchors(target), f"{page.name} links to #{heading}"
+
+
+def test_the_contents_list_every_page():
+    contents = DOCS / "README.md"
+    listed = {contents, *(target for target, _ in links(contents))}
+    assert not set(DOCS.glob("*.md")) - listed, "add a row to docs/README.md"
 
 
 def test_named_source_files_exist():
