@@ -1,14 +1,14 @@
 -- The references' labels for the sampled rows of another file.
 -- Grain: item_id.
 WITH given AS (
-    SELECT regexp_replace({{ keys[1] | identifier }}, '\.0$', '') AS item_id FROM {{ relation }}_sample
+    SELECT regexp_replace(cell, '\.0$', '') AS item_id FROM {{ source('sampled_ids') }}
 ),
 
 known AS (
     SELECT
-        regexp_replace({{ keys[0] | identifier }}, '\.0$', '') AS item_id,
+        regexp_replace({{ key | identifier }}, '\.0$', '') AS item_id,
         {{ column | identifier }} AS right_answer
-    FROM {{ references }}
+    FROM {{ source('surveyed_references') }}
 )
 
 SELECT

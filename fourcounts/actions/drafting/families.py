@@ -76,9 +76,9 @@ def with_one_hot(table: Table, labels: Collection[str] = ()) -> Table:
             # The flags' own 0.0 and 1.0 are no spelling of the labels 0 and 1.
             names = {re.sub(r"^(\d+)\.0$", r"\1", x): c.name for x, c in family.members.items()}
             query = one_hot.query(table.relation, key, names)
-            table.con.execute(f"CREATE TEMP VIEW {relation} AS {query}")
+            table.graph.provide(relation, query, reads=[table.relation])
             column = Column(key, family.name, parts=tuple(names.items()))
-            columns = table.columns | described(table.con, relation, {key: column})
+            columns = table.columns | described(table.graph, relation, {key: column})
             table = replace(table, relation=relation, columns=columns)
     return table
 

@@ -73,7 +73,10 @@ def _describing(draft: Draft, columns: list[Column]) -> Iterator[str]:
         is_verdict = column.is_flag and words.names_verdict(column.key)
         repeats = 0 < key.n_distinct < table.n_rows
         varies = (
-            repeats and table.read("varies", key=key.sql_name, column=column.sql_name)[0]["varies"]
+            repeats
+            and table.read("varies_within_id", key=key.sql_name, column=column.sql_name)[0][
+                "varies"
+            ]
         )
         if not (is_made or is_verdict or varies):
             yield column.name
@@ -96,7 +99,7 @@ def _could_be_unit(column: Column, n_rows: int) -> bool:
 def _evidence(draft: Draft, column: Column) -> str:
     table, roles = draft.references.table, draft.references.columns
     (row,) = table.read(
-        "groups",
+        "unit_evidence",
         column=column.sql_name,
         key=roles["label"].sql_name,
         split=roles["split"].sql_name if "split" in roles else None,

@@ -106,7 +106,7 @@ def _partners(references: Table, key: Column, table: Table) -> list[Column]:
         if _is_nearly_unique(table, column) or words.names_id(column.key) or column.key == key.key:
             (row,) = table.read(
                 "shared_ids",
-                references=references.relation,
+                references,
                 key=key.sql_name,
                 column=column.sql_name,
             )

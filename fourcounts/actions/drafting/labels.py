@@ -101,12 +101,12 @@ def right_answers(draft: Draft, entry: Entry) -> list[str | None]:
     truth, table = draft.references, entry.table
     if table is truth.table:
         return table.keys(truth.columns["label"])
-    key = entry.columns["item_id"]
-    cells = table.cells(key)
+    cells = table.cells(entry.columns["item_id"])
+    table.graph.load("sampled_ids", {"cell": "VARCHAR"}, zip(cells))
     found = table.read(
         "right_answers",
-        references=truth.table.relation,
-        keys=[truth.columns["item_id"].sql_name, key.sql_name],
+        truth.table,
+        key=truth.columns["item_id"].sql_name,
         column=truth.columns["label"].sql_name,
     )
     by_id = {row["item_id"]: words.plain(row["label"]) for row in found if row["label"]}

@@ -24,6 +24,7 @@ from fourcounts.actions.drafting.survey import Table, survey
 from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
+from fourcounts.base.graph import Graph
 from fourcounts.base.text import fold, listing
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.readers.options import ReaderOptions
@@ -38,15 +39,15 @@ def read(
     con: Connection, answers: Path, predictions: Sequence[Path], flags: Flags
 ) -> tuple[Table, list[Table]]:
     """The references, and each file that is to hold predictions, which may be the same one."""
-    options = _reader_options(flags)
-    first = survey(con, "file_0", answers, "references", flags.columns, options)
+    graph, options = Graph(con), _reader_options(flags)
+    first = survey(graph, "file_0", answers, "references", flags.columns, options)
     # A log's targets and its replies are different rows of one file.
     tables = {} if first.tool in _HOLD_BOTH else {answers.resolve(): first}
     paths = predictions or [answers]
     for path in paths:
         if path.resolve() not in tables:
             tables[path.resolve()] = survey(
-                con, f"file_{len(tables) + 1}", path, "predictions", flags.columns, options
+                graph, f"file_{len(tables) + 1}", path, "predictions", flags.columns, options
             )
     used = {key for table in (first, *tables.values()) for key in table.options}
     for key in options.model_dump(exclude_defaults=True).keys() - used:

@@ -14,6 +14,7 @@ from fourcounts.actions.drafting import words
 from fourcounts.actions.drafting.evidence import Numbers
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
+from fourcounts.base.graph import Graph
 from fourcounts.base.text import column_key, flag_of, suggestion
 from fourcounts.ingest import readers, totals
 from fourcounts.ingest.discovery import files_in
@@ -79,7 +80,7 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    con: Connection
+    graph: Graph
     relation: str
     path: Path
     options: dict[str, Any]  # the keys of sources.yaml with which it was read
@@ -113,8 +114,8 @@ class Table:
         most = min(
             _SAMPLE_ROWS, _SAMPLE_CELLS // len(self.columns), _SAMPLE_CHARACTERS // max(1, width)
         )
-        self.read("sample", most=max(most, 200))
-        return self.con.sql(f"FROM {self.relation}_sample").to_arrow_table()
+        query = _select(self.graph, self.relation, "sampled_rows", most=max(most, 200))
+        return self.graph.con.sql(query).to_arrow_table()
 
     @functools.cached_property
     def _converted(self) -> dict[tuple[str, str], Any]:
@@ -145,12 +146,15 @@ class Table:
         found: list[Any] = self._converted[key]
         return found
 
-    def read(self, name: str, /, **context: object) -> list[Row]:
-        return rows(self.con, sql.render(f"drafting/{name}", relation=self.relation, **context))
+    def read(self, name: str, /, references: "Table | None" = None, **context: object) -> list[Row]:
+        """The rows of a file in sql/drafting/, which may set this table beside the references."""
+        if references:
+            _point(self.graph, "surveyed_references", references.relation)
+        return rows(self.graph.con, _select(self.graph, self.relation, name, **context))
 
 
 def survey(
-    con: Connection,
+    graph: Graph,
     relation: str,
     path: Path,
     role: Role,
@@ -166,7 +170,7 @@ def survey(
         raise InputError(f"{path}: {'there is no such file' if files else 'the folder is empty'}.")
     expected = words.HEADERS | set(map(column_key, names))
     keys: dict[str, None] = {}
-    closing = []
+    con, closing = graph.con, []
     for position, file in enumerate(files):
         loaded = _load(con, file, role, expected, options)
         closing += totals.drop(con, file, loaded)
@@ -174,29 +178,30 @@ def survey(
             con.execute("UPDATE raw SET col_label = NULL WHERE col_call_failed IS NOT NULL")
         con.execute(f"ALTER TABLE raw RENAME TO {relation}_{position}")
         keys |= dict.fromkeys(loaded.columns)
-    parts = [f"{relation}_{position}" for position in range(len(files))]
-    con.execute(sql.render("drafting/whole", relation=relation, names=parts))
-    (sizes,) = rows(con, sql.render("drafting/sizes", relation=relation))
+    graph.provide(relation, sql.union(*(f"FROM {relation}_{i}" for i in range(len(files)))))
+    (sizes,) = rows(con, _select(graph, relation, "file_size"))
     if not sizes["n_rows"]:
         raise InputError(f"{path}: it has a header but no rows. Fill it, or leave it out.")
     spelling = _spellings(files[-1], loaded) | {column_key(n): n.strip() for n in names}
     columns = {key: Column(key, spelling.get(key, key)) for key in keys}
-    columns = described(con, relation, columns)
+    columns = described(graph, relation, columns)
     used = _options_for(files[0], options, loaded)
-    return Table(con, relation, path, used, loaded.tool, columns, closing, **sizes)
+    return Table(graph, relation, path, used, loaded.tool, columns, closing, **sizes)
 
 
-def described(con: Connection, relation: str, named: dict[str, Column]) -> dict[str, Column]:
+def described(graph: Graph, relation: str, named: dict[str, Column]) -> dict[str, Column]:
     """The columns, each with what it holds."""
     columns = dict(named)
+
+    def profiles(name: str, keys: list[str], most: int) -> list[Row]:
+        graph.define("drafting/stacked_cells", keys=keys)
+        return rows(graph.con, _select(graph, relation, name, most=most))
+
     found: list[Row] = []
     if len(columns) > _WIDE:  # a matrix of probabilities has too many texts to count
-        query = sql.render("drafting/fractions", relation=relation, keys=list(columns), most=_WIDE)
-        found = rows(con, query)
+        found = profiles("fraction_profiles", list(columns), _WIDE)
     if keys := sorted(columns.keys() - {row["name"] for row in found}):
-        found += rows(
-            con, sql.render("drafting/columns", relation=relation, keys=keys, most=MAX_LABELS)
-        )
+        found += profiles("column_profiles", keys, MAX_LABELS)
     for row in found:
         key = row.pop("name")
         row["commonest"] = tuple((top["cell"], -top["rarity"]) for top in row["commonest"])
@@ -204,8 +209,17 @@ def described(con: Connection, relation: str, named: dict[str, Column]) -> dict[
     return columns
 
 
+def _select(graph: Graph, relation: str, name: str, /, **context: object) -> str:
+    _point(graph, "surveyed_rows", relation)
+    return graph.select(f"drafting/{name}", **context)
+
+
+def _point(graph: Graph, source: str, relation: str) -> None:
+    graph.provide(source, f"FROM {relation}", reads=[relation])
+
+
 def _number(text: str) -> float | None:
-    """As drafting/columns.sql reads it."""
+    """As drafting/column_profiles.sql reads it."""
     try:
         return float(text.rstrip("% ").replace(",", ".")) / (100 if text.endswith("%") else 1)
     except ValueError:

@@ -5,5 +5,5 @@ FROM (
     SELECT DISTINCT
         {{ key | identifier }} AS item_id,
         {{ column | identifier }} AS cell
-    FROM {{ relation }}
+    FROM {{ source('surveyed_rows') }}
 )

@@ -3,4 +3,4 @@
 SELECT
     count(*) AS n_rows,
     count(DISTINCT hash(*COLUMNS('^col_'))) AS n_different_rows
-FROM {{ relation }}
+FROM {{ source('surveyed_rows') }}

@@ -1,21 +1,10 @@
 -- The columns of many different fractions, summed up without counting each text.
 -- Grain: name.
-WITH cells AS (
-    SELECT
-        unnest([{{ keys | map('literal') | join(', ') }}]) AS name,
-        unnest([
-            {% for key in keys %}
-                {{ ("col_" ~ key) | identifier }},
-            {% endfor %}
-        ]) AS cell
-    FROM {{ relation }}
-),
-
-parsed AS (
+WITH parsed AS (
     SELECT
         *,
         try_cast(cell AS DOUBLE) AS amount
-    FROM cells
+    FROM {{ ref('stacked_cells') }}
     WHERE cell IS NOT NULL
 )
 

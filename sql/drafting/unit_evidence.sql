@@ -5,7 +5,7 @@ WITH sized AS (
         count(*) AS n,
         count(DISTINCT lower({{ key | identifier }})) AS n_labels,
         count(DISTINCT {{ split | identifier }}) AS n_splits
-    FROM {{ relation }}
+    FROM {{ source('surveyed_rows') }}
     GROUP BY {{ column | identifier }}
 )
 

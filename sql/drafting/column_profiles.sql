@@ -1,22 +1,11 @@
 -- What each column of a file holds, and its commonest texts. A column with no text has no row.
 -- Grain: name.
-WITH stacked AS (
-    SELECT
-        unnest([{{ keys | map('literal') | join(', ') }}]) AS name,
-        unnest([
-            {% for key in keys %}
-                {{ ("col_" ~ key) | identifier }},
-            {% endfor %}
-        ]) AS cell
-    FROM {{ relation }}
-),
-
-cells AS (
+WITH cells AS (
     SELECT
         name,
         cell,
         count(*) AS n
-    FROM stacked
+    FROM {{ ref('stacked_cells') }}
     WHERE cell IS NOT NULL
     GROUP BY name, cell
 ),
