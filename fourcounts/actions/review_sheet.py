@@ -62,33 +62,35 @@ def write(store: Store, reference: str, sheets: dict[Path, Part], *, with_held_b
 
 
 def _load_sheet(store: Store, reference: str, part: Part) -> None:
-    kinds, manifest = store.rubric.scoring_columns, store.manifest
-    query = sql.render(
-        "studies/review_sheet",
-        rows=store.objects.scan([part.object], "references"),
-        stored=store.objects.scan([manifest.studies[suspects.NAME][reference]], suspects.NAME),
-        has_split="split" in part.columns,
-        tested=None
-        if "split" in part.columns
-        else held_back.ids_in_test(store.objects, manifest, reference),
+    kinds, manifest, graph = store.rubric.scoring_columns, store.manifest, store.graph
+    ranked = store.objects.scan([manifest.studies[suspects.NAME][reference]], suspects.NAME)
+    graph.provide("reviewed_suspects", f"FROM {ranked}")
+    graph.provide("reviewed_references", f"FROM {store.objects.scan([part.object], 'references')}")
+    has_split = "split" in part.columns
+    test_ids = None if has_split else held_back.ids_in_test(store.objects, manifest, reference)
+    if test_ids:
+        graph.provide("reviewed_test_ids", test_ids)
+    graph.define(
+        "studies/review/review_sheet",
+        has_split=has_split,
+        has_test_ids=bool(test_ids),
         columns=[(key, kinds.get(key)) for key in part.columns if key not in _OWN_COLUMNS | _NOTES],
         scores_test=manifest.in_force.scores_test,
     )
-    store.con.execute(f"CREATE OR REPLACE TEMP TABLE sheet AS {query}")
 
 
 def _save(store: Store, path: Path, temporary: Path) -> None:
-    form = path.suffix.lower()[1:]
+    form, sheet = path.suffix.lower()[1:], store.graph.relation("review_sheet")
     if form == "xlsx":
         with tempfile.TemporaryDirectory(prefix=".export-", dir=path.parent) as scratch:
-            write_workbook(store.con, {"references": "FROM sheet"}, temporary, Path(scratch))
+            write_workbook(store.con, {"references": f"FROM {sheet}"}, temporary, Path(scratch))
         return
     if form == "csv":
-        header = store.con.sql("FROM sheet").columns
-        ((n, example),) = store.run("studies/formula_cells", names=header).fetchall()
+        header = store.con.sql(f"FROM {sheet}").columns
+        ((n, example),) = store.run("studies/review/formula_cells", names=header).fetchall()
         if n:
             raise InputError(
                 f"{path.name} would have {count(n, 'cell')} that a spreadsheet runs as a formula "
                 f"(such as {example}), and escaping would change the references. Use .xlsx."
             )
-    store.con.execute(f"COPY sheet TO {sql.literal(str(temporary))} (FORMAT {form})")
+    store.con.execute(f"COPY {sheet} TO {sql.literal(str(temporary))} (FORMAT {form})")

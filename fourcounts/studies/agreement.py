@@ -1,6 +1,5 @@
 """Krippendorff's alpha for the label and each feature, and the contested items."""
 
-from fourcounts import sql
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.studies import panels
@@ -20,5 +19,5 @@ def compute(store: Store, reference: str) -> dict[str, str]:
     panels.load_judgments(store, reference, features)
     levels = [("label", "nominal"), *((key, _LEVELS[f.type]) for key, f in features.items())]
     store.graph.load("field_levels", {"field": "VARCHAR", "level": "VARCHAR"}, levels)
-    store.run("studies/disagreements")
-    return {table: sql.render(f"studies/{table}") for table in ("agreement", "contested_items")}
+    tables = ("agreement", "contested_items")
+    return {table: store.graph.select(f"studies/agreement/new_{table}") for table in tables}

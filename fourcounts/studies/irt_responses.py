@@ -56,10 +56,11 @@ def load(store: Store, results: list[Result], objects: list[str], outcomes: str)
         return Matrix([], [], [], np.empty(0), np.empty((0, 0)))
     columns = {"position": "INTEGER", "object": "VARCHAR"}
     store.graph.load("respondents", columns, enumerate(objects))
-    store.run("studies/irt_items", stored=outcomes)
-    query = "SELECT item_id, split, weight FROM response_items ORDER BY position"
-    items = store.con.execute(query).fetchnumpy()
-    cells = store.run("studies/irt_responses", stored=outcomes).fetchnumpy()
+    store.graph.provide("respondent_outcomes", f"FROM {outcomes}")
+    store.graph.changed("respondent_outcomes")  # the same query may now read other rows
+    numbered = store.graph.relation("response_items")
+    items = store.con.execute(f"FROM {numbered} ORDER BY position").fetchnumpy()
+    cells = store.run("studies/irt/item_responses").fetchnumpy()
     responses = np.full((len(results), len(items["item_id"])), np.nan)
     responses[np.asarray(cells["model"]), np.asarray(cells["item"])] = cells["response"]
     weights = np.asarray(items["weight"], dtype=float)

@@ -1,6 +1,6 @@
 """The two panels that have a view on a version's items: the models and the annotators."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from fourcounts.base.text import natural_key
 from fourcounts.rubric.difficulty import Feature
@@ -27,16 +27,20 @@ def models(manifest: Manifest, reference: str) -> dict[str, list[str]]:
 
 
 def load_items(store: Store, reference: str) -> None:
-    """Makes `reference_rows`, and `open_items`: those of them that are not held back."""
+    """Supplies the rubric and a version's references."""
     version = store.manifest.references[reference]
     load_rubric(store.graph, store.rubric)
     load_references(store, version.batches, dedupe=version.has_duplicates)
     store.run("scoring/formulas")
-    store.run("studies/open_items")
+    store.graph.changed("reference_rows")
+
+
+def load_outcomes(store: Store, objects: Iterable[str]) -> None:
+    store.graph.provide("panel_outcomes", f"FROM {store.objects.scan(objects, 'outcomes')}")
 
 
 def load_judgments(store: Store, reference: str, features: Mapping[str, Feature]) -> None:
-    """Makes `judged`: what each annotator said of the label and of these features."""
+    """Supplies what each annotator said of the label and of these features."""
     parts = annotations_of(store.manifest, reference)
     rows = store.objects.scan((p.object for p in parts), "annotations") if parts else None
     keys = [key for key in features if any(key in part.columns for part in parts)]
@@ -51,4 +55,8 @@ def load_judgments(store: Store, reference: str, features: Mapping[str, Feature]
                 values.append((key, str(text), value, place))
     columns = dict.fromkeys(("field", "spelling", "value"), "VARCHAR") | {"place": "DOUBLE"}
     store.graph.load("field_values", columns, values)
-    store.run("studies/judged", rows=rows, keys=keys)
+    if rows:
+        store.graph.provide("panel_annotations", f"FROM {rows}")
+    store.graph.define(
+        "studies/agreement/annotator_judgments", has_annotations=bool(rows), keys=keys
+    )

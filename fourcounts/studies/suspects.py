@@ -1,6 +1,5 @@
 """Ranks the reference labels that the models or the annotators put in doubt."""
 
-from fourcounts import sql
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.studies import panels
@@ -18,10 +17,9 @@ def compute(store: Store, reference: str) -> dict[str, str]:
     models = panels.models(store.manifest, reference)
     panels.load_items(store, reference)
     panels.load_judgments(store, reference, {})
-    outcomes = store.objects.scan(models, "outcomes") if models else None
-    store.run("studies/model_skills", stored=outcomes)
-    store.run("studies/model_votes", name="model", limit=panels.MIN_MODELS)
-    store.run("studies/chance_answers")
-    store.run("studies/model_votes", name="chance", limit=panels.MIN_MODELS)
-    store.run("studies/suspects_by_chance")
-    return {NAME: sql.render("studies/suspect_labels")}
+    if models:
+        panels.load_outcomes(store, models)
+    store.graph.define("studies/suspects/model_answers", has_models=bool(models))
+    for votes in ("model_votes", "chance_votes"):
+        store.graph.define(f"studies/suspects/{votes}", min_models=panels.MIN_MODELS)
+    return {NAME: store.graph.select("studies/suspects/new_suspect_labels")}

@@ -1,6 +1,6 @@
 """Whether the models, taken together, score lower on the harder of two groups."""
 
-from fourcounts import sql
+from fourcounts.base.quantiles import critical_t
 from fourcounts.base.text import column_key
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.manifest import Manifest
@@ -18,24 +18,24 @@ def inputs(manifest: Manifest, reference: str) -> list[str] | None:
 
 
 def compute(store: Store, reference: str) -> dict[str, str]:
-    rubric, manifest = store.rubric, store.manifest
+    rubric, manifest, graph = store.rubric, store.manifest, store.graph
     models = panels.models(manifest, reference)
     panels.load_items(store, reference)
     names = rubric.difficulty.group_names if rubric.difficulty else []
     columns = {"position": "INTEGER", "name": "VARCHAR"}
-    store.graph.load("declared_groups", columns, enumerate(names))
-    parts = manifest.references[reference].batches.values()
-    store.run(
-        "studies/group_scores",
-        stored=store.objects.scan(models, "outcomes"),
-        rows=store.objects.scan((part.object for part in parts), "references"),
-        batches=sorted(set.intersection(*map(set, models.values()))),
+    graph.load("declared_groups", columns, enumerate(names))
+    objects = (part.object for part in manifest.references[reference].batches.values())
+    graph.provide("panel_references", f"FROM {store.objects.scan(objects, 'references')}")
+    panels.load_outcomes(store, models)
+    graph.define(
+        "studies/groups/item_groups",
         groupings=_groupings(rubric),
         is_declared=bool(rubric.difficulty),
     )
-    store.run("studies/group_contrasts")
+    shared = sorted(set.intersection(*map(set, models.values())))
+    graph.define("studies/groups/group_hits", batches=shared)
     _load_quantiles(store)
-    return {"difficulty_validation": sql.render("studies/difficulty_validation")}
+    return {"difficulty_validation": graph.select("studies/groups/new_difficulty_validation")}
 
 
 def _groupings(rubric: Rubric) -> list[tuple[str, str, int]]:
@@ -54,11 +54,10 @@ def _groupings(rubric: Rubric) -> list[tuple[str, str, int]]:
 
 def _load_quantiles(store: Store) -> None:
     """Student's quantiles by Bonferroni's rule, which SQL has only for a single comparison."""
-    from scipy.special import stdtrit
-
-    needed = store.con.execute("SELECT DISTINCT degrees, n_comparisons FROM group_contrasts")
+    contrasts = store.graph.relation("group_contrasts")
+    needed = store.con.execute(f"SELECT DISTINCT degrees, n_comparisons FROM {contrasts}")
     store.graph.load(
         "contrast_quantiles",
         {"degrees": "BIGINT", "n_comparisons": "BIGINT", "quantile": "DOUBLE"},
-        [(d, n, float(stdtrit(d, 1 - 0.025 / n))) for d, n in needed.fetchall() if d > 0],
+        [(d, n, critical_t(d, 0.05 / n)) for d, n in needed.fetchall() if d > 0],
     )

@@ -3,22 +3,22 @@
 -- errors). For strong models it is enough that some top part of the list does. Weak models are not
 -- allowed that, since they also agree wrongly on the items that are hard for them all.
 -- Grain: one row, or none where the models doubt nothing.
-CREATE OR REPLACE TEMP TABLE suspects_by_chance AS
+{{ config(materialized='table') }}
 WITH doubts AS (
     SELECT
         margin,
         TRUE AS is_real
-    FROM model_doubts
+    FROM {{ ref('model_doubts') }}
     UNION ALL
     SELECT
         margin,
         FALSE AS is_real
-    FROM chance_doubts
+    FROM {{ ref('chance_doubts') }}
 ),
 
 tops AS (
     SELECT
-        getvariable('n_voted') / (SELECT count(*) FROM chance_items) AS items_a_draw,
+        (SELECT max(n_voted) / count(*) FROM {{ ref('chance_items') }}) AS items_a_draw,
         sum(count_if(is_real)) OVER down AS seen,
         sum(count_if(NOT is_real)) OVER down AS drawn
     FROM doubts
@@ -30,7 +30,7 @@ panel AS (
     SELECT
         count_if(is_strong) > 1 AS is_strong,
         max(skill, 2)[2] AS second_best
-    FROM model_skills
+    FROM {{ ref('model_skills') }}
 ),
 
 tested AS (
@@ -52,7 +52,7 @@ SELECT
         || 'would doubt {} by chance, and more if they share blind spots.{}',
         if(beats_chance, 'The models', 'The models'' list is little or no better than chance. They'),
         max(seen)::BIGINT,
-        getvariable('n_voted'),
+        (SELECT max(n_voted) FROM {{ ref('chance_items') }}),
         if(n_by_chance < 1, 'less than one', format('about {:,}', round(n_by_chance)::BIGINT)),
         if(is_strong, '', format(
             ' They are too weak to overrule a label: the second best has a balanced accuracy of {}%.',

@@ -2,6 +2,7 @@
 -- An alias or a decimal comma is spelled out, since the new file is read without those settings.
 -- Grain: line.
 -- noqa: disable=CV03
+{{ config(materialized='table') }}
 SELECT
     stored.item_id,
     CASE
@@ -23,12 +24,16 @@ SELECT
             stored.{{ cell | identifier }}::VARCHAR
         ) AS {{ key | identifier }},
     {% endfor %}
-FROM {{ rows }} AS stored
-LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
-LEFT JOIN code_names ON words.code = code_names.code
-LEFT JOIN {{ stored }} AS suspects ON stored.item_id = suspects.item_id
+FROM {{ source('reviewed_references') }} AS stored
+LEFT JOIN {{ source('reference_words') }} AS words ON stored.label_key = words.label_key
+LEFT JOIN {{ source('code_names') }} AS code_names ON words.code = code_names.code
+LEFT JOIN {{ source('reviewed_suspects') }} AS suspects ON stored.item_id = suspects.item_id
 ORDER BY
     suspects.rank NULLS LAST,
-    {% if tested %}plain_id(stored.item_id) IN ({{ tested }}){% else %}stored.split = 'test'{% endif %}
+    {% if has_test_ids %}
+        plain_id(stored.item_id) IN (SELECT * FROM {{ source('reviewed_test_ids') }})
+    {% else %}
+        stored.split = 'test'
+    {% endif %}
     AND NOT {{ scores_test | literal }},
     stored.line

@@ -1,7 +1,8 @@
--- How many cells of `sheet`, with its header, a spreadsheet would run as formulas; and one of them.
+-- How many cells of the review sheet, with its header, a spreadsheet would run as formulas; and one of them.
+-- Grain: one row.
 WITH texts AS (
     SELECT unnest([{% for name in names %}{{ name | identifier }}::VARCHAR, {% endfor %}]) AS cell
-    FROM sheet
+    FROM {{ ref('review_sheet') }}
     UNION ALL
     SELECT unnest([{{ names | map('literal') | join(', ') }}]) AS cell
 )

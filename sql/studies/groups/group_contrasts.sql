@@ -1,7 +1,7 @@
 -- Pairs of groups, with the cluster-robust variance of their difference; a unit may lie in both.
 -- Declared groups are paired with their neighbours. Others are all paired, the lower score as harder.
 -- Grain: grouped_by, easier_group, harder_group.
-CREATE OR REPLACE TEMP TABLE group_contrasts AS
+{{ config(materialized='table') }}
 WITH totals AS (
     SELECT
         grouped_by,
@@ -14,11 +14,11 @@ WITH totals AS (
         row_number() OVER (PARTITION BY grouped_by ORDER BY position ASC, fsum(y) / fsum(x) DESC, name ASC) AS place,
         -- As if one more unit were all right and one all wrong, so that a few units settle little.
         (accuracy ** 2 + (1 - accuracy) ** 2) / (count(*) + 2) ** 2 AS guard
-    FROM unit_hits
+    FROM {{ ref('unit_hits') }}
     GROUP BY grouped_by, name, position
 ),
 
-paired AS (
+compared_groups AS (
     SELECT
         easier.grouped_by,
         easier.is_declared,
@@ -37,14 +37,15 @@ paired AS (
 
 residuals AS (
     SELECT
-        paired.grouped_by,
+        compared_groups.grouped_by,
         easier_group,
         harder_group,
         fsum(if(name = harder_group, 1, -1) * (y - accuracy * x) / weight) AS residual
-    FROM unit_hits
+    FROM {{ ref('unit_hits') }}
     INNER JOIN totals USING (grouped_by, name)
-    INNER JOIN paired ON totals.grouped_by = paired.grouped_by AND name IN (easier_group, harder_group)
-    GROUP BY paired.grouped_by, easier_group, harder_group, unit
+    INNER JOIN compared_groups
+        ON totals.grouped_by = compared_groups.grouped_by AND name IN (easier_group, harder_group)
+    GROUP BY compared_groups.grouped_by, easier_group, harder_group, unit
 ),
 
 spreads AS (
@@ -59,5 +60,5 @@ spreads AS (
 )
 
 SELECT *
-FROM paired
+FROM compared_groups
 INNER JOIN spreads USING (grouped_by, easier_group, harder_group)

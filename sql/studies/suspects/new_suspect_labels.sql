@@ -7,7 +7,7 @@ WITH annotator_votes AS (
         value AS label,
         sum(count(*)) OVER (PARTITION BY item_id) AS n_annotators,
         count(*) / n_annotators AS backing
-    FROM judged
+    FROM {{ ref('annotator_judgments') }}
     WHERE field = 'label' AND value IS NOT NULL
     GROUP BY item_id, value
 ),
@@ -17,9 +17,9 @@ votes AS (
         *,
         label != reference AS is_rival,
         round(coalesce(support, 0) + coalesce(backing, 0), 9) AS vote
-    FROM model_votes
+    FROM {{ ref('model_votes') }}
     FULL OUTER JOIN annotator_votes USING (item_id, label)
-    INNER JOIN open_items USING (item_id)
+    INNER JOIN {{ ref('open_items') }} USING (item_id)
     WHERE reference IS NOT NULL
 ),
 
@@ -56,8 +56,8 @@ explained AS (
             if(n_annotators > 0 AND NOT is_backed, 'no annotator chose the reference', NULL)
         ) AS reason
     FROM tallied
-    LEFT JOIN model_doubts ON tallied.item_id = model_doubts.item_id
-    LEFT JOIN suspects_by_chance ON model_doubts.item_id IS NOT NULL
+    LEFT JOIN {{ ref('model_doubts') }} AS model_doubts ON tallied.item_id = model_doubts.item_id
+    LEFT JOIN {{ ref('suspects_by_chance') }} AS suspects_by_chance ON model_doubts.item_id IS NOT NULL
 )
 
 SELECT

@@ -1,12 +1,11 @@
 -- The items that a study may look at: all but those held back, with or without a label.
 -- Grain: item_id.
-CREATE OR REPLACE TEMP VIEW open_items AS
 SELECT
     reference_rows.item_id,
     reference_rows.split,
     reference_rows.batch,
     code_names.name AS reference,
     coalesce(reference_rows.unit, reference_rows.item_id) AS unit
-FROM reference_rows
-LEFT JOIN code_names ON reference_rows.reference = code_names.code
+FROM {{ source('reference_rows') }} AS reference_rows
+LEFT JOIN {{ source('code_names') }} AS code_names ON reference_rows.reference = code_names.code
 WHERE reference_rows.is_scored

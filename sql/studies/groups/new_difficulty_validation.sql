@@ -7,8 +7,8 @@ WITH by_model AS (
         harder.name AS harder_group,
         count(*) AS n_models,
         count(*) FILTER (harder.accuracy < easier.accuracy) AS n_models_lower
-    FROM model_hits AS easier
-    INNER JOIN model_hits AS harder USING (grouped_by, model)
+    FROM {{ ref('model_hits') }} AS easier
+    INNER JOIN {{ ref('model_hits') }} AS harder USING (grouped_by, model)
     GROUP BY easier.grouped_by, easier.name, harder.name
 ),
 
@@ -20,9 +20,9 @@ bounded AS (
         clamp(difference - quantile * sqrt(variance + guard), -1, 1) AS ci_low,
         clamp(difference + quantile * sqrt(variance + guard), -1, 1) AS ci_high,
         CASE WHEN ci_high < 0 THEN 'confirmed' WHEN ci_low > 0 THEN 'reversed' ELSE 'unclear' END AS verdict
-    FROM group_contrasts
+    FROM {{ ref('group_contrasts') }}
     LEFT JOIN by_model USING (grouped_by, easier_group, harder_group)
-    LEFT JOIN contrast_quantiles USING (degrees, n_comparisons)
+    LEFT JOIN {{ source('contrast_quantiles') }} USING (degrees, n_comparisons)
 )
 
 SELECT

@@ -3,13 +3,13 @@
 -- `observed` sums the distances within items; `to_all` and `to_own` sum those from the unit's
 -- judgments to all judgments, and to its own.
 -- Grain: field, unit.
-CREATE OR REPLACE TEMP TABLE disagreements AS
+{{ config(materialized='table') }}
 WITH pairable AS (
     SELECT
         judged.*,
         field_levels.level
-    FROM judged
-    INNER JOIN field_levels USING (field)
+    FROM {{ ref('annotator_judgments') }} AS judged
+    INNER JOIN {{ source('field_levels') }} AS field_levels USING (field)
     WHERE judged.value IS NOT NULL
     QUALIFY count(*) OVER (PARTITION BY field, judged.item_id) > 1
 ),

@@ -1,7 +1,7 @@
 -- What each annotator said of each open item. `value` is NULL where the text is no value of the
 -- field, or where one annotator gave several. `place` is set where values have an order.
 -- Grain: field, item_id, annotator.
-CREATE OR REPLACE TEMP TABLE judged AS
+{{ config(materialized='table') }}
 WITH said AS (
     SELECT
         NULL::VARCHAR AS field,
@@ -10,7 +10,7 @@ WITH said AS (
         NULL::VARCHAR AS value,
         NULL::DOUBLE AS place
     WHERE FALSE
-    {% if rows %}
+    {% if has_annotations %}
         UNION ALL
         SELECT
             'label' AS field,
@@ -18,9 +18,10 @@ WITH said AS (
             stored.ref_annotator AS annotator,
             code_names.name AS value,
             NULL AS place
-        FROM {{ rows }} AS stored
-        LEFT JOIN reference_words AS words ON stored.label_key = words.label_key
-        LEFT JOIN code_names ON code_names.code = if(stored.is_flagged, unanswerable_code(), words.code)
+        FROM {{ source('panel_annotations') }} AS stored
+        LEFT JOIN {{ source('reference_words') }} AS words ON stored.label_key = words.label_key
+        LEFT JOIN {{ source('code_names') }} AS code_names
+            ON code_names.code = if(stored.is_flagged, unanswerable_code(), words.code)
         -- An empty cell is no judgment, and nor is a label that the rubric ignores, which has no code.
         WHERE stored.label_key IS DISTINCT FROM words.label_key OR words.code IS NOT NULL OR stored.is_flagged
     {% endif %}
@@ -32,8 +33,8 @@ WITH said AS (
             stored.ref_annotator AS annotator,
             known.value,
             known.place
-        FROM {{ rows }} AS stored
-        LEFT JOIN field_values AS known
+        FROM {{ source('panel_annotations') }} AS stored
+        LEFT JOIN {{ source('field_values') }} AS known
             ON known.field = {{ key | literal }} AND known.spelling = stored.{{ ('ref_' ~ key) | identifier }}::VARCHAR
         WHERE stored.{{ ('ref_' ~ key) | identifier }} IS NOT NULL
     {% endfor %}
@@ -47,5 +48,5 @@ SELECT
     if(count(DISTINCT said.value) = 1, min(said.value), NULL) AS value,
     min(said.place) AS place
 FROM said
-INNER JOIN open_items ON said.item_id = open_items.item_id
+INNER JOIN {{ ref('open_items') }} AS open_items ON said.item_id = open_items.item_id
 GROUP BY said.field, said.item_id, open_items.unit, said.annotator

@@ -5,8 +5,8 @@ SELECT
     response_items.position AS item,
     fsum(stored.share * (stored.outcome IN ('correct', 'correct_abstention'))::INTEGER)
     / fsum(stored.share) AS response
-FROM {{ stored }} AS stored
-INNER JOIN respondents ON stored.object = respondents.object
-INNER JOIN response_items ON stored.item_id = response_items.item_id
+FROM {{ source('respondent_outcomes') }} AS stored
+INNER JOIN {{ source('respondents') }} AS respondents ON stored.object = respondents.object
+INNER JOIN {{ ref('response_items') }} AS response_items ON stored.item_id = response_items.item_id
 WHERE stored.outcome != 'missing'
 GROUP BY respondents.position, response_items.position

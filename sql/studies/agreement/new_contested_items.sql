@@ -7,7 +7,7 @@ WITH votes AS (
         value,
         count(*) AS n,
         string_agg(annotator, ', ' ORDER BY annotator) AS voters
-    FROM judged
+    FROM {{ ref('annotator_judgments') }}
     WHERE value IS NOT NULL
     GROUP BY field, item_id, value
 )
@@ -23,6 +23,6 @@ SELECT
     sum(n * (n - 1)) / (sum(n) * (sum(n) - 1)) AS percent_agreement,
     string_agg(format('{} ({})', value, voters), '; ' ORDER BY n DESC, value ASC) AS judgments
 FROM votes
-INNER JOIN open_items USING (item_id)
+INNER JOIN {{ ref('open_items') }} USING (item_id)
 GROUP BY field, item_id, split, unit, reference
 HAVING count(*) > 1

@@ -1,5 +1,5 @@
 -- Alpha and the share of agreeing pairs. Variances come from leaving out one unit at a time, and
--- `reach` leaves room for disagreements that the sample happened not to hold.
+-- `reach` allows for disagreements that the sample happened not to hold.
 -- Grain: field.
 WITH totals AS (
     SELECT
@@ -12,7 +12,7 @@ WITH totals AS (
         fsum(agreeing) / sum(n_items) AS percent_agreement,
         if(n_values > 1, 1 - ratio((n - 1) * fsum(observed), fsum(to_all)), NULL) AS alpha,
         1 - ratio(farthest * n * (n - 1), fsum(to_all)) AS worst_alpha
-    FROM disagreements
+    FROM {{ ref('disagreements') }}
     GROUP BY field, n, n_values, farthest
 ),
 
@@ -26,7 +26,7 @@ deleted AS (
             1
         ) - totals.alpha AS alpha_shift,
         ratio(totals.agreeing - own.agreeing, totals.n_items - own.n_items) - totals.percent_agreement AS share_shift
-    FROM disagreements AS own
+    FROM {{ ref('disagreements') }} AS own
     INNER JOIN totals USING (field)
 ),
 
@@ -47,7 +47,7 @@ given AS (
         count(DISTINCT annotator) AS n_annotators,
         count(value) AS n_judgments,
         count(*) - count(value) AS n_unreadable
-    FROM judged
+    FROM {{ ref('annotator_judgments') }}
     GROUP BY field
 )
 
@@ -72,6 +72,6 @@ SELECT
         WHEN totals.n_units = 1 THEN 'one unit gives no interval'
     END AS note
 FROM given
-INNER JOIN field_levels USING (field)
+INNER JOIN {{ source('field_levels') }} AS field_levels USING (field)
 LEFT JOIN totals USING (field)
 LEFT JOIN spreads USING (field)
