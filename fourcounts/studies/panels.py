@@ -32,7 +32,6 @@ def load_items(store: Store, reference: str) -> None:
     load_rubric(store.graph, store.rubric)
     load_references(store, version.batches, dedupe=version.has_duplicates)
     store.run("scoring/formulas")
-    store.graph.changed("reference_rows")
 
 
 def load_outcomes(store: Store, objects: Iterable[str]) -> None:

@@ -6,6 +6,6 @@ SELECT
     reference_rows.batch,
     code_names.name AS reference,
     coalesce(reference_rows.unit, reference_rows.item_id) AS unit
-FROM {{ source('reference_rows') }} AS reference_rows
+FROM {{ ref('reference_rows') }} AS reference_rows
 LEFT JOIN {{ source('code_names') }} AS code_names ON reference_rows.reference = code_names.code
 WHERE reference_rows.is_scored

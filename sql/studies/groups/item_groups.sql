@@ -8,7 +8,7 @@ WITH named AS (
             {{ most }} AS most,
             reference_rows.item_id,
             {{ column | identifier }} AS name
-        FROM {{ source('reference_rows') }} AS reference_rows
+        FROM {{ ref('reference_rows') }} AS reference_rows
         {% if is_declared %}INNER JOIN {{ source('panel_references') }} USING (object, line){% endif %}
         WHERE reference_rows.is_scored AND reference_rows.reference IS NOT NULL
         {{ 'UNION ALL' if not loop.last }}
