@@ -19,6 +19,13 @@ from fourcounts.warehouse.attaching import attach
 # The warehouse's tables that are assets of their own.
 TABLES = ("scorecard", "metrics", "confusion", "class_counts")
 
+_QUERIES = {
+    "counts": "SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in TABLES),
+    "cards": "FROM scorecard WHERE status = 'current'",
+    "leaders": "SELECT DISTINCT reference_version, split, leader FROM rankings",
+    "gates": "FROM gate_results WHERE status = 'current' ORDER BY gated_at",
+}
+
 
 def schema_of(table: str) -> dict[str, Any]:
     columns = [dg.TableColumn(c.name, c.type, c.about) for c in catalog.tables()[table].columns]
@@ -33,8 +40,7 @@ class Metadata:
 
     def of(self, asset: str, key: Key = WHOLE) -> dict[str, Any]:
         if asset in TABLES:
-            ((n_rows,),) = map(dict.values, self._rows(f"SELECT count(*) FROM {asset}"))
-            return schema_of(asset) | {"dagster/row_count": n_rows}
+            return schema_of(asset) | {"dagster/row_count": self._found["counts"][0][asset]}
         if describe := getattr(self, f"_of_{asset}", None):
             return dict(describe(key))
         return {"records": len(self._state.survey.records[asset])}
@@ -60,12 +66,11 @@ class Metadata:
         return headline.of_pair(card) if card else {}
 
     def _of_rankings(self, key: Key) -> dict[str, Any]:
-        query = "SELECT DISTINCT split, leader FROM rankings WHERE reference_version = ?"
-        return {f"{row['split']}_leader": row["leader"] for row in self._rows(query, key.reference)}
+        own = (row for row in self._found["leaders"] if row["reference_version"] == key.reference)
+        return {f"{row['split']}_leader": row["leader"] for row in own}
 
     def _of_gate_results(self, _: Key) -> dict[str, Any]:
-        found = self._rows("FROM gate_results WHERE status = 'current' ORDER BY gated_at")
-        return {"verdicts": {row["model_version"]: row["gate_verdict"] for row in found}}
+        return {"verdicts": {r["model_version"]: r["gate_verdict"] for r in self._found["gates"]}}
 
     def _of_warehouse(self, _: Key) -> dict[str, Any]:
         return {
@@ -89,12 +94,13 @@ class Metadata:
     @functools.cached_property
     def _cards(self) -> dict[tuple[str, str], Row]:
         """The current scorecard of each pair, on its most held-out split."""
-        found = self._rows("FROM scorecard WHERE status = 'current'")
-        found.sort(key=lambda card: SPLITS.index(card["split"]))
+        found = sorted(self._found["cards"], key=lambda card: SPLITS.index(card["split"]))
         return {(card["model_version"], card["reference_version"]): card for card in found}
 
-    def _rows(self, query: str, *parameters: object) -> list[Row]:
+    @functools.cached_property
+    def _found(self) -> dict[str, list[Row]]:
+        """The rows of each query. They are read together, as connecting is the slow part."""
         if not self._state.is_published:
-            return []
+            return {name: [] for name in _QUERIES}
         with attach(self._project) as con:
-            return rows(con, query, *parameters)
+            return {name: rows(con, query) for name, query in _QUERIES.items()}

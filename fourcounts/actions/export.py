@@ -57,7 +57,7 @@ def export(
 def _tables(con: Connection, names: Sequence[str]) -> dict[str, Table]:
     """As the file has them, since users' own columns are in no catalog."""
     found: dict[str, Table] = {}
-    for name, about, *column in con.execute(sql.render("export/columns")).fetchall():
+    for name, about, *column in con.execute(sql.render("export/warehouse_columns")).fetchall():
         found.setdefault(name, Table(name, about, False, [], [])).columns.append(Column(*column))
     for name in names:
         if name not in found:
@@ -70,17 +70,20 @@ def _write(con: Connection, tables: list[Table], form: str, path: Path, scratch:
     if form == "duckdb":
         with new_database(con, "standalone", path):
             for table in tables:
-                con.execute(_render("standalone", table))
+                con.execute(sql.render("statements/copy_to_standalone", target=table))
+            con.execute(
+                sql.render("statements/comment_on_tables", database="standalone", targets=tables)
+            )
     elif form == "xlsx":
-        sheets = {table.name: _render("cells", table, as_csv=False) for table in tables}
+        sheets = {table.name: _cells(table, as_csv=False) for table in tables}
         write_workbook(con, sheets, path, scratch)
     elif form == "csv":
-        cells = _render("cells", tables[0], as_csv=True)
+        cells = _cells(tables[0], as_csv=True)
         options = "FORMAT csv, HEADER, TIMESTAMPFORMAT '%Y-%m-%dT%H:%M:%S.%f'"
         con.execute(f"COPY ({cells}) TO {target} ({options})")
     else:
         con.execute(f"COPY (FROM {identifier(tables[0].name)}) TO {target} (FORMAT parquet)")
 
 
-def _render(name: str, table: Table, **context: object) -> str:
-    return sql.render(f"export/{name}", target=table, target_columns=table.columns, **context)
+def _cells(table: Table, *, as_csv: bool) -> str:
+    return sql.render("export/spreadsheet_cells", target=table, as_csv=as_csv)

@@ -17,7 +17,7 @@ from fourcounts.scoring import plan, results
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.objects import Objects
 from fourcounts.store.store import Store, locked, read_manifest
-from fourcounts.warehouse.build import build
+from fourcounts.warehouse.build import Warehouse
 
 _KEPT = ("looks", "seals")
 
@@ -73,6 +73,5 @@ def rescored(project: Project, model: ModelRef | None, question: Question) -> Co
         for name in ranked:
             standings.rank(store, question.reference, field, name)
         holdings.tables |= dict.fromkeys(standings.TABLES, ranked)
-        store.con.execute("ATTACH ':memory:' AS warehouse")
-        build(store, holdings)
+        Warehouse(store, holdings).make_all()
     return store.con

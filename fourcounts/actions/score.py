@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fourcounts.actions import inferred_rubric, notebook
+from fourcounts.actions import inferred_rubric
 from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
@@ -24,7 +24,7 @@ from fourcounts.store.manifest import Kind
 from fourcounts.store.store import Store, in_memory
 from fourcounts.validation import verdicts
 from fourcounts.warehouse import catalog
-from fourcounts.warehouse.build import build
+from fourcounts.warehouse.build import Warehouse
 from fourcounts.warehouse.publish import record_history
 
 if TYPE_CHECKING:
@@ -34,29 +34,35 @@ _UNSET = SourceSettings()
 
 
 class Scores:
-    """The warehouse's tables as Polars frames: `.scorecard`, `.metrics`, `.outcomes` and so on."""
+    """The warehouse's tables as Polars frames: `.scorecard`, `.metrics`, `.outcomes` and so on.
 
-    def __init__(self, con: Connection) -> None:
-        self._con = con
+    Each is made when it is first read.
+    """
+
+    def __init__(self, con: Connection, tables: Warehouse) -> None:
+        self._con, self._tables = con, tables
 
     def __getattr__(self, name: str) -> "pl.DataFrame":
         if name not in catalog.tables():
             raise AttributeError(f"No table `{name}`. There are: {', '.join(catalog.tables())}.")
+        self._tables.make(name)
         frame: pl.DataFrame = self._con.sql(f"FROM warehouse.main.{name}").pl()
         setattr(self, name, frame)
         return frame
 
     def _warehouse(self) -> Connection:
         """A connection on which the tables go by their bare names, as the printers expect."""
+        self._tables.make_all()
         for name in catalog.tables():  # a working table of the same name would be found first
             self._con.execute(f"DROP TABLE IF EXISTS temp.main.{name}")
-        self._con.execute("USE warehouse")
         return self._con
 
     def __dir__(self) -> list[str]:
         return list(catalog.tables())
 
     def _repr_html_(self) -> str:
+        from fourcounts.actions import notebook
+
         warnings = self.checks.filter(passed=False)["message"].to_list()
         return notebook.html(self.scorecard.rows(named=True), warnings)
 
@@ -104,9 +110,7 @@ def score_sources(sources: list[Source], rubric: Rubric | None) -> Scores:
             "references: no item that was predicted has a label. Nothing can be scored."
         )
     record_history(store.manifest)
-    store.con.execute("ATTACH ':memory:' AS warehouse")
-    build(store, holdings_of(checking))
-    return Scores(store.con)
+    return Scores(store.con, Warehouse(store, holdings_of(checking)))
 
 
 def _source(kind: Kind, name: object, origin: Any) -> Source:

@@ -22,6 +22,8 @@ Row = dict[str, Any]
 # For commands that write. With Python's own share, a run then stays under 3 GB.
 DEFAULT_MEMORY_LIMIT = "2GB"
 
+STORAGE_VERSION = "v1.0.0"  # the oldest, so that DuckDB 1.x can open the files
+
 
 def connect(spill: Path | None = None) -> Connection:
     """An in-memory database that downloads nothing, and spills to `spill`.
@@ -47,7 +49,7 @@ def connect(spill: Path | None = None) -> Connection:
 
 @contextlib.contextmanager
 def new_database(con: Connection, name: str, path: Path) -> Iterator[None]:
-    """Attaches a new file to fill, in the oldest storage format so that DuckDB 1.x can open it.
+    """Attaches a file to fill, which no one else reads yet. It is made if it is not there.
 
     It has no log, which would wait for the disk after each comment: a crash discards the file.
     """
@@ -55,7 +57,9 @@ def new_database(con: Connection, name: str, path: Path) -> Iterator[None]:
         built = path
         if "?" in str(path.resolve()):  # DuckDB cannot write there: it takes the rest for a query
             built = Path(stack.enter_context(tempfile.TemporaryDirectory()), name)
-        options = "TYPE duckdb, STORAGE_VERSION 'v1.0.0', RECOVERY_MODE 'no_wal_writes'"
+            if path.exists():
+                shutil.move(path, built)
+        options = f"TYPE duckdb, STORAGE_VERSION '{STORAGE_VERSION}', RECOVERY_MODE 'no_wal_writes'"
         con.execute(f"ATTACH {literal(str(built))} AS {name} ({options})")
         try:
             yield

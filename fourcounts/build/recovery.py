@@ -19,7 +19,7 @@ from fourcounts.store.objects import Objects
 from fourcounts.store.store import Store, read_manifest
 from fourcounts.warehouse import catalog, publish
 from fourcounts.warehouse.attaching import attach
-from fourcounts.warehouse.build import build
+from fourcounts.warehouse.build import Warehouse
 
 
 def open_checked(project: Project) -> Connection:
@@ -85,6 +85,6 @@ def _was_written_to(project: Project, manifest: Manifest) -> bool:
 def _in_memory(project: Project, manifest: Manifest) -> Connection:
     con = connect()
     store = Store(manifest, con, Objects(con, project.store / "objects", durable=False))
-    con.execute("ATTACH ':memory:' AS warehouse")
-    build(store, holdings_of(Build(STAGES, manifest, project)), str(project.store))
+    holdings = holdings_of(Build(STAGES, manifest, project))
+    Warehouse(store, holdings, str(project.store)).make_all_with_comments()
     return con

@@ -93,7 +93,7 @@ class Repair:
         for entry in manifest.history:
             name = entry.result.object
             if name and file_name(name, "scorecard") in self._damaged:
-                query = sql.render("warehouse/published_scorecard", entry=entry)
+                query = sql.render("warehouse/recovered_scorecard", entry=entry)
                 yield name, "scorecard", query if store.con.execute(query).fetchall() else None
         if publish.is_intact(manifest, project) and not publish.is_behind(manifest, project):
             for study in STUDIES:

@@ -40,7 +40,9 @@ def show(project: Project, model: str | None, choice: "Choice", form: str) -> No
         _show_leaderboard(selection, form)
     elif form in ("json", "csv"):
         order = "slice != '(all)', slice, slice_value, class != '(all)', class, metric"
-        print_rows(selection.read("selected", table="metrics", weighted=True, order=order), form)
+        print_rows(
+            selection.read("selected_rows", table="metrics", weighted=True, order=order), form
+        )
     else:
         from fourcounts.cli.views.layout import page_for
         from fourcounts.cli.views.scorecard import Scorecard
@@ -69,7 +71,9 @@ def failures(project: Project, model: str, choice: "Choice", limit: int | None, 
     selection = select(project, model, choice)
     whole = form in ("json", "csv")
     limit = (0 if whole else 20) if limit is None else limit
-    found = selection.read("selected", table="failures", order="rank", limit=limit and limit + 1)
+    found = selection.read(
+        "selected_rows", table="failures", order="rank", limit=limit and limit + 1
+    )
     columns = [column[0] for column in selection.con.description]
     if not whole:
         columns = ["rank", "item_id", "outcome", "reference", "predicted"]
@@ -97,7 +101,7 @@ def status(project: Project, form: str) -> None:
     from fourcounts.warehouse.staleness import stale_tables
 
     con = open_warehouse(project)
-    found = rows(con, sql.render("reading/status"))
+    found = rows(con, sql.render("reading/model_status"))
     columns = [column[0] for column in con.description]
     if form == "table":
         columns = [c for c in columns if c not in ("rubric_version", "frozen")]
@@ -107,7 +111,7 @@ def status(project: Project, form: str) -> None:
     say(f"Rubric version {rubric['rubric_version']} is {state}.")
     for row in rows(con, "FROM reference_versions WHERE n_held_back > 0 ORDER BY ordinal"):
         say(held_back(row["reference_version"], row["n_held_back"]))
-    for row in rows(con, sql.render("reading/deleted_files")):
+    for row in rows(con, sql.render("reading/deleted_paths")):
         paths = listing(row["paths"], 3)
         say(f"The {row['kind']} `{row['name']}` keep the rows of the deleted {paths}.")
     for version, tables in stale_tables(con).items():
@@ -200,7 +204,7 @@ def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
             f"`{model}` has no scorecard on {chosen.reference} under the rubric in force. Run "
             "`fourcounts run`, and put right what it reports. `history` has its earlier figures."
         )
-    if any(card["status"] == "stale" for card in chosen.read("selected", table="scorecard")):
+    if any(card["status"] == "stale" for card in chosen.read("selected_rows", table="scorecard")):
         warn(
             f"`{model}` is stale on {chosen.reference}: a newer input is refused or not scored. "
             "See `fourcounts status`."

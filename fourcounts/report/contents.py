@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fourcounts import sql
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
+from fourcounts.base.graph import Graph
 from fourcounts.base.metrics import HEADLINE, OUTCOMES
 from fourcounts.base.text import column_key, suggestion
 from fourcounts.report import queue
@@ -30,7 +30,7 @@ def _lists() -> dict[str, list[Row]]:
 
 @dataclass
 class Card:
-    row: Row  # of sql/report/cards.sql
+    row: Row  # of sql/report/report_cards.sql
     lists: dict[str, list[Row]] = field(default_factory=_lists)  # by the name of their query
 
     @property
@@ -74,11 +74,20 @@ class Contents:
 
 
 def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Contents:
-    def query(name: str, **context: Any) -> list[Row]:
-        return rows(con, sql.render(f"report/{name}", **context))
-
     (rubric,) = rows(con, "FROM rubric")
-    found = query("cards", names=models, most=MOST_PANELS, positive=rubric["positive"] or "(all)")
+    graph = Graph(con)
+    graph.share(positive=rubric["positive"] or "(all)")
+    graph.define("report/report_cards", names=models)
+    graph.define("report/report_panels", most=MOST_PANELS)
+    graph.define("report/report_cells", most=MOST_ROWS)
+
+    def query(name: str, **context: Any) -> list[Row]:
+        if name == "cells":  # which the items read too
+            return rows(con, f"FROM {graph.relation('report_cells')}")
+        return rows(con, graph.select(f"report/report_{name}", **context))
+
+    order = "scope, is_leader DESC, rank NULLS LAST, model_version"
+    found = rows(con, f"FROM {graph.relation('report_cards')} ORDER BY {order}")
     cards = {row["card"]: Card(row) for row in found}
     known = {card.name for card in cards.values()}
     for name in set(models) - known:
@@ -98,7 +107,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         "groups": ("metrics", {"most": MOST_ROWS}),
         "batches": ("metrics", {}),
         "revisions": ("history", {}),
-        "cells": ("confusion", {"most": MOST_ROWS}),
+        "cells": ("confusion", {}),
         "mistakes": ("confusion", {"most": MOST_CASES}),
         "items": (
             "confusion",

@@ -1,12 +1,13 @@
 """Fills the attached database `warehouse` from the store."""
 
+import functools
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from fourcounts import sql
 from fourcounts.base.database import Row
 from fourcounts.base.metrics import OUTCOMES
-from fourcounts.scoring.results import TABLES
 from fourcounts.store.fingerprints import code
 from fourcounts.store.store import Store
 from fourcounts.warehouse import catalog, hiding, records
@@ -30,108 +31,155 @@ _PART_COLUMNS = {
     **dict.fromkeys(("kind", "owner", "name", "object", "path"), "VARCHAR"),
     "revision": "INTEGER",
 }
+_IMPACT_COLUMNS = dict.fromkeys(
+    ("object", "model_version", "from_version", "to_version", "rubric_version", "status"), "VARCHAR"
+)
+_PINNED_COLUMNS = {"model_version": "VARCHAR", "revision": "BIGINT"}
+
+Scans = dict[str, str | None]  # by the name of the source; None where there is no object
 
 
-def build(store: Store, holdings: Holdings, location: str = "") -> None:
-    """`location` is the store's path, which readers compare to tell that the folder has moved."""
-    manifest = store.manifest
-    results, parts = records.results(manifest, holdings), records.parts(manifest)
-    _load(store, "result_rows", _RESULT_COLUMNS, results)
-    _load(store, "part_rows", _PART_COLUMNS, parts)
-    store.con.execute("USE warehouse")
-    store.run("warehouse/internal", location=location, name=code())
+class Warehouse:
+    """Makes each table when it is first asked for, after those that it reads.
 
-    for name, rows in records.tables(manifest, holdings).items():
-        _load(store, "record_rows", {c.name: c.type for c in catalog.tables()[name].columns}, rows)
-        _create(store, name, "SELECT * FROM record_rows")
-    for name in (table for table in TABLES if table != "outcomes"):
-        query = _query(store, "results", results, name, versions="result_rows")
-        if name == "scorecard" and query:
-            query = _query(store, "scorecard", results, "metrics", query=query)
-        _create(store, name, query)
-    for name, objects in holdings.tables.items():
-        _create(store, name, _with_status(store, name, objects))
-    pinned = {"model_version": "VARCHAR", "revision": "BIGINT"}
-    _load(store, "pinned_rows", pinned, records.pinned(manifest))
-    _create(store, "thresholds", sql.render("warehouse/thresholds"))
-    history = records.history(manifest)
-    _load(store, "history_rows", _HISTORY_COLUMNS, history)
-    _create(
-        store, "history", _query(store, "results", history, "scorecard", versions="history_rows")
-    )
-    _create_impacts(store, holdings)
-    _create_views(store, results, parts)
-    _create(store, "items_to_predict", sql.render("warehouse/items_to_predict"))
+    `location` is the store's path, which readers compare to tell that the folder has moved.
+    `is_blank` says that the database is attached already, with the empty tables of `blank.py`.
+    Otherwise a new one is made in memory.
+    """
+
+    def __init__(
+        self, store: Store, holdings: Holdings, location: str = "", *, is_blank: bool = False
+    ) -> None:
+        self._store, self._holdings, self._is_blank = store, holdings, is_blank
+        self._results = records.results(store.manifest, holdings)
+        self._parts = records.parts(store.manifest)
+        self._made: dict[str, Table] = {}
+        self._load("result_rows", _RESULT_COLUMNS, self._results)
+        self._load("part_rows", _PART_COLUMNS, self._parts)
+        if not is_blank:
+            store.con.execute("ATTACH ':memory:' AS warehouse")
+        store.con.execute("USE warehouse")
+        store.run("statements/create_internal", location=location, name=code())
+
+    def make_all(self) -> list[Table]:
+        return [self.make(name) for name in catalog.tables()]
+
+    def make_all_with_comments(self) -> None:
+        bare = [table for table in self.make_all() if table.is_view or not self._is_blank]
+        self._store.run("statements/comment_on_tables", database="warehouse", targets=bare)
+
+    def make(self, name: str) -> Table:
+        """Returns the table as it was made: a view also has users' own columns."""
+        if name not in self._made:
+            self._made[name] = self._make(catalog.tables()[name])
+        return self._made[name]
+
+    def _make(self, table: Table) -> Table:
+        if table.is_view:
+            return self._view(table)
+        if table.name in self._records:
+            rows = self._records[table.name]
+            if rows:
+                self._load("record_rows", {c.name: c.type for c in table.columns}, rows)
+            return self._fill(table, "SELECT * FROM record_rows" if rows else None)
+        if table.name in self._holdings.tables:
+            return self._fill(table, self._with_status(table))
+        return self._results_table(table)
+
+    def _results_table(self, table: Table) -> Table:
+        manifest, results = self._store.manifest, self._results
+        match table.name:
+            case "scorecard":
+                scans = self._scan(results, "scorecard", "stored_results")
+                return self._from_file(table, scans | self._scan(results, "metrics"))
+            case "history":
+                rows = records.history(manifest)
+                self._load("history_rows", _HISTORY_COLUMNS, rows)
+                return self._from_file(table, self._scan(rows, "scorecard", "stored_results"))
+            case "thresholds":
+                if not any(result["objective"] for result in results):
+                    return self._fill(table, None)
+                self._load("pinned_rows", _PINNED_COLUMNS, records.pinned(manifest))
+                return self._from_file(table, {})
+            case "reference_impact":
+                if rows := records.impacts(manifest, self._holdings):
+                    self._load("impact_rows", _IMPACT_COLUMNS, rows)
+                return self._from_file(table, self._scan(rows, table.name))
+        return self._from_file(table, self._scan(results, table.name, "stored_results"), "results")
+
+    def _view(self, table: Table) -> Table:
+        store, results = self._store, self._results
+        match table.name:
+            case "outcomes":
+                joined = [{"object": name} for row in results for name in row["reference_objects"]]
+                scans = self._scan(joined, "references")
+                table = self._with_extras(table, scans, "references")
+                return self._from_file(table, scans | self._scan(results, "outcomes"))
+            case "failures":
+                table = replace(table, columns=[*table.columns, *_extras(self.make("outcomes"))])
+                excludes = store.rubric.missing == "exclude"
+                return self._from_file(table, {}, outcomes=OUTCOMES, exclude_missing=excludes)
+            case "unit_scores":
+                return self._from_file(table, self._scan(results, "outcomes"), outcomes=OUTCOMES)
+            case "reference_items" | "predictions":
+                kind = "predictions" if table.name == "predictions" else "references"
+                scans = self._scan([part for part in self._parts if part["kind"] == kind], kind)
+                table = self._with_extras(table, scans, kind)
+                hide = hiding.of_predictions if kind == "predictions" else hiding.of_references
+                hidden = hide(store, [column.name for column in _extras(table)])
+                scores_test = store.manifest.in_force.scores_test
+                return self._from_file(table, scans, hidden=hidden, scores_test=scores_test)
+        return self._from_file(table, {})
+
+    @functools.cached_property
+    def _records(self) -> dict[str, list[Row]]:
+        return records.tables(self._store.manifest, self._holdings)
+
+    def _with_status(self, table: Table) -> str | None:
+        objects, scan = self._holdings.tables[table.name], self._store.objects.scan
+        queries = [
+            f"SELECT *, '{status(is_current)}' AS status FROM {scan(names, table.name)}"
+            for is_current in (True, False)
+            if (names := [name for name in objects if objects[name] == is_current])
+        ]
+        if not queries:
+            return None
+        # What an earlier release stored may lack a column.
+        absent = ", ".join(f"NULL AS {sql.identifier(c.name)}" for c in table.columns)
+        return sql.union(*queries, f"SELECT {absent} LIMIT 0")
+
+    def _with_extras(self, table: Table, scans: Scans, kind: str) -> Table:
+        """Adds the columns that a user's files have beyond the contract's."""
+        (scan,) = scans.values()
+        found = self._store.con.execute(f"DESCRIBE {scan}").fetchall() if scan else []
+        about = f"A column of the {kind} file, as text."
+        extras = [Column(n, "VARCHAR", about) for n, *_ in found if n.startswith(("ref_", "pred_"))]
+        return replace(table, columns=[*table.columns, *extras])
+
+    def _scan(self, rows: list[Row], table: str, source: str | None = None) -> Scans:
+        scan = self._store.objects.scan((row["object"] for row in rows), table) if rows else None
+        return {source or f"stored_{table}": scan}
+
+    def _load(self, name: str, columns: dict[str, str], rows: Iterable[Row]) -> None:
+        self._store.graph.load(name, columns, [[row[column] for column in columns] for row in rows])
+
+    def _from_file(self, table: Table, scans: Scans, file: str = "", /, **variables: Any) -> Table:
+        """Fills it from `sql/warehouse/published_<file>.sql`, unless there is nothing stored."""
+        if not all(scans.values()):
+            return self._fill(table, None)
+        model = sql.model(f"warehouse/published_{file or table.name}", **variables)
+        for name in sorted(model.sources & catalog.tables().keys()):
+            self.make(name)
+        return self._fill(table, model.text, scans)
+
+    def _fill(self, table: Table, query: str | None, scans: Scans | None = None) -> Table:
+        run = self._store.run
+        if not table.is_view and not self._is_blank:
+            run("statements/create_tables", targets=[table])
+        if table.is_view or query:
+            run("statements/fill_table", target=table, query=query, stored_scans=scans or {})
+        return table
 
 
-def _with_status(store: Store, table: str, objects: dict[str, bool]) -> str | None:
-    queries = [
-        f"SELECT *, '{status(is_current)}' AS status FROM {store.objects.scan(names, table)}"
-        for is_current in (True, False)
-        if (names := [name for name in objects if objects[name] == is_current])
-    ]
-    if not queries:
-        return None
-    # What an earlier release stored may lack a column.
-    absent = ", ".join(f"NULL AS {sql.identifier(c.name)}" for c in catalog.tables()[table].columns)
-    return sql.union(*queries, f"SELECT {absent} LIMIT 0")
-
-
-def _create_impacts(store: Store, holdings: Holdings) -> None:
-    impacts = records.impacts(store.manifest, holdings)
-    names = ("object", "model_version", "from_version", "to_version", "rubric_version", "status")
-    _load(store, "impact_rows", dict.fromkeys(names, "VARCHAR"), impacts)
-    _create(
-        store, "reference_impact", _query(store, "reference_impact", impacts, "reference_impact")
-    )
-
-
-def _create_views(store: Store, results: list[Row], parts: list[Row]) -> None:
-    joined = [name for result in results for name in result["reference_objects"]]
-    shared: dict[str, Any] = {
-        "outcomes": OUTCOMES,
-        "references": store.objects.scan(joined, "references") if joined else None,
-        "exclude_missing": store.rubric.missing == "exclude",
-    }
-    extras = _extras(store, joined, "references")
-    _create(store, "outcomes", _query(store, "outcomes", results, "outcomes", **shared), extras)
-    _create(store, "failures", sql.render("warehouse/failures", **shared), extras)
-    _create(store, "unit_scores", _query(store, "unit_scores", results, "outcomes", **shared))
-    scores_test = store.manifest.in_force.scores_test
-    for name, kind, hide in (
-        ("reference_items", "references", hiding.of_references),
-        ("predictions", "predictions", hiding.of_predictions),
-    ):
-        own = [part for part in parts if part["kind"] == kind]
-        extras = _extras(store, [part["object"] for part in own], kind)
-        hidden = hide(store, [column.name for column in extras])
-        query = _query(store, name, own, kind, scores_test=scores_test, hidden=hidden)
-        _create(store, name, query, extras)
-
-
-def _query(store: Store, name: str, rows: list[Row], table: str, /, **context: Any) -> str | None:
-    """`sql/warehouse/<name>.sql` over the rows' stored objects, if there are any."""
-    if not rows:
-        return None
-    stored = store.objects.scan((row["object"] for row in rows), table)
-    return sql.render(f"warehouse/{name}", stored=stored, **context)
-
-
-def _extras(store: Store, objects: list[str], kind: str) -> list[Column]:
-    """The columns that a user's files have beyond the contract's."""
-    if not objects:
-        return []
-    found = store.con.execute(f"DESCRIBE {store.objects.scan(objects, kind)}").fetchall()
-    about = f"A column of the {kind} file, as text."
-    return [Column(n, "VARCHAR", about) for n, *_ in found if n.startswith(("ref_", "pred_"))]
-
-
-def _load(store: Store, name: str, columns: dict[str, str], rows: Iterable[Row]) -> None:
-    store.graph.load(name, columns, [[row[column] for column in columns] for row in rows])
-
-
-def _create(store: Store, name: str, query: str | None, extras: Iterable[Column] = ()) -> None:
-    table: Table = catalog.tables()[name]
-    store.run(
-        "warehouse/create", target=table, target_columns=[*table.columns, *extras], query=query
-    )
+def _extras(table: Table) -> list[Column]:
+    return table.columns[len(catalog.tables()[table.name].columns) :]

@@ -36,5 +36,5 @@ def of_predictions(store: Store, extras: Sequence[str]) -> list[str]:
         return []
     if not (tested := held_back.ids_in_test(store.objects, manifest, or_unknown=True)):
         return []
-    store.run("warehouse/held_back", tested=tested)
+    store.run("statements/create_held_back", tested=tested)
     return hidden

@@ -7,7 +7,8 @@ from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import HistoryEntry, Manifest, Publication, Verdict, now
 from fourcounts.store.objects import file_name
 from fourcounts.store.store import Store, back_up_manifest, clear_leftovers
-from fourcounts.warehouse.build import build
+from fourcounts.warehouse import blank
+from fourcounts.warehouse.build import Warehouse
 from fourcounts.warehouse.holdings import Holdings
 
 
@@ -28,10 +29,11 @@ def publish(store: Store, project: Project, holdings: Holdings) -> None:
     record_history(manifest)
     store.commit()
     with replacing(project.warehouse) as temporary:
+        blank.write(store.con, temporary)
         with new_database(store.con, "warehouse", temporary):
             # Several tables and views read each object, and none is rewritten meanwhile.
             store.con.execute("SET parquet_metadata_cache = true")
-            build(store, holdings, str(project.store))
+            Warehouse(store, holdings, str(project.store), is_blank=True).make_all_with_comments()
             store.con.execute("RESET parquet_metadata_cache")
         # A client that wrote to the old file may have left a log, which the new one must not get.
         project.warehouse_log.unlink(missing_ok=True)

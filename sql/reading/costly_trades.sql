@@ -3,7 +3,7 @@
 SELECT DISTINCT
     model_version,
     baseline_version
-FROM comparisons
+FROM {{ source('comparisons') }}
 WHERE
     reference_version = {{ reference | literal }} AND split = {{ split | literal }}
     AND weighting = {{ weighting | literal }} AND trade_severity = 'high'

@@ -2,7 +2,7 @@
 -- Grain: one row, or none.
 WITH newest AS (
     SELECT rubric_sha256
-    FROM history
+    FROM {{ source('history') }}
     WHERE model_version = {{ model | literal }} AND reference_version = {{ reference | literal }}
     ORDER BY publication DESC
     LIMIT 1
@@ -10,4 +10,4 @@ WITH newest AS (
 
 SELECT newest.rubric_sha256
 FROM newest
-INNER JOIN rubric ON newest.rubric_sha256 != rubric.sha256
+INNER JOIN {{ source('rubric') }} ON newest.rubric_sha256 != rubric.sha256

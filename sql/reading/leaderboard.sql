@@ -2,7 +2,7 @@
 -- is stale has no rank, and one that was scored under a rubric that meant something else has no row.
 -- Grain: model_version.
 WITH ranks AS (
-    SELECT * FROM rankings
+    SELECT * FROM {{ source('rankings') }}
     WHERE
         reference_version = {{ reference | literal }} AND split = {{ split | literal }}
         AND weighting = {{ weighting | literal }}
@@ -18,10 +18,10 @@ ranked AS (
 ),
 
 outdated AS (
-    SELECT model_version FROM history
+    SELECT model_version FROM {{ source('history') }}
     WHERE reference_version = {{ reference | literal }}
     GROUP BY model_version
-    HAVING arg_max(rubric_sha256, publication) != (SELECT rubric.sha256 FROM rubric)
+    HAVING arg_max(rubric_sha256, publication) != (SELECT rubric.sha256 FROM {{ source('rubric') }})
 ),
 
 figures AS (
@@ -36,7 +36,7 @@ figures AS (
         any_value(metrics.status) AS status,
         any_value(ranked.ranked_by) AS ranked_by,
         any_value(ranked.status) AS ranking_status
-    FROM metrics
+    FROM {{ source('metrics') }}
     -- A bucket may have the name of its only label, and then the same figures.
     INNER JOIN ranked ON metrics.class = ranked.class AND metrics.metric IN (ranked.metric, 'bucket_' || ranked.metric)
     WHERE
@@ -60,11 +60,12 @@ SELECT
     scorecard.n_scored,
     ranks.is_complete
 FROM figures
-INNER JOIN scorecard
+INNER JOIN {{ source('scorecard') }}
     ON
         figures.model_version = scorecard.model_version AND scorecard.reference_version = {{ reference | literal }}
         AND scorecard.split = {{ split | literal }}
-LEFT JOIN revisions ON scorecard.model_version = revisions.model_version AND scorecard.revision = revisions.revision
+LEFT JOIN {{ source('revisions') }}
+    ON scorecard.model_version = revisions.model_version AND scorecard.revision = revisions.revision
 LEFT JOIN ranks ON figures.model_version = ranks.model_version AND ranks.metric = ranks.ranked_by
 WHERE figures.model_version NOT IN (SELECT outdated.model_version FROM outdated)
 ORDER BY is_leader DESC, ranks.rank ASC NULLS LAST, figures.model_version ASC

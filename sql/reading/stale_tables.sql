@@ -4,7 +4,7 @@
     SELECT DISTINCT
         {{ name | literal }} AS name,
         {{ column | identifier }} AS reference_version
-    FROM {{ name | identifier }}
+    FROM {{ source(name) | identifier }}
     WHERE status = 'stale'
     {% if not loop.last %}UNION ALL{% endif %}
 {% endfor %}

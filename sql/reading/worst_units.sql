@@ -3,7 +3,7 @@
 SELECT
     *,
     cost / nullif(sum(cost) OVER (), 0) AS share_of_cost
-FROM unit_scores
+FROM {{ source('unit_scores') }}
 WHERE
     model_version = {{ model | literal }}
     AND reference_version = {{ reference | literal }}

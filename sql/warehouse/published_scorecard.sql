@@ -1,13 +1,12 @@
--- A stored scorecard, taken back out of the history of the attached warehouse `last`.
--- Grain: split.
+-- Each scorecard, with the number of items that its figures rest on.
+-- Grain: model_version, reference_version, split.
 SELECT
-    * EXCLUDE (
-        model_version, reference_version, rubric_version, revision, earlier_freezes, test_looks,
-        n_unmatched, frozen, status, rubric_sha256, references_sha256, predictions_sha256,
-        publication, scored_at
-    )
-FROM last.history
-WHERE
-    publication = {{ entry.publication }}
-    AND model_version = {{ entry.result.model | literal }}
-    AND reference_version = {{ entry.result.reference | literal }}
+    cards.*,
+    versions.* EXCLUDE (object, threshold),
+    coalesce(stored.n_items, 0) AS n_scored
+FROM {{ source('stored_results') }} AS cards
+INNER JOIN {{ source('result_rows') }} AS versions ON cards.object = versions.object
+LEFT JOIN {{ source('stored_metrics') }} AS stored
+    ON
+        cards.object = stored.object AND cards.split = stored.split
+        AND stored.metric = 'strict_accuracy' AND stored.weighting = 'none' AND stored.slice = '(all)'

@@ -2,8 +2,10 @@
 
 import pytest
 
+from fourcounts import score
 from fourcounts.studies.registry import STUDIES
 from fourcounts.warehouse import catalog
+from tests.support import alike, pets
 
 K = "model_version reference_version rubric_version split"
 CELL = f"{K} weighting slice slice_value"
@@ -90,3 +92,28 @@ def test_views_follow_a_moved_folder_and_a_damaged_file_is_rebuilt(housing, tmp_
     assert str(moved.root) in view["sql"]
     moved.warehouse.write_bytes(b"not a database")
     assert moved.json("query", statement) == housing.query(statement)
+
+
+def test_a_warehouse_is_the_same_whether_or_not_its_blank_was_cached(folder, empty_cache):
+    columns = f"SELECT column_name, data_type, comment FROM duckdb_columns() WHERE {PUBLIC}"
+    pets(folder, old="ccdc").cli("run")
+    first = folder.query(columns)
+    assert len(list(empty_cache.glob("warehouse-*"))) == 1
+    pets(folder, new="ccdd").cli("run")
+    assert folder.query(columns) == first
+    assert len(folder.query("FROM scorecard")) == 2
+
+
+def test_scores_make_a_table_when_it_is_read_and_after_those_that_it_reads(folder):
+    pets(folder, old="ccdc")
+    files = folder.root / "references/v1.csv", folder.root / "predictions/old.csv"
+    forwards, backwards = score(*files), score(*files)
+    made = "SHOW TABLES FROM warehouse.main"
+    assert forwards.failures["item_id"].to_list() == ["3"]
+    assert set(forwards._con.execute(made).fetchall()) == {("failures",), ("outcomes",)}
+    for name in reversed(catalog.tables()):
+        getattr(backwards, name)
+    for name in catalog.tables():
+        one, other = (getattr(s, name).rows(named=True) for s in (forwards, backwards))
+        times = ("first_seen_at", "scored_at")
+        assert alike(one, times) == alike(other, times)

@@ -17,7 +17,9 @@ _REMARKS = {
 
 
 def print_capabilities(selection: Selection, page: Page) -> None:
-    found = selection.read("selected", table="capability_results", order="capability, test_type")
+    found = selection.read(
+        "selected_rows", table="capability_results", order="capability, test_type"
+    )
     cells = {(r["capability"], r["test_type"]): r for r in found}
     if not cells:
         return

@@ -122,7 +122,7 @@ def _line(row: Row, first: Row, metric: str, others: list[str]) -> list[Cell]:
 
 
 def _weights(page: Page, selection: Selection) -> None:
-    orders = [order for order in selection.read("orders") if order["firsts"]]
+    orders = [order for order in selection.read("model_orders") if order["firsts"]]
     if len({tuple(order["firsts"]) for order in orders}) > 1:
         firsts = "; ".join(f"{listing(o['firsts'], 3)} under {o['weighting']}" for o in orders)
         page.note(f"The order depends on the weights. First is {firsts}.", "bold")

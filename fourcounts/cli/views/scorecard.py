@@ -42,13 +42,13 @@ def workload(card: Row) -> str:
 class Scorecard:
     def __init__(self, selection: Selection, page: Page) -> None:
         self._selection, self._page = selection, page
-        (self._card,) = selection.read("selected", table="scorecard")
+        (self._card,) = selection.read("selected_rows", table="scorecard")
         (self._rubric,) = rows(selection.con, "FROM rubric")
         self._labels = rows(selection.con, "FROM rubric_labels ORDER BY ordinal")
         self._has_buckets = any(label["bucket"] for label in self._labels)
         self._metrics = {
             (row["slice"], row["slice_value"], row["metric"], row["class"]): row
-            for row in selection.read("selected", table="metrics", weighted=True)
+            for row in selection.read("selected_rows", table="metrics", weighted=True)
         }
         self._shows_weak = False
 
@@ -117,7 +117,7 @@ class Scorecard:
             page.note(f"{items} in {count(card['n_units'], 'unit')}; 95% intervals by {unit}")
         else:
             page.note(f"{items}; 95% intervals take each item as independent")
-        for rule in self._selection.read("rule"):
+        for rule in self._selection.read("threshold_rule"):
             page.note(rule_sentence(rule))
         if card["n_repeated"]:
             page.note(
@@ -288,7 +288,7 @@ class Scorecard:
             page.note(f"No expected cost: {self._get('expected_cost')['note']}.", LOUD)
         else:
             page.note("The rubric has no `costs`, so mistakes are counted but not priced.", QUIET)
-        mistakes = self._selection.read("mistakes", most=MOST_CASES, outcomes=OUTCOMES)
+        mistakes = self._selection.read("kinds_of_mistake", most=MOST_CASES, outcomes=OUTCOMES)
         if not mistakes:
             page.note("No mistakes.")
             return

@@ -1,5 +1,0 @@
--- The thresholds of the selected model, if it has any.
--- Grain: one row, or none.
-SELECT *
-FROM thresholds
-WHERE model_version = {{ model | literal }} AND reference_version = {{ reference | literal }}

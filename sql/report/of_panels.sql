@@ -1,8 +1,0 @@
--- The rows of a table that belong to a panel, under the headline weighting.
--- Grain: card, and the rest of the table's own.
-SELECT
-    panels.card,
-    own.*
-FROM {{ table | identifier }} AS own
-INNER JOIN panels USING (model_version, reference_version, split, weighting)
-ORDER BY panels.card, own.{{ order | identifier }}

@@ -1,3 +1,0 @@
--- The items whose other columns the view `predictions` hides. Their ids are no secret.
--- Grain: plain_item_id.
-CREATE TABLE internal.held_back AS {{ tested }}

@@ -1,9 +1,0 @@
--- Every scored item, beside the other columns of its reference row.
--- Grain: model_version, reference_version, item_id.
-SELECT
-    results.* EXCLUDE (object),
-    stored.* EXCLUDE (object),
-    refs.* EXCLUDE (object, item_id, split)
-FROM {{ stored }} AS stored
-INNER JOIN internal.results AS results ON stored.object = results.object
-INNER JOIN {{ references }} AS refs ON stored.reference_object = refs.object AND stored.reference_line = refs.line
