@@ -33,13 +33,15 @@ def gate(
         models = [model.name for model in (candidate, baseline) if model and model.is_newest]
         changed = [] if _take_up_gates(project, manifest) else ["the rubric or its lock"]
         changed += _changed_files(manifest, sources, models, question.reference, wants_latest)
-        copy, gone = copy_of(project, manifest), files.deleted(manifest, sources)
-        changed += _dropped_shards(project, manifest, gone, models)
+        gone = set(files.deleted(manifest, sources))
+        left = {key: file for key, file in manifest.files.items() if key not in gone}
+        copy, after = copy_of(project, manifest), manifest.model_copy(update={"files": left})
+        changed += _dropped_shards(project, after, models) if gone else []
         doubts = [f"stale: {listing(changed, 3)} changed since the last `fourcounts run`"]
         doubts = doubts if changed else []
         if wants_latest and (default := references.default(manifest)) != question.reference:
             doubts.append(f"stale: the newer references {default} are refused or unchecked")
-        run = gates.judge(copy, candidate, baseline, question, doubts, gone)
+        run = gates.judge(copy, candidate, baseline, question, doubts, after)
         keep_looks(copy, store)
         verdict_log.record(manifest, run)
     return run
@@ -83,13 +85,10 @@ def _unmet(runs: Sequence[GateRun]) -> str | None:
     return next((f"It passed its last gate, but failed another: {r.scope}." for r in failed), None)
 
 
-def _dropped_shards(
-    project: Project, manifest: Manifest, gone: Sequence[str], models: Sequence[str]
-) -> Iterator[str]:
-    """The files that were just deleted, and whose rows the next run will not keep."""
-    left = {key: file for key, file in manifest.files.items() if key not in gone}
-    after, sources = manifest.model_copy(update={"files": left}), plan.entrants(manifest)
-    for name in sorted({sources[model] for model in models if gone and model in sources}):
+def _dropped_shards(project: Project, after: Manifest, models: Sequence[str]) -> Iterator[str]:
+    """The deleted files whose rows the next run will not keep. `after` no longer lists them."""
+    sources = plan.entrants(after)
+    for name in sorted({sources[model] for model in models if model in sources}):
         if retained := retention.retained(after, "predictions", name):
             kept = revisions.kept_shards(copy_of(project, after), name)
             yield from (f"{p.path} (deleted)" for key, p in retained.items() if key not in kept)

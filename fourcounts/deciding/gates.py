@@ -1,7 +1,7 @@
 """Judges a candidate by the rubric's release rules. What is not shown to pass does not pass."""
 
 import functools
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -34,11 +34,11 @@ def judge(
     baseline: ModelRef | None,
     question: Question,
     doubts: Sequence[str] = (),
-    just_deleted: Collection[str] = (),
+    after: Manifest | None = None,
 ) -> GateRun:
     """`doubts` are reasons, known to the caller, why the figures may be out of date.
 
-    `just_deleted` has the keys of the files that have gone since the last run.
+    `after` is the manifest without the files that have gone since the last run.
     """
     manifest, gates = store.manifest, store.rubric.gates
     blockers = [*doubts, *_blockers(manifest, candidate, baseline, question.reference)]
@@ -61,10 +61,7 @@ def judge(
     lines = lines or [
         rules.new_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}
     ]
-    left = {key: file for key, file in manifest.files.items() if key not in just_deleted}
-    deleted = _deleted_files(
-        manifest.model_copy(update={"files": left}), candidate, baseline, question.reference
-    )
+    deleted = _deleted_files(after or manifest, candidate, baseline, question.reference)
     for line in lines:
         if blockers and line["verdict"] == "pass":
             line["verdict"] = "inconclusive"
