@@ -71,10 +71,8 @@ def _costly_trades(store: Store, holdings: Holdings) -> Iterator[Alert]:
     name = manifest.standings.get(latest or "", "")
     if not holdings.tables["comparisons"].get(name):
         return
-    stored = store.objects.scan([name], "comparisons")
-    found = store.run(
-        "deciding/costly_trades", stored=stored, weighting=store.rubric.headline_weighting
-    )
+    store.graph.provide("stored_comparisons", store.objects.scan([name], "comparisons"))
+    found = store.run("deciding/ranking/held_out_trades", weighting=store.rubric.headline_weighting)
     for model, revision, baseline in found.fetchall():
         if model in plan.entrants(manifest):
             text = (

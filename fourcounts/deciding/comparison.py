@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from fourcounts import sql
 from fourcounts.base import figures
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row, rows
@@ -55,19 +54,13 @@ def compare(
             results.note_look(store, job)
 
     cell = (name, _slice_value(store, name, group[1])) if name and group else (ALL, ALL)
-    weightings = list(store.rubric.all_weightings)
-    store.run(
-        "deciding/compared",
-        column=f"slice_{store.rubric.all_slices.index(name)}" if name else None,
-        value=cell[1],
-        headline_position=weightings.index(question.weighting),
-    )
-    everywhere = rows(store.con, sql.render("deciding/differences", name=cell[0], value=cell[1]))
+    tipping.compare_items(store, question.weighting, cell if name else None)
+    everywhere = _read(store, "slice_differences", name=cell[0], value=cell[1])
     differences = [row for row in everywhere if row["weighting"] == question.weighting]
-    ((n_items, n_units, n_excluded),) = store.run("deciding/sizes").fetchall()
+    ((n_items, n_units, n_excluded),) = store.run("deciding/comparing/comparison_size").fetchall()
     if not n_items:
         raise InputError(f"`{baseline}` or `{candidate}` is missing every item that was asked for.")
-    transitions = rows(store.con, sql.render("deciding/transitions"))
+    transitions = _read(store, "transitions")
     severities = {"costly_trade": differences[0]["trade_severity"], "stale": "high"}
     warnings = {
         "costly_trade": _costly_trade(differences, transitions),
@@ -98,8 +91,12 @@ def compare(
             if text
         ],
         tipping_points=tipping.points(store, question.weighting, (str(baseline), str(candidate))),
-        items=rows(store.con, sql.render("deciding/changed_items")) if list_items else None,
+        items=_read(store, "changed_items") if list_items else None,
     )
+
+
+def _read(store: Store, file: str, /, **variables: object) -> list[Row]:
+    return rows(store.con, store.graph.select(f"deciding/comparing/{file}", **variables))
 
 
 def _split(store: Store, question: Question, shared: list[str], who: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from fourcounts import sql
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row, rows
 from fourcounts.base.metrics import ALL, METRICS, NON_ANSWERS, SPLITS
@@ -134,7 +133,7 @@ def _add_cases(
     cases.judge(store, [job], offered)
     query = f"""
         SELECT *, failure_rate AS value, n_cases AS n_items
-        FROM case_results LEFT JOIN ({sql.render("deciding/abstained_cases")})
+        FROM case_results LEFT JOIN ({store.graph.select("deciding/gates/abstained_cases")})
         USING (split, capability, test_type)
     """
     cells = rows(store.con, query)
@@ -172,15 +171,15 @@ def _add_differences(
     job, rival = replace(job, batches=shared), replace(rival, batches=shared)
     asked = {gate.split or found.split for gate in gates}
     slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
-    unpaired = sql.render(
-        "deciding/unpaired",
-        slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
-        weighting_names=list(rubric.all_weightings),
-    )
     for split in splits_of(store, job.pair.reference, shared):
         if split in asked:
             duels.judge(store, [duels.Duel(rival, job, split)], slices)
             found.against |= _keyed(rows(store.con, "SELECT *, difference AS value FROM verdicts"))
+            unpaired = store.graph.select(
+                "deciding/gates/unpaired_shares",
+                slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
+                weighting_names=list(rubric.all_weightings),
+            )
             found.unpaired |= _keyed(rows(store.con, unpaired))
             if split == "test":
                 results.note_look(store, rival)

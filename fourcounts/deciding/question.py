@@ -56,6 +56,7 @@ def splits_of(store: Store, reference: str, batches: list[str]) -> list[str]:
     if not parts:
         return []
     load_rubric(store.graph, store.rubric)
-    found = store.run("deciding/splits", rows=store.objects.scan(parts, "references")).fetchall()
+    store.graph.provide("asked_references", store.objects.scan(parts, "references"))
+    found = store.run("deciding/comparing/labelled_splits").fetchall()
     allowed = SPLITS if manifest.in_force.scores_test else SPLITS[:-1]
     return [split for split in allowed if (split,) in found]

@@ -7,6 +7,7 @@ from fourcounts import sql
 from fourcounts.base.database import rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import METRICS
+from fourcounts.base.quantiles import critical_t
 from fourcounts.base.text import natural_key
 from fourcounts.deciding import duels
 from fourcounts.deciding.duels import Duel
@@ -26,7 +27,7 @@ _MOST_CHALLENGES = 3
 
 
 def inputs(manifest: Manifest) -> dict[str, str | None]:
-    """The fingerprint of each version that has a field to rank, or had one that is now stale."""
+    """The fingerprint of each version that has models to rank, or had some that are now stale."""
     found: dict[str, str | None] = {}
     for name in references.names(manifest):
         if target := _fingerprint(manifest, name):
@@ -61,56 +62,58 @@ def _fingerprint(manifest: Manifest, reference: str) -> str | None:
     return fingerprint(reference, results, pinned, manifest.in_force.rubric.version, code())
 
 
-def rank(store: Store, reference: str, field: dict[str, Job], target: str) -> None:
+def rank(store: Store, reference: str, models: dict[str, Job], target: str) -> None:
     """Writes each of TABLES under the name `target`."""
     rubric = store.rubric
-    _load_field(store, field)
+    _load_models(store, models)
     ranked_by, leaders = _first_leaders(store)
-    promoted = _promoted(store, reference, field)
-    splits = dict(
-        store.con.execute("SELECT model, list(DISTINCT split) FROM own GROUP BY 1").fetchall()
-    )
+    promoted = _promoted(store, reference, models)
+    own = store.graph.relation("own_figures")
+    query = f"SELECT model, list(DISTINCT split) FROM {own} GROUP BY model"
+    splits = dict(store.con.execute(query).fetchall())
     for challenge in range(_MOST_CHALLENGES + 1):
-        fixtures = [
+        planned = [
             Duel(baseline, job, split)
-            for model, job in field.items()
+            for model, job in models.items()
             for split in splits[model]
-            for baseline in _opponents(job, field[leaders[split]], promoted)
+            for baseline in _baselines(job, models[leaders[split]], promoted)
         ]
-        _fight(store, fixtures, field, leaders, promoted)
+        _compare(store, planned, models, leaders, promoted)
         store.graph.load(
             "leaders",
             dict.fromkeys(("split", "leader", "ranked_by"), "VARCHAR"),
             [(split, leaders[split], ranked_by[split]) for split in leaders],
         )
-        better = store.run("deciding/challengers", weighting=rubric.headline_weighting).fetchall()
+        weighting = rubric.headline_weighting
+        better = store.run("deciding/ranking/challengers", weighting=weighting).fetchall()
         if not better or challenge == _MOST_CHALLENGES:
             break
         leaders |= dict(better)
     _load_corrections(store)
     for table in TABLES:
-        query = sql.render(f"deciding/{table}", reference=reference, rubric_version=rubric.version)
+        file = sql.file_of(f"new_{table}")
+        query = store.graph.select(file, reference=reference, rubric_version=rubric.version)
         store.objects.write(target, table, query)
 
 
-def _load_field(store: Store, field: Mapping[str, Job]) -> None:
-    """Makes `own`: each model's own figures for the metrics that are ranked."""
+def _load_models(store: Store, models: Mapping[str, Job]) -> None:
+    """Defines `own_figures`: each model's own figures for the metrics that are ranked."""
     manifest = store.manifest
-    objects = {m: plan.object_of(manifest, job.pair, job.batches) for m, job in field.items()}
-    order = sorted({batch for job in field.values() for batch in job.batches}, key=natural_key)
+    objects = {m: plan.object_of(manifest, job.pair, job.batches) for m, job in models.items()}
+    order = sorted({batch for job in models.values() for batch in job.batches}, key=natural_key)
     store.graph.load(
-        "field",
+        "ranked_models",
         {"model": "VARCHAR", "object": "VARCHAR", "position": "INTEGER", "last_batch": "INTEGER"},
         [
             (m, objects[m], i, order.index(job.batches[-1]))
-            for i, (m, job) in enumerate(field.items())
+            for i, (m, job) in enumerate(models.items())
         ],
     )
     columns = dict.fromkeys(("name", "metric", "class"), "VARCHAR") | {"direction": "INTEGER"}
     store.graph.load("ranked_metrics", columns, store.rubric.ranked_figures)
-    store.run(
-        "deciding/own_figures",
-        stored=store.objects.scan(objects.values(), "metrics"),
+    store.graph.provide("ranked_figures", store.objects.scan(objects.values(), "metrics"))
+    store.graph.define(
+        "deciding/ranking/own_figures",
         weighting=store.rubric.headline_weighting,
         exclude_missing=store.rubric.missing == "exclude",
         ranked=METRICS[store.rubric.rank_by or store.rubric.default_rank_by],
@@ -120,8 +123,8 @@ def _load_field(store: Store, field: Mapping[str, Job]) -> None:
 
 def _first_leaders(store: Store) -> tuple[dict[str, str], dict[str, str]]:
     rubric = store.rubric
-    query = sql.render(
-        "deciding/first_leaders",
+    query = store.graph.select(
+        "deciding/ranking/first_leaders",
         name=rubric.rank_by or rubric.default_rank_by,
         weighting=rubric.headline_weighting,
     )
@@ -136,32 +139,32 @@ def _promoted_pair(manifest: Manifest, reference: str) -> Pair | None:
     return plan.pair_of(manifest, promotion.model, source, promotion.revision, reference)
 
 
-def _promoted(store: Store, reference: str, field: Mapping[str, Job]) -> Job | None:
+def _promoted(store: Store, reference: str, models: Mapping[str, Job]) -> Job | None:
     if not (pair := _promoted_pair(store.manifest, reference)):
         return None
-    if pair.model in field and field[pair.model].pair == pair:
-        return field[pair.model]
+    if pair.model in models and models[pair.model].pair == pair:
+        return models[pair.model]
     try:
         return jobs.settle(store, pair)
     except InputError:  # it cannot be tuned on this version, which its own check reports
         return None
 
 
-def _opponents(job: Job, leader: Job, promoted: Job | None) -> list[Job]:
+def _baselines(job: Job, leader: Job, promoted: Job | None) -> list[Job]:
     rivals = [leader] if promoted is None or promoted is leader else [leader, promoted]
     return [r for r in rivals if r is not job and not set(r.batches).isdisjoint(job.batches)]
 
 
-def _fight(
+def _compare(
     store: Store,
-    fixtures: list[Duel],
-    field: Mapping[str, Job],
+    planned: list[Duel],
+    models: Mapping[str, Job],
     leaders: Mapping[str, str],
     promoted: Job | None,
 ) -> None:
-    """Makes `verdicts`, `crossings` and `sweeps`; and `fixtures`, which names each duel's sides."""
+    """Supplies `verdicts`, `crossings`, `sweeps`, and the sides of `planned_comparisons`."""
     store.graph.load(
-        "fixtures",
+        "planned_comparisons",
         {
             "pair": "INTEGER",
             "model_version": "VARCHAR",
@@ -174,19 +177,19 @@ def _fight(
         [
             (
                 i,
-                duel.candidate.pair.model,
-                duel.candidate.pair.revision.number,
-                duel.baseline.pair.model,
-                duel.baseline.pair.revision.number,
-                duel.baseline is field[leaders[duel.split]],
-                promoted is None or duel.baseline is promoted,
+                each.candidate.pair.model,
+                each.candidate.pair.revision.number,
+                each.baseline.pair.model,
+                each.baseline.pair.revision.number,
+                each.baseline is models[leaders[each.split]],
+                promoted is None or each.baseline is promoted,
             )
-            for i, duel in enumerate(fixtures)
+            for i, each in enumerate(planned)
         ],
     )
-    sweeps = Sweeps(store, fixtures)
-    if fixtures:
-        duels.judge(store, fixtures, on_paired=sweeps.add)
+    sweeps = Sweeps(store, [each.split for each in planned])
+    if planned:
+        duels.judge(store, planned, on_paired=sweeps.add)
     else:
         store.run("deciding/no_verdicts")
     sweeps.load()
@@ -197,13 +200,11 @@ def _load_corrections(store: Store) -> None:
 
     All pairs, not only those with the leader, because the leader is picked from the same figures.
     """
-    found = store.run("deciding/comparison_counts").fetchall()
-    widenings = []
+    found = store.run("deciding/ranking/comparison_counts").fetchall()
+    factors = []
     for split, degrees, n_models in found:
-        from scipy.special import stdtrit
-
         n_pairs = max(1, math.comb(n_models, 2))
-        factor = stdtrit(degrees, 1 - 0.025 / n_pairs) / stdtrit(degrees, 0.975)
-        widenings.append((split, degrees, float(factor)))
+        factor = critical_t(degrees, 0.05 / n_pairs) / critical_t(degrees, 0.05)
+        factors.append((split, degrees, factor))
     columns = {"split": "VARCHAR", "degrees": "INTEGER", "factor": "DOUBLE"}
-    store.graph.load("widenings", columns, widenings)
+    store.graph.load("bonferroni_factors", columns, factors)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from fourcounts import sql
 from fourcounts.base.database import Row, rows
 from fourcounts.base.metrics import METRICS
 from fourcounts.base.text import column_key
@@ -16,7 +15,7 @@ from fourcounts.rubric.keys import Costs
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.store import Store
 
-# The metrics that are one sum over another, as in sql/deciding/group_sums.sql.
+# The metrics that are one sum over another, as in sql/deciding/tipping/group_sums.sql.
 _RATIOS = (
     "expected_cost",
     "strict_accuracy",
@@ -35,8 +34,8 @@ Crossing = tuple[float, bool]
 
 
 @dataclass(frozen=True)
-class Lever:
-    """A weight or a cost, and what it does to one duel."""
+class Sensitivity:
+    """A weight or a cost, and what it does to one comparison."""
 
     kind: str
     parameter: str
@@ -47,54 +46,67 @@ class Lever:
     difference: Callable[[float], float | None]  # the candidate's figure minus the baseline's
 
 
+def compare_items(store: Store, weighting: str, group: tuple[str, str] | None = None) -> None:
+    """Defines `compared_items`, over all items or those with one value of a slice."""
+    rubric = store.rubric
+    positives = rubric.expand(rubric.positive) if rubric.positive else []
+    store.graph.define(
+        "deciding/comparing/compared_items",
+        column=group and f"slice_{rubric.all_slices.index(group[0])}",
+        value=group and group[1],
+        headline_position=list(rubric.all_weightings).index(weighting),
+        positive_codes=[rubric.labels.index(label) for label in positives],
+    )
+
+
 def points(store: Store, weighting: str, names: tuple[str, str]) -> list[Row]:
-    """For the one duel of the view `compared`. `names` are the baseline's and the candidate's."""
+    """For the one comparison in `compared_items`. `names` are its baseline and its candidate."""
     return [
         {
-            "kind": lever.kind,
-            "parameter": lever.parameter,
+            "kind": each.kind,
+            "parameter": each.parameter,
             "value": value,
-            "current": lever.current,
-            "metric": lever.metric,
+            "current": each.current,
+            "metric": each.metric,
             "winner_below": names[not candidate_above],
             "winner_above": names[candidate_above],
         }
-        for _, lever in levers(store, weighting)
-        for value, candidate_above in lever.crossings
+        for _, each in sensitivities(store, weighting)
+        for value, candidate_above in each.crossings
     ]
 
 
-def levers(
+def sensitivities(
     store: Store, weighting: str, most_groups: int | None = None
-) -> Iterator[tuple[int, Lever]]:
-    """Of each duel in the view `compared`. A column with more than `most_groups` is passed over."""
+) -> Iterator[tuple[int, Sensitivity]]:
+    """Of each comparison in `compared_items`, but for columns with over `most_groups` groups."""
     rubric = store.rubric
-    duels = rows(store.con, sql.render("deciding/duel_weights"))
+    comparisons = rows(store.con, store.graph.select("deciding/tipping/comparison_weights"))
     metric = (rubric.rank_by or rubric.default_rank_by).removeprefix("bucket_")
     judged_by = defaultdict(set)
-    for duel in duels:
-        is_usable = metric in _RATIOS and (metric != "expected_cost" or duel["is_priced"])
-        judged_by[metric if is_usable else "bucketed_accuracy"].add(duel["pair"])
+    for comparison in comparisons:
+        is_usable = metric in _RATIOS and (comparison["is_priced"] or not METRICS[metric].is_cost)
+        judged_by[metric if is_usable else "bucketed_accuracy"].add(comparison["pair"])
     for metric, pairs in judged_by.items():
         found = _group_weights(store, weighting, metric, most_groups)
-        yield from ((pair, lever) for pair, lever in found if pair in pairs)
+        yield from ((pair, sensitivity) for pair, sensitivity in found if pair in pairs)
     if not (rubric.positive or rubric.costs):
         return
-    stakes = defaultdict(list)
-    for row in rows(store.con, sql.render("deciding/stakes")):
-        stakes[row["pair"]].append(row)
-    for duel in duels:
-        pair, weight = duel["pair"], duel["weight"]
+    mistakes = defaultdict(list)
+    for row in rows(store.con, store.graph.select("deciding/tipping/mistake_differences")):
+        mistakes[row["pair"]].append(row)
+    for comparison in comparisons:
+        pair, weight = comparison["pair"], comparison["weight"]
         if rubric.positive and weight:
-            yield pair, _cost_ratio(rubric.positive, stakes[pair], weight)
-        if rubric.costs and duel["is_priced"] and weight:
-            for lever in _declared_costs(rubric, rubric.costs, stakes[pair], weight):
-                yield pair, lever
+            yield pair, _cost_ratio(rubric.positive, mistakes[pair], weight)
+        if rubric.costs and comparison["is_priced"] and weight:
+            for sensitivity in _declared_costs(rubric, rubric.costs, mistakes[pair], weight):
+                yield pair, sensitivity
 
 
 def _group_weights(
     store: Store, weighting: str, metric: str, most: int | None
-) -> Iterator[tuple[int, Lever]]:
+) -> Iterator[tuple[int, Sensitivity]]:
     """A group's weight multiplies sampling weights, and replaces those of a `by` weighting."""
     rubric = store.rubric
     weightings = list(rubric.all_weightings.values())
@@ -102,20 +114,24 @@ def _group_weights(
     columns |= {column_key(name): (name, f"slice_{i}") for i, name in enumerate(rubric.slices)}
     is_weighted = not rubric.all_weightings[weighting].by
     for name, column in columns.values():
-        query = sql.render(
-            "deciding/group_sums", column=column, metric=metric, is_weighted=is_weighted, most=most
+        query = store.graph.select(
+            "deciding/tipping/group_sums",
+            column=column,
+            metric=metric,
+            is_weighted=is_weighted,
+            most=most,
         )
-        duels: dict[int, dict[str, list[Fraction]]] = defaultdict(dict)
+        comparisons: dict[int, dict[str, list[Fraction]]] = defaultdict(dict)
         for pair, group, *sums, _ in store.con.execute(query).fetchall():
-            duels[pair][group] = [Fraction(value) for value in sums]
-        for pair, groups in duels.items():
+            comparisons[pair][group] = [Fraction(value) for value in sums]
+        for pair, groups in comparisons.items():
             totals = [sum(column) for column in zip(*groups.values(), strict=True)]
             for group, own in groups.items():
                 rest = [total - part for total, part in zip(totals, own, strict=True)]
                 yield pair, _group_weight(f"{name}={group}", metric, rest, own)
 
 
-def _group_weight(name: str, metric: str, rest: list[Fraction], own: list[Fraction]) -> Lever:
+def _group_weight(name: str, metric: str, rest: list[Fraction], own: list[Fraction]) -> Sensitivity:
     sums = [(float(others), float(part)) for others, part in zip(rest, own, strict=True)]
 
     def difference(x: float) -> float | None:
@@ -124,7 +140,7 @@ def _group_weight(name: str, metric: str, rest: list[Fraction], own: list[Fracti
 
     higher_wins = METRICS[metric].better == "higher"
     crossings = [(x, rises == higher_wins) for x, rises in _ratio_crossings(rest, own)]
-    return Lever("group_weight", name, metric, 1, crossings, _DOUBLINGS, difference)
+    return Sensitivity("group_weight", name, metric, 1, crossings, _DOUBLINGS, difference)
 
 
 def _ratio_crossings(rest: list[Fraction], own: list[Fraction]) -> Iterator[Crossing]:
@@ -147,14 +163,14 @@ def _ratio_crossings(rest: list[Fraction], own: list[Fraction]) -> Iterator[Cros
     return ((x, 2 * a * x + b > 0) for x in roots if x > 0)
 
 
-def _cost_ratio(positive: str, stakes: list[Row], weight: float) -> Lever:
+def _cost_ratio(positive: str, mistakes: list[Row], weight: float) -> Sensitivity:
     misses, alarms = (
-        _net(*(Fraction(row["extra"]) for row in stakes if row[kind]))
+        _net(*(Fraction(row["extra"]) for row in mistakes if row[kind]))
         for kind in ("is_miss", "is_false_alarm")
     )
     crossings = [(float(-alarms / misses), misses < 0)] if misses * alarms < 0 else []
     name = f"missed {positive} / false alarm"
-    return Lever(
+    return Sensitivity(
         "cost_ratio",
         name,
         "cost",
@@ -166,8 +182,8 @@ def _cost_ratio(positive: str, stakes: list[Row], weight: float) -> Lever:
 
 
 def _declared_costs(
-    rubric: Rubric, costs: Costs, stakes: list[Row], weight: float
-) -> Iterator[Lever]:
+    rubric: Rubric, costs: Costs, mistakes: list[Row], weight: float
+) -> Iterator[Sensitivity]:
     """The candidate's extra cost is linear in one cost, but for a bend at each of the others.
 
     The bends come from invalid and missing predictions, which cost as much as the worst label.
@@ -185,19 +201,19 @@ def _declared_costs(
 
     # Gains and losses stay apart, so that _net can tell what is left of them from rounding.
     pooled: dict[tuple[frozenset[str], bool], Fraction] = defaultdict(Fraction)
-    for row in stakes:
+    for row in mistakes:
         pooled[frozenset(rules(row)), row["extra"] > 0] += Fraction(row["extra"])
     bends = sorted({Fraction(0), *amounts.values(), 2 * max(amounts.values()) + 1})
 
-    def lever(name: str) -> Lever:
+    def sensitivity(name: str) -> Sensitivity:
         def extra(x: Fraction) -> Fraction:
             cost = amounts | {name: x}
             return _net(
-                *(stake * max(map(cost.__getitem__, n)) for (n, _), stake in pooled.items())
+                *(excess * max(map(cost.__getitem__, n)) for (n, _), excess in pooled.items())
             )
 
         crossings = list(_line_crossings([(x, extra(x)) for x in bends]))
-        return Lever(
+        return Sensitivity(
             "cost",
             name,
             "expected_cost",
@@ -207,7 +223,7 @@ def _declared_costs(
             lambda x: extra(Fraction(x)) / weight,
         )
 
-    return map(lever, amounts)
+    return map(sensitivity, amounts)
 
 
 def _line_crossings(knots: list[tuple[Fraction, Fraction]]) -> Iterator[Crossing]:

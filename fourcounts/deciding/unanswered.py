@@ -7,7 +7,6 @@ count those items against the model.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from fourcounts import sql
 from fourcounts.base.database import Row, rows
 from fourcounts.base.figures import percent
 from fourcounts.base.metrics import ALL, METRICS
@@ -102,7 +101,7 @@ def measure(
     slices: Sequence[str],
     counting: Sequence[Counting],
 ) -> dict[Cell, Row]:
-    """The rows of `sql/deciding/unanswered.sql`, for the slices and subsets that the rules name."""
+    """The rows of `unanswered_shares.sql`, for the slices and subsets that the rules name."""
     rubric, con = store.rubric, store.con
     engine.judge_items(store, [replace(job, batches=offered)])
     if any(rule.capability for rule in counting):
@@ -112,8 +111,8 @@ def measure(
     subsets = (subset_of(rubric, *rubric.figure(gate.metric, gate.class_)) for gate in gates)
     members = {(subset, code) for subset, codes in subsets for code in codes}
     store.graph.load("gated_subsets", {"subset": "VARCHAR", "code": "SMALLINT"}, members)
-    query = sql.render(
-        "deciding/unanswered",
+    query = store.graph.select(
+        "deciding/gates/unanswered_shares",
         counting_rules=counting,
         slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
         weighting_names=list(rubric.all_weightings),

@@ -1,7 +1,7 @@
 """Chooses a score threshold, and then a confidence to abstain below, on the validation split.
 
 Either rule sends an item one way at or above a value and the other way below it. So each item is
-judged both ways by the usual SQL, and `sql/tuning/curve.sql` tries every value in between.
+judged both ways by the usual SQL, and `operating_points.sql` tries every value in between.
 """
 
 import math
@@ -20,6 +20,15 @@ from fourcounts.store.store import Store
 
 CHECKS = ("validation_items_exist", "threshold_meets_limits", "threshold_separates")
 MOST_POINTS = 20_000  # that a stored curve keeps; the search itself skips none
+
+_CURVE_COLUMNS = {
+    "pair": "INTEGER",
+    "split": "VARCHAR",
+    "threshold": "DOUBLE",
+    **dict.fromkeys(("tp", "fp", "fn", "tn"), "BIGINT"),
+    **dict.fromkeys(("precision", "recall", "f1", "alert_rate", "expected_cost"), "DOUBLE"),
+    **dict.fromkeys(("meets_limits", "is_chosen"), "BOOLEAN"),
+}
 
 Rule = Literal["threshold", "abstain_below"]
 
@@ -48,7 +57,7 @@ def tune(store: Store, jobs: Sequence[Job], summaries: Mapping[str, Summary]) ->
 
 
 def no_curves(store: Store) -> None:
-    store.run("tuning/no_curves")
+    store.graph.load("pair_threshold_curve", _CURVE_COLUMNS, [])
 
 
 def objective_of(rubric: Rubric, job: Job) -> str | None:
@@ -76,12 +85,12 @@ def _search(
     goal: Threshold,
     summaries: Mapping[str, Summary],
 ) -> dict[int, float | None]:
-    rubric = store.rubric
+    rubric, graph = store.rubric, store.graph
     engine.judge_items(
         store, [_with(j, rule, v) for j in due.values() for v in (math.inf, -math.inf)]
     )
-    store.run(
-        "tuning/curve",
+    graph.define(
+        "tuning/operating_points",
         swept="score" if rule == "threshold" else "confidence",
         goal=goal,
         places=list(due),
@@ -89,10 +98,10 @@ def _search(
     )
     pins = {i: pin for i, job in due.items() if (pin := _pin(job, rule)) is not None}
     if rule == "threshold":
-        for i, value in pins.items():
-            store.run("tuning/pinned_choice", pair=i, value=value)
-        store.run("tuning/kept_points", most=MOST_POINTS)
-    found = {row["pair"]: row for row in rows(store.con, "FROM choices")}
+        graph.load("pinned_thresholds", {"pair": "INTEGER", "threshold": "DOUBLE"}, pins.items())
+        kept = graph.select("tuning/kept_points", most=MOST_POINTS)
+        graph.gather("pair_threshold_curve", kept, is_first=False)
+    found = {row["pair"]: row for row in rows(store.con, f"FROM {graph.relation('best_points')}")}
     chosen: dict[int, float | None] = dict.fromkeys(due)
     for i, job in due.items():
         summary, row = summaries[job.pair.model], found.get(i)

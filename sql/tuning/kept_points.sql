@@ -1,13 +1,26 @@
 -- The operating points to store. A very long curve is thinned evenly, and keeps its chosen point.
+-- For a pinned threshold, that is the point at which it works.
 -- Grain: pair, threshold.
-INSERT INTO pair_threshold_curve BY NAME
+WITH marked AS (
+    SELECT
+        points.* EXCLUDE (merit),
+        best.lowest,
+        if(
+            pins.threshold IS NULL,
+            best.chosen,
+            min(points.threshold) FILTER (points.threshold >= pins.threshold) OVER (PARTITION BY points.pair)
+        ) AS chosen
+    FROM {{ ref('operating_points') }} AS points
+    INNER JOIN {{ ref('best_points') }} AS best ON points.pair = best.pair
+    LEFT JOIN {{ source('pinned_thresholds') }} AS pins ON points.pair = pins.pair
+)
+
 SELECT
-    curve.* EXCLUDE (merit),
+    * EXCLUDE (lowest, chosen),
     'validation' AS split,
-    coalesce(curve.threshold = choices.chosen, FALSE) AS is_chosen
-FROM curve
-INNER JOIN choices ON curve.pair = choices.pair
+    coalesce(threshold = chosen, FALSE) AS is_chosen
+FROM marked
 QUALIFY
-    is_chosen OR curve.threshold = choices.lowest
-    OR (row_number() OVER (PARTITION BY curve.pair ORDER BY curve.threshold DESC) - 1)
-    % ceil(count(*) OVER (PARTITION BY curve.pair) / {{ most }}) = 0
+    is_chosen OR threshold = lowest
+    OR (row_number() OVER (PARTITION BY pair ORDER BY threshold DESC) - 1)
+    % ceil(count(*) OVER (PARTITION BY pair) / {{ most }}) = 0

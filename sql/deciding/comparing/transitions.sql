@@ -4,7 +4,7 @@ SELECT
     outcome_a::VARCHAR AS from_outcome,
     outcome_b::VARCHAR AS to_outcome,
     whole(fsum(share)) AS n_items
-FROM compared
+FROM {{ ref('compared_items') }}
 WHERE NOT is_excluded
 GROUP BY outcome_a, outcome_b
 ORDER BY n_items DESC, outcome_a ASC, outcome_b ASC

@@ -3,7 +3,7 @@
 SELECT
     {{ reference | literal }} AS reference_version,
     {{ rubric_version | literal }} AS rubric_version,
-    fixtures.* EXCLUDE (pair, is_for_ranking, is_for_comparing),
+    planned.* EXCLUDE (pair, is_for_ranking, is_for_comparing),
     verdicts.* EXCLUDE (pair)
-FROM verdicts
-INNER JOIN fixtures ON verdicts.pair = fixtures.pair AND fixtures.is_for_comparing
+FROM {{ source('verdicts') }} AS verdicts
+INNER JOIN {{ source('planned_comparisons') }} AS planned ON verdicts.pair = planned.pair AND planned.is_for_comparing

@@ -5,8 +5,8 @@ WITH kinds AS (
     SELECT
         scored.*,
         if(skipped_batches.batch IS NULL, scored.outcome::VARCHAR, 'skipped') AS kind
-    FROM scored
-    LEFT JOIN skipped_batches ON scored.batch = skipped_batches.batch
+    FROM {{ ref('scored') }} AS scored
+    LEFT JOIN {{ source('skipped_batches') }} AS skipped_batches ON scored.batch = skipped_batches.batch
 ),
 
 marked AS (
@@ -27,7 +27,7 @@ marked AS (
                     {% if rule.column %}AND scored.{{ rule.column }} = {{ rule.value | literal }}{% endif %}
                     {% if rule.capability is not none %}
                         AND scored.item_id IN (
-                            SELECT test_rows.item_id FROM test_rows
+                            SELECT test_rows.item_id FROM {{ ref('test_rows') }} AS test_rows
                             WHERE test_rows.test_type = 'MFT' AND test_rows.capability = {{ rule.capability | literal }}
                         )
                     {% endif %}
@@ -53,7 +53,7 @@ subsets AS (
         marked.*,
         gated_subsets.subset
     FROM marked
-    INNER JOIN gated_subsets ON marked.reference = gated_subsets.code
+    INNER JOIN {{ source('gated_subsets') }} AS gated_subsets ON marked.reference = gated_subsets.code
 )
 
 {% for name in weighting_names %}

@@ -1,11 +1,11 @@
--- How many models are ranked in each split, and the degrees of freedom that their duels have.
+-- How many models are ranked in each split, and the degrees of freedom that their comparisons have.
 -- Grain: split, degrees.
 WITH ranked AS (
     SELECT
         verdicts.*,
         count(DISTINCT verdicts.pair) OVER (PARTITION BY verdicts.split) + 1 AS n_models
-    FROM verdicts
-    INNER JOIN fixtures ON verdicts.pair = fixtures.pair AND fixtures.is_for_ranking
+    FROM {{ source('verdicts') }} AS verdicts
+    INNER JOIN {{ source('planned_comparisons') }} AS planned ON verdicts.pair = planned.pair AND planned.is_for_ranking
 )
 
 SELECT DISTINCT

@@ -5,5 +5,5 @@ SELECT
     capability,
     test_type,
     avg((predicted = abstained_code())::INTEGER) AS abstained
-FROM test_tries
+FROM {{ source('test_tries') }}
 GROUP BY split, capability, test_type

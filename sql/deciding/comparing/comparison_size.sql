@@ -4,4 +4,4 @@ SELECT
     whole(fsum(if(is_excluded, 0, share))) AS n_items,
     count(DISTINCT unit) FILTER (NOT is_excluded) AS n_units,
     whole(fsum(if(is_excluded, share, 0))) AS n_excluded
-FROM compared
+FROM {{ ref('compared_items') }}

@@ -1,18 +1,17 @@
--- What each value of a rule gives on validation, and the best value.
+-- What each value of a rule gives on validation.
 -- In `scored`, pairs 2i and 2i + 1 judge the same items as if below and above the value.
 -- Infinity is the value that no item reaches.
-
 -- Grain: pair, threshold.
-CREATE OR REPLACE TEMP TABLE curve AS
+{{ config(materialized='table') }}
 WITH judged AS (
     SELECT
         scored.*,
         coalesce(truth.is_positive, FALSE) AS is_positive,
         coalesce(guess.is_positive, FALSE)::INTEGER AS alerts,
         (scored.cost IS NULL)::INTEGER AS unpriced
-    FROM scored
-    LEFT JOIN labels AS truth ON scored.reference = truth.code
-    LEFT JOIN labels AS guess ON scored.predicted = guess.code
+    FROM {{ ref('scored') }} AS scored
+    LEFT JOIN {{ source('labels') }} AS truth ON scored.reference = truth.code
+    LEFT JOIN {{ source('labels') }} AS guess ON scored.predicted = guess.code
     WHERE scored.split = 'validation' AND NOT scored.is_excluded
 ),
 
@@ -93,25 +92,4 @@ SELECT
         {% if goal.max_alert_rate is not none %}alert_rate <= {{ goal.max_alert_rate }} + 1e-12 AND {% endif %}
         merit IS NOT NULL, FALSE
     ) AS meets_limits
-FROM points;
-
--- Merits that differ by rounding alone are tied, and a tie goes to the higher value.
--- Grain: pair.
-CREATE OR REPLACE TEMP TABLE choices AS
-WITH bars AS (
-    SELECT
-        pair,
-        max(merit) FILTER (meets_limits) - 1e-13 * max(abs(merit)) AS bar
-    FROM curve
-    GROUP BY pair
-)
-
-SELECT
-    pair,
-    max(threshold) FILTER (meets_limits AND merit >= bar) AS chosen,
-    min(threshold) AS lowest,
-    max(recall) AS best_recall,
-    max(precision) AS best_precision
-FROM curve
-INNER JOIN bars USING (pair)
-GROUP BY pair;
+FROM points

@@ -1,4 +1,4 @@
--- The share of one duel's items that is left out because one model or the other is missing them.
+-- The share of one comparison's items that is left out because one model or the other is missing them.
 -- Grain: weighting, slice, slice_value.
 WITH grouped AS (
     SELECT
@@ -8,7 +8,7 @@ WITH grouped AS (
             {% endfor %}
             { 'slice': '(all)', 'slice_value': '(all)' }
         ], recursive := TRUE)
-    FROM paired
+    FROM {{ ref('paired') }}
 )
 
 {% for name in weighting_names %}

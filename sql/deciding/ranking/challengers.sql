@@ -4,12 +4,13 @@
 SELECT
     own.split,
     arg_max(own.model, (verdicts.direction * verdicts.difference, -own.position)) AS challenger
-FROM own
-INNER JOIN leaders ON own.split = leaders.split AND own.name = leaders.ranked_by
-INNER JOIN fixtures ON own.model = fixtures.model_version AND fixtures.is_for_ranking
-INNER JOIN verdicts
+FROM {{ ref('own_figures') }} AS own
+INNER JOIN {{ source('leaders') }} AS leaders ON own.split = leaders.split AND own.name = leaders.ranked_by
+INNER JOIN {{ source('planned_comparisons') }} AS planned
+    ON own.model = planned.model_version AND planned.is_for_ranking
+INNER JOIN {{ source('verdicts') }} AS verdicts
     ON
-        fixtures.pair = verdicts.pair AND own.split = verdicts.split AND own.weighting = verdicts.weighting
+        planned.pair = verdicts.pair AND own.split = verdicts.split AND own.weighting = verdicts.weighting
         AND own.metric = verdicts.metric AND own.class = verdicts.class
 WHERE
     own.may_lead AND own.weighting = {{ weighting | literal }}

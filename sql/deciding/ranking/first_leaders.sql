@@ -4,7 +4,7 @@ SELECT
     split,
     name,
     model
-FROM own
+FROM {{ ref('own_figures') }}
 WHERE may_lead AND weighting = {{ weighting | literal }} AND name IN ({{ name | literal }}, 'bucketed_accuracy')
 QUALIFY row_number() OVER (
     PARTITION BY split

@@ -1,12 +1,12 @@
 -- The splits that have labelled items.
 -- Grain: split.
 SELECT DISTINCT split
-FROM {{ rows }}
+FROM {{ source('asked_references') }}
 WHERE
     is_flagged
     OR (
         label_key IS NOT NULL AND label_key NOT IN (
-            SELECT label_key FROM reference_words
+            SELECT label_key FROM {{ source('reference_words') }}
             WHERE code IS NULL
         )
     )

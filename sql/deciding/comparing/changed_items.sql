@@ -14,10 +14,10 @@ SELECT DISTINCT
     compared.outcome_b::VARCHAR AS to_outcome,
     compared.cost_b - compared.cost_a AS cost_change,
     compared.unit
-FROM compared
-INNER JOIN code_names AS truth ON compared.reference = truth.code
-INNER JOIN code_names AS said_a ON compared.predicted_a = said_a.code
-INNER JOIN code_names AS said_b ON compared.predicted_b = said_b.code
+FROM {{ ref('compared_items') }} AS compared
+INNER JOIN {{ source('code_names') }} AS truth ON compared.reference = truth.code
+INNER JOIN {{ source('code_names') }} AS said_a ON compared.predicted_a = said_a.code
+INNER JOIN {{ source('code_names') }} AS said_b ON compared.predicted_b = said_b.code
 WHERE NOT compared.is_excluded AND (compared.outcome_a != compared.outcome_b OR compared.cost_a != compared.cost_b)
 ORDER BY
     abs(coalesce(cost_change, 0)) DESC,

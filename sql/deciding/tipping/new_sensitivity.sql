@@ -3,9 +3,9 @@
 SELECT
     {{ reference | literal }} AS reference_version,
     {{ rubric_version | literal }} AS rubric_version,
-    fixtures.model_version,
-    fixtures.baseline_version,
-    fixtures.baseline_revision,
+    planned.model_version,
+    planned.baseline_version,
+    planned.baseline_revision,
     sweeps.* EXCLUDE (pair)
-FROM sweeps
-INNER JOIN fixtures ON sweeps.pair = fixtures.pair AND fixtures.is_for_comparing
+FROM {{ source('sweeps') }} AS sweeps
+INNER JOIN {{ source('planned_comparisons') }} AS planned ON sweeps.pair = planned.pair AND planned.is_for_comparing

@@ -20,7 +20,7 @@ SELECT
         fsum({{ weight }} * ({{ terms[metric][1].replace('#', side) }})::DOUBLE) AS bottom_{{ side }},
     {% endfor %}
     count(*) AS n_items
-FROM compared
+FROM {{ ref('compared_items') }}
 WHERE NOT is_excluded
 GROUP BY pair, group_name
 {% if most %}QUALIFY count(*) OVER (PARTITION BY pair) <= {{ most }}{% endif %}

@@ -2,7 +2,7 @@
 -- Grain: model_version.
 WITH held_out AS (
     SELECT *
-    FROM {{ stored }}
+    FROM {{ source('stored_comparisons') }}
     WHERE weighting = {{ weighting | literal }} AND metric = 'strict_accuracy'
     QUALIFY row_number() OVER (
         PARTITION BY model_version ORDER BY list_position(['test', 'validation', 'dev'], split)
