@@ -12,6 +12,7 @@ from fourcounts.expectations.checks import SUITES
 from fourcounts.ingest.settings import SourceSettings
 from fourcounts.rubric.model import Rubric
 from fourcounts.warehouse import catalog
+from tests.sql_graph import lineage
 
 DOCS = Path(__file__).parents[1] / "docs"
 SCHEMAS = DOCS.parent / "fourcounts" / "schemas"
@@ -99,6 +100,7 @@ def checks():
 
 def pages():
     made = {"dictionary.md": dictionary(), "commands.md": commands(), "checks.md": checks()}
+    made["lineage.md"] = lineage.page(table)
     return {DOCS / name: "\n\n".join([NOTICE, *parts]) + "\n" for name, parts in made.items()}
 
 
