@@ -42,8 +42,7 @@ def outcomes(folder: Path, seed: int, samples: Iterable[Path] = ()) -> Iterator[
         content = _mutated_member(original, suffix, rng) if is_inside else _mutated(original, rng)
         path.write_bytes(content)
         try:
-            readers.load(con, path, shown="m", expected=ROWS[0][:2])
-            con.execute("FROM raw").fetchall()
+            readers.load(con, path, shown="m", expected=ROWS[0][:2]).rows.validate(full=True)
         except InputError:
             yield suffix, "refused"
         except Exception as error:

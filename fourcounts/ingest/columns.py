@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fourcounts.base.text import column_key, listing, path_steps
 from fourcounts.ingest import one_hot
 from fourcounts.ingest.discovery import Source
-from fourcounts.ingest.readers import Loaded
+from fourcounts.ingest.readers import Loaded, raw
 from fourcounts.ingest.settings import ROLES
 from fourcounts.store.store import Store
 
@@ -14,7 +14,7 @@ ROW_NUMBER = "(row)"
 
 @dataclass(frozen=True)
 class Cell:
-    column: str  # of the table `raw`
+    column: str  # of the source's rows
     pointer: str | None = None  # to a field of the JSON in that column
 
 
@@ -26,9 +26,10 @@ def expected(source: Source) -> list[str]:
 def resolve(source: Source, loaded: Loaded) -> dict[str, Cell]:
     named = {name: _find(given, loaded) for name, given in _renames(source).items()}
     taken = {cell.column for cell in named.values() if cell and not cell.pointer}
+    present = loaded.columns
     # In a sheet that also holds the answers, only the columns named for a model are its own.
-    own = ["item_id"] if source.holds_references and not loaded.tool else loaded.columns
-    kept = {key: Cell(f"col_{key}") for key in own if key in loaded.columns}
+    own = ["item_id"] if source.holds_references and not loaded.tool else present
+    kept = {key: Cell(f"col_{key}") for key in own if key in present}
     kept = {
         key: cell for key, cell in kept.items() if cell.column not in taken and key not in named
     }
@@ -38,7 +39,11 @@ def resolve(source: Source, loaded: Loaded) -> dict[str, Cell]:
 def absent(store: Store, source: Source, loaded: Loaded) -> list[str]:
     """What the file lacks, as examples for a check."""
     cells, renames = resolve(source, loaded), _renames(source)
-    names = [f"`{given}`" for name, given in renames.items() if not _exists(store, cells.get(name))]
+    names = [
+        f"`{given}`"
+        for name, given in renames.items()
+        if not _exists(store, loaded, cells.get(name))
+    ]
     has_answers = "label" in cells or (
         source.kind == "predictions" and any(c == "score" or c.startswith("p_") for c in cells)
     )
@@ -75,7 +80,7 @@ def _find(given: str, loaded: Loaded) -> Cell | None:
     return None
 
 
-def _exists(store: Store, cell: Cell | None) -> bool:
+def _exists(store: Store, loaded: Loaded, cell: Cell | None) -> bool:
     if cell is None or cell.pointer is None:
         return cell is not None
-    return store.run("ingest/has_field", cell=cell).fetchall() == [(True,)]
+    return raw.fetch(store.con, loaded.rows, "ingest/has_field", cell=cell) == [(True,)]

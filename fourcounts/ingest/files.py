@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from fourcounts.base.errors import InputError
+from fourcounts.base.errors import InputError, StoreError
 from fourcounts.base.files import SETTLED_AFTER_SECONDS, is_settling, sha256_of, signature
 from fourcounts.expectations.custom import refuse_idle
 from fourcounts.expectations.custom_runner import validate_file
@@ -102,7 +102,8 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         if path and signature(path) != started:
             sha256 = None  # so that the next run reads it, even if its bytes are the same
             raise InputError(f"{source.shown}: it changed while it was read. Run again.")
-        summary.note("no_closing_totals", totals.drop(store.con, source.origin, loaded))
+        loaded, dropped = totals.drop(store.con, source.origin, loaded)
+        summary.note("no_closing_totals", dropped)
         summary.note("required_columns_exist", columns.absent(store, source, loaded))
         if not summary.count("required_columns_exist"):
             parts = rows.store_rows(store, source, loaded, sha256 or source.key)
@@ -113,11 +114,11 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
             summary.skipped = _OF_ANNOTATIONS
         elif parts:
             _check_annotations(store, parts[source.name], summary)
+    except StoreError:
+        raise  # no fault of the file's
     except InputError as error:
         summary.note("file_is_readable", [str(error)])
         summary.skipped = ["required_columns_exist", "no_closing_totals", *_OF_ANNOTATIONS]
-    finally:
-        store.con.execute("DROP TABLE IF EXISTS raw")
     # A refused file keeps its earlier parts, to say which models it blocks.
     parts = parts or (before.parts if before else {})
     return InputFile(

@@ -1,18 +1,23 @@
 """Stores the rows of a file that was just read, under the contract's column names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from fourcounts import sql
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import column_key, count, flag_of, fold
 from fourcounts.ingest import columns, one_hot, readers, replies
+from fourcounts.ingest.columns import Cell
 from fourcounts.ingest.discovery import Source
-from fourcounts.ingest.readers import Loaded
+from fourcounts.ingest.readers import Loaded, raw
 from fourcounts.ingest.readers.raw import WHOLE_REPLY, Answers, Hints
 from fourcounts.ingest.settings import ROLES, PredictionReading
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 MAX_MODELS_IN_A_FILE = 2_000
 
@@ -24,7 +29,6 @@ SPLIT_SPELLINGS = {
 
 
 def load(store: Store, source: Source) -> Loaded:
-    """Reads the source into the table `raw`."""
     reading = source.settings.reading(source.kind, source.name)
     loaded = readers.load(
         store.con,
@@ -46,48 +50,46 @@ def load(store: Store, source: Source) -> Loaded:
 
 
 def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dict[str, Part]:
-    """Writes `raw` as one object, or as one for each model that it holds."""
+    """Writes the rows as one object, or as one for each model that they hold."""
+    import pyarrow.compute as pc
+
     cells, roles = columns.resolve(source, loaded), ROLES[source.kind]
-    failures = cells.get("call_failed") if loaded.tool else None
-    store.run("ingest/named", cell_map=cells, failures=failures)
+    named = _named(store, loaded, cells)
     has_models = source.kind == "predictions" and cells.pop("model", None) is not None
-    ((has_float_ids, has_commas),) = store.run("ingest/traits", keys=list(cells)).fetchall()
+    has_float_ids = has_commas = False
+    if loaded.has_decimal_commas or pc.any(pc.ends_with(named["col_item_id"], ".0")).as_py():
+        ((has_float_ids, has_commas),) = raw.fetch(store.con, named, "ingest/traits", keys=[*cells])
+    if not len(named):
+        raise InputError(f"{source.shown}: it has a header but no rows. Fill it, or remove it.")
     parts = {}
-    for name, n_rows in _owners(store, source, loaded, has_models).items():
+    for name in _models(store, source, loaded, named) if has_models else [source.name]:
         reading = source.settings.reading(source.kind, source.name, name)
         if loaded.tool and WHOLE_REPLY in cells:
             reading = reading.model_copy(update={"extract": None})
-        _spell(store, "label_keys", "label" in cells and "label", _label_key(reading))
-        if source.kind != "predictions":
-            _spell(
-                store,
-                "splits",
-                "split" in cells and "split",
-                _split_of(reading),
-            )
-            _spell(
-                store,
-                "flags",
-                "unanswerable" in cells and "unanswerable",
-                lambda t: {True: "true", False: "false", None: None}[flag_of(t)],
-            )
+        own = named.filter(pc.equal(named["col_model"], name)) if has_models else named
+        meanings = {
+            "label": _label_key(reading),
+            "split": _split_of(reading),
+            "unanswerable": _flag,
+        }
+        for role in meanings.keys() & cells.keys() & set(roles):
+            own = own.append_column(f"meant_{role}", _meant(own[f"col_{role}"], meanings[role]))
+        chances = {key: f"col_{key}" for key in cells if key.startswith("p_")}
         query = sql.render(
-            "ingest/predictions" if source.kind == "predictions" else "ingest/references",
+            f"ingest/{'predictions' if source.kind == 'predictions' else 'references'}_to_store",
             roles={role: f"col_{role}" if role in cells else None for role in roles},
             others={key: f"col_{key}" for key in cells if key not in roles},
-            chances={key: f"col_{key}" for key in cells if key.startswith("p_")},
-            model_column="col_model" if has_models else None,
-            model=name,
+            chances=chances,
             blank_is_missing=reading.blank == "missing",
             decimal=reading.decimal
             or ("likely ," if has_commas and loaded.has_decimal_commas else None),
         )
         parts[name] = Part(
-            object=fingerprint(sha256, query, reading, code()),
+            object=fingerprint(sha256, query, has_models and name, reading, code()),
             path=source.shown,
             sha256=sha256,
             columns=list(cells),
-            n_rows=n_rows,
+            n_rows=len(own),
             counted_in=loaded.counted_in,
             has_float_ids=bool(has_float_ids),
             label_is_assumed=source.kind == "predictions"
@@ -95,16 +97,27 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             and not (loaded.tool or reading.one_hot or "label" in map(column_key, reading.columns)),
             threshold=reading.threshold.fixed if reading.threshold else None,
         )
-        store.objects.write(parts[name].object, source.kind, query)
+        if source.kind == "predictions" and (chances or cells.keys() & {"score", "confidence"}):
+            with raw.as_raw(store.con, own):  # numbers are parsed once
+                store.objects.write(parts[name].object, source.kind, query)
+        else:
+            store.objects.write_from(parts[name].object, source.kind, query, raw=own)
     return parts
 
 
-def _owners(store: Store, source: Source, loaded: Loaded, has_models: bool) -> dict[str, int]:
-    """How many rows each model or reference version has in the file."""
-    column = "col_model" if has_models else None
-    found = store.run("ingest/owners", column=column, name=source.name).fetchall()
-    if not found:
-        raise InputError(f"{source.shown}: it has a header but no rows. Fill it, or remove it.")
+def _named(store: Store, loaded: Loaded, cells: Mapping[str, Cell]) -> "pa.Table":
+    """The cells under the contract's names. Where that only renames columns, nothing is copied."""
+    import pyarrow as pa
+
+    rows, failures = loaded.rows, cells.get("call_failed") if loaded.tool else None
+    if failures or any(cell.pointer or cell.column == "line" for cell in cells.values()):
+        return raw.derive(store.con, rows, "ingest/named", cell_map=cells, failures=failures)
+    renamed = {f"col_{name}": rows[cell.column] for name, cell in cells.items()}
+    return pa.table(renamed | {"is_failed": pa.repeat(False, len(rows)), "line": rows["line"]})
+
+
+def _models(store: Store, source: Source, loaded: Loaded, named: "pa.Table") -> list[str]:
+    found = raw.fetch(store.con, named, "ingest/owners")
     if len(found) > MAX_MODELS_IN_A_FILE:
         raise InputError(
             f"{source.shown}: its `model` column names {len(found):,} models, and the limit is "
@@ -116,7 +129,7 @@ def _owners(store: Store, source: Source, loaded: Loaded, has_models: bool) -> d
                 f"{source.shown}: {count(n_rows, 'row')} with an empty `model` cell (first: "
                 f"{loaded.counted_in} {line}). Name the model on every row."
             )
-    return {name: n_rows for name, n_rows, _ in found}
+    return [name for name, _, _ in found]
 
 
 def _label_key(reading: PredictionReading) -> Callable[[str], str | None]:
@@ -135,14 +148,18 @@ def _split_of(reading: PredictionReading) -> Callable[[str], str | None]:
     return lambda text: known.get(column_key(text))
 
 
-def _spell(
-    store: Store, table: str, role: str | bool, meaning: Callable[[str], str | None]
-) -> None:
-    """A table of what each distinct text in a column means. Empty where there is no such `role`."""
-    texts = (
-        store.run("ingest/distinct", relation="named", column=f"col_{role}").fetchall()
-        if role
-        else []
-    )
-    kinds = {"spelling": "VARCHAR", "meaning": "VARCHAR"}
-    store.graph.load(table, kinds, [(text, meaning(text)) for (text,) in texts])
+def _flag(text: str) -> str | None:
+    return {True: "true", False: "false", None: None}[flag_of(text)]
+
+
+def _meant(texts: "pa.ChunkedArray", meaning: Callable[[str], str | None]) -> "pa.ChunkedArray":
+    """What each cell means. Each distinct text is looked at once."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    wide = texts.cast(pa.large_string()) if texts.nbytes >= 1 << 31 else texts
+    spellings = pc.unique(wide).drop_null()
+    meanings = pa.array([meaning(text) for text in spellings.to_pylist()], pa.large_string())
+    if meanings.equals(spellings.cast(pa.large_string())):
+        return texts
+    return meanings.take(pc.index_in(wide, spellings))

@@ -41,14 +41,30 @@ class Objects:
                 self._con.execute(f"COPY ({rows}) TO {literal(str(temporary))} ({options})")
                 checksums.stamp(temporary)
         else:
-            # The view adds the fingerprint, which a table in memory would copy into every row.
             rows = identifier(f"{name}.rows")
-            self._con.execute(
-                f"CREATE OR REPLACE TEMP TABLE {rows} AS FROM ({query});"
-                f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS "
-                f"SELECT {literal(fingerprint)} AS object, * FROM {rows}"
-            )
-            self._in_memory.add(name)
+            self._con.execute(f"CREATE OR REPLACE TEMP TABLE {rows} AS FROM ({query})")
+            self._show(name, fingerprint, rows)
+
+    def write_from(self, fingerprint: str, table: str, query: str, *, raw: object) -> None:
+        """`write`, for a cheap query of the Arrow table `raw`. In memory, that is not copied."""
+        name = file_name(fingerprint, table)
+        self._con.register(given := f"{name}.given", raw)
+        rows = f"WITH raw AS NOT MATERIALIZED (FROM {identifier(given)}) FROM ({query})"
+        if self._folder and self._durable:
+            try:
+                self.write(fingerprint, table, rows)
+            finally:
+                self._con.unregister(given)
+        else:
+            self._show(name, fingerprint, f"({rows})")
+
+    def _show(self, name: str, fingerprint: str, rows: str) -> None:
+        """The view adds the fingerprint, which a table in memory would copy into every row."""
+        self._con.execute(
+            f"CREATE OR REPLACE TEMP VIEW {identifier(name)} AS "
+            f"SELECT {literal(fingerprint)} AS object, * FROM {rows}"
+        )
+        self._in_memory.add(name)
 
     def write_empty(self, fingerprints: Iterable[str], table: str, query: str) -> None:
         """For a query with no rows. Its file is the same under every name, and quicker to copy."""

@@ -1,7 +1,6 @@
 -- The file's cells under the contract's names. A call failed if its tool says so, or if the field
 -- that should hold its answer is not there at all.
 -- Grain: line.
-CREATE OR REPLACE TEMP VIEW named AS
 SELECT
     {% for name, cell in cell_map.items() %}
         {% if cell.pointer %}
@@ -20,4 +19,4 @@ SELECT
         FALSE AS is_failed,
     {% endif %}
     line
-FROM raw
+FROM {{ source('raw') }}

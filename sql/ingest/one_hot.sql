@@ -14,4 +14,4 @@ SELECT
             WHEN part.cell NOT IN ({{ words[0] | map('literal') | join(', ') }}) THEN part.label || '=' || part.cell
         END
     ), lambda found: found IS NOT NULL), '|'), '') AS {{ column | identifier }}
-FROM {{ relation }}
+FROM {{ source(relation) }}

@@ -1,9 +1,9 @@
--- The models that a file holds, or the one name that all its rows belong to.
+-- The models that a file holds.
 -- Grain: owner.
 SELECT
-    {% if column %}{{ column | identifier }}{% else %}{{ name | literal }}{% endif %} AS owner,
+    col_model AS owner,
     count(*) AS n_rows,
     min(line) AS first_line
-FROM named
+FROM {{ source('raw') }}
 GROUP BY owner
 ORDER BY first_line

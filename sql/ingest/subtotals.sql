@@ -5,14 +5,15 @@
 --   placed   the phrase names a group of items, or opens its row in a column of ids
 -- One sign is enough beside a row that has two, and the same word in the same column.
 -- A group's name may stand in a cell of its own, if a figure is odd.
+-- `is_suspect` marks the rows that `suspect_rows.sql` found.
 -- Grain: line.
 WITH cells AS (
     SELECT
         line,
-        line IN (SELECT suspect.line FROM suspect_rows AS suspect) AS is_suspect,
+        is_suspect,
         unnest(range({{ names | length }})) AS place,
         unnest([{% for name in names %}{{ name | identifier }}, {% endfor %}]) AS cell
-    FROM raw
+    FROM {{ source('raw') }}
 ),
 
 item_values AS (

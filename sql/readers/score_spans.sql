@@ -5,6 +5,6 @@ SELECT
     min(number(col_score, NULL)) AS low,
     max(number(col_score, NULL)) AS high,
     count(*) AS n_rows
-FROM raw
+FROM {{ source('raw') }}
 WHERE col_label IS NOT NULL AND col_score IS NOT NULL
 GROUP BY col_label

@@ -12,8 +12,8 @@ def left_out(tmp_path, lines):
     path = tmp_path / "s.csv"
     path.write_text("\n".join(lines), "utf-8")
     loaded = readers.load(_CONNECTION, path, shown="s", expected=())
-    dropped = totals.drop(_CONNECTION, path, loaded)
-    assert len(_CONNECTION.execute("FROM raw").fetchall()) == len(lines) - 1 - len(dropped)
+    kept, dropped = totals.drop(_CONNECTION, path, loaded)
+    assert len(kept.rows) == len(lines) - 1 - len(dropped)
     return [int(text.rpartition(" ")[2][:-1]) for text in dropped]
 
 

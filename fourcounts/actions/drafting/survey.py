@@ -18,6 +18,7 @@ from fourcounts.base.graph import Graph
 from fourcounts.base.text import column_key, flag_of, suggestion
 from fourcounts.ingest import readers, totals
 from fourcounts.ingest.discovery import files_in
+from fourcounts.ingest.readers import raw
 from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.ingest.readers.raw import Role
 from fourcounts.rubric.keys import MAX_LABELS
@@ -173,10 +174,15 @@ def survey(
     con, closing = graph.con, []
     for position, file in enumerate(files):
         loaded = _load(con, file, role, expected, options)
-        closing += totals.drop(con, file, loaded)
+        loaded, dropped = totals.drop(con, file, loaded)
+        closing += dropped
+        with raw.as_raw(con, loaded.rows):
+            con.execute(f"CREATE TEMP TABLE {relation}_{position} AS FROM raw")
         if loaded.tool and {"label", "call_failed"} <= set(loaded.columns):
-            con.execute("UPDATE raw SET col_label = NULL WHERE col_call_failed IS NOT NULL")
-        con.execute(f"ALTER TABLE raw RENAME TO {relation}_{position}")
+            con.execute(
+                f"UPDATE {relation}_{position} SET col_label = NULL "
+                "WHERE col_call_failed IS NOT NULL"
+            )
         keys |= dict.fromkeys(loaded.columns)
     graph.provide(relation, sql.union(*(f"FROM {relation}_{i}" for i in range(len(files)))))
     (sizes,) = rows(con, _select(graph, relation, "file_size"))

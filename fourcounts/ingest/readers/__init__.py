@@ -1,7 +1,7 @@
-"""Reads a user's file or data frame into the temporary table `raw`, every cell as text.
+"""Reads a user's file or data frame into an Arrow table, every cell as text.
 
-`raw` has `line`, the place where each row starts, and `col_<key>` for each column. To add a format,
-write a module with a `read(con, path, hints)` that ends in `raw.create`, and list it in `_READERS`.
+To add a format, write a module with a `read(con, path, hints)` that ends in `raw.create`, and list
+it in `_READERS`.
 """
 
 import importlib
@@ -60,7 +60,7 @@ def load(
     options: ReaderOptions | None = None,
     answers: Answers | None = None,
 ) -> Loaded:
-    """Replaces `raw` with the rows of a path, or of a Polars, pandas or Arrow table.
+    """The rows of a path, or of a Polars, pandas or Arrow table.
 
     `shown` names the source in errors. `expected` holds column keys that it probably has: they
     help to find the header, and none is required.

@@ -33,7 +33,7 @@ def read(con: Connection, path: Path, hints: Hints) -> Loaded:
         raise hints.refusal(f"this is {kind} a DuckDB file. Export the table as CSV or Parquet.")
     try:
         with _opened(path, hints) as theirs:
-            theirs.execute(sql.render("readers/seal"))
+            theirs.execute(sql.render("statements/seal_their_file"))
             table = _fetch(theirs, hints)
     except duckdb.PermissionException as error:
         raise hints.refusal(

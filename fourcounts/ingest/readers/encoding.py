@@ -15,18 +15,25 @@ _OTHER_FORMATS = {
     b"%PDF-": "a PDF document. Export the table as CSV",
     b"version https://git-lfs": "a Git LFS pointer. Fetch the data with `git lfs pull`",
 }
+_BLOCK = 1 << 18
 _ADVICE = "Save the file again as UTF-8, or name its `encoding` in sources.yaml."
 
 
 def settle(path: Path, hints: Hints) -> str:
     """The name of a codec that decodes the whole file."""
-    data = path.read_bytes()
+    with path.open("rb") as file:
+        opening = file.read(max(map(len, _OTHER_FORMATS)))
     for signature, advice in _OTHER_FORMATS.items():
-        if data.startswith(signature):
+        if opening.startswith(signature):
             raise hints.refusal(f"despite its name, this file is {advice}.")
-    if named := hints.options.encoding:
+    named = hints.options.encoding
+    meant = named if named and codecs.lookup(named).name != "utf-8" else UTF8
+    if _is_text(path, meant):
+        return meant
+    data = path.read_bytes()
+    if named:
         _check(data, named, f"some bytes are not {named.upper()}", hints)
-        return UTF8 if codecs.lookup(named).name == "utf-8" else named
+        return meant
     codec = encoding_of(data)
     if codec in (None, WINDOWS):
         # Nearly any bytes pass for Windows-1252, and UTF-8 among them would be garbled.
@@ -36,6 +43,19 @@ def settle(path: Path, hints: Hints) -> str:
             _check(data, meant, f"some bytes are not {meant}, {problem}", hints)
         _check(data, WINDOWS, "the text is not UTF-8, UTF-16 or Windows-1252", hints)
     return codec or WINDOWS
+
+
+def _is_text(path: Path, codec: str) -> bool:
+    """Reads the file through, and never holds it whole."""
+    decoder = codecs.getincrementaldecoder("utf-8" if codec == UTF8 else codec)()
+    with path.open("rb") as file:
+        try:
+            while block := file.read(_BLOCK):
+                if "\0" in decoder.decode(block):
+                    return False
+            return "\0" not in decoder.decode(b"", final=True)
+        except UnicodeError:
+            return False
 
 
 def _check(data: bytes, codec: str, problem: str, hints: Hints) -> None:

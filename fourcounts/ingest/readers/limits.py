@@ -1,6 +1,7 @@
 """How large a source may be. docs/formats.md states each of these."""
 
 CELL_CHARACTERS = 1 << 26
+ROW_BYTES = 512 << 20  # of delimited text
 COLUMNS = 16_384  # as in Excel, and enough for a probability for each of 10,000 labels
 SHEET_ROWS = 1 << 22  # four times what Excel opens
 JSON_DEPTH = 100

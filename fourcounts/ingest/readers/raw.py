@@ -1,12 +1,17 @@
-"""The last step of every reader: name the columns, trim the cells and write `raw`."""
+"""The last step of every reader: name the columns, trim the cells and keep the rows.
 
+The rows are an Arrow table, which SQL reads as the source `raw`. It has `line`, the place where
+each row starts, and the text `col_<key>` for each column.
+"""
+
+import contextlib
+import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from fourcounts import sql
-from fourcounts.base import database
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import column_key, printable
@@ -26,6 +31,8 @@ SPACES = (
 )
 # How many cells a reader holds as Python objects before it hands them to Arrow.
 CHUNK_CELLS = 200_000
+
+_ROWS_IN_A_BATCH = 122_880
 
 # No name, or one that pandas makes up for a column that has none.
 _UNNAMED = re.compile(r"|unnamed:_\d+|_index_level_\d+_")
@@ -63,13 +70,18 @@ class Hints:
 
 @dataclass(frozen=True)
 class Loaded:
-    """The keys of the columns in `raw`, in the source's order, and what its `line` counts."""
+    """A source's rows, and what their `line` counts."""
 
-    columns: list[str]
+    rows: "pa.Table"
     counted_in: CountedIn
     tool: str | None = None  # whose output this is, where the columns were taken from one
     has_decimal_commas: bool = False  # as the dialect suggests: 1,500 is then one and a half
     headers: Sequence[str] = ()  # as a workbook spells them
+
+    @property
+    def columns(self) -> list[str]:
+        """The keys, in the source's order."""
+        return [name.removeprefix("col_") for name in self.rows.column_names[1:]]
 
 
 def key_of(header: str) -> str:
@@ -103,53 +115,69 @@ def check_headers(headers: Sequence[str], hints: Hints, line: int | None = None)
         seen[key] = header
 
 
-def create(
-    con: Connection,
-    headers: Sequence[str],
-    table: "pa.Table",
-    template: str,
-    **context: Any,
-) -> list[str]:
-    """Writes `raw` and returns its keys.
+def create(headers: Sequence[str], rows: "pa.Table") -> "pa.Table":
+    """The rows, from a table of the line numbers and then the trimmed texts under each header.
 
-    `headers` have passed `check_headers`. The SQL in `template` reads `table` as `arrow_rows`.
-    It gives the rows of `raw`, with the columns' `keys`. They are written in one statement, since
-    DuckDB stops to compress a table after each large insert.
+    `headers` have passed `check_headers`. A column with no name and no text is left out.
     """
+    import pyarrow as pa
+
     keys = [key_of(header) for header in headers]
-    unnamed = [position for position, key in enumerate(keys) if not key]
-    for position in unnamed:
-        name = f"unnamed_{position + 1}"
-        while name in keys:
-            name += "_"
-        keys[position] = name
-
-    query = sql.render(template, keys=keys, **context)
-    con.register("arrow_rows", table)
-    try:
-        con.execute(f"CREATE OR REPLACE TEMP TABLE raw AS {query}")
-    finally:
-        con.unregister("arrow_rows")
-    if not unnamed:
-        return keys
-    query = sql.render("readers/filled_cells", keys=[keys[position] for position in unnamed])
-    empty = [key for key, filled in database.rows(con, query)[0].items() if not filled]
-    for key in empty:
-        con.execute(sql.render("readers/drop_column", key=key))
-    return [key for key in keys if key not in empty]
+    columns = {"line": rows.column(0)}
+    for position, (key, texts) in enumerate(zip(keys, rows.columns[1:], strict=True), 1):
+        if key or texts.null_count < len(texts):
+            name = key or f"unnamed_{position}"
+            while not key and name in keys:
+                name += "_"
+            columns[f"col_{name}"] = texts
+    return pa.table(columns)
 
 
-def create_from_arrow(con: Connection, headers: Sequence[str], table: "pa.Table") -> list[str]:
-    """`create` for a table that holds the line numbers, and then a column for each header."""
+def create_from_arrow(con: Connection, headers: Sequence[str], table: "pa.Table") -> "pa.Table":
+    """`create` for a table of the line numbers, and then a column of any type for each header."""
     import pyarrow as pa
 
     types = table.schema.types[1:]
     names = ["line", *(f"c{position}" for position in range(len(types)))]
-    cells = sql.render(
-        "readers/arrow_cells",
+    trimmed = derive(
+        con,
+        table.rename_columns(names),
+        "readers/trimmed_cells",
         width=len(types),
         floats={i for i, kind in enumerate(types) if pa.types.is_floating(kind)},
         nested={i for i, kind in enumerate(types) if pa.types.is_nested(kind)},
+        spaces=SPACES,
     )
-    renamed = table.rename_columns(names)
-    return create(con, headers, renamed, "readers/raw", cells=cells, spaces=SPACES)
+    return create(headers, trimmed)
+
+
+def fetch(con: Connection, rows: "pa.Table", file: str, /, **variables: Any) -> list[Any]:
+    """The result of a SQL file that reads `rows` as `raw`."""
+    with as_raw(con, rows):
+        return con.execute(sql.render(file, **variables)).fetchall()
+
+
+def derive(con: Connection, rows: "pa.Table", file: str, /, **variables: Any) -> "pa.Table":
+    """`fetch`, for a result that is the source's rows in another form."""
+    import pyarrow as pa
+
+    from fourcounts.ingest.readers import spool
+
+    folder = spool.folder_of(con)
+    with as_raw(con, rows):
+        con.execute("SET arrow_large_buffer_size = true")
+        try:
+            batches = con.sql(sql.render(file, **variables)).to_arrow_reader(_ROWS_IN_A_BATCH)
+            tables = (pa.Table.from_batches([batch]) for batch in batches)
+            return spool.gather(folder, itertools.chain([batches.schema.empty_table()], tables))
+        finally:
+            con.execute("RESET arrow_large_buffer_size")
+
+
+@contextlib.contextmanager
+def as_raw(con: Connection, rows: "pa.Table") -> Iterator[None]:
+    con.register("raw", rows)
+    try:
+        yield
+    finally:
+        con.unregister("raw")

@@ -13,12 +13,10 @@ def read(source, expected=("item_id", "label"), **options):
     loaded = readers.load(
         _CONNECTION, source, shown="the source", expected=expected, options=ReaderOptions(**options)
     )
-    result = _CONNECTION.execute("FROM raw ORDER BY line")
-    assert [(name, str(kind)) for name, kind, *_ in result.description] == [
-        ("line", "BIGINT"),
-        *((f"col_{key}", "VARCHAR") for key in loaded.columns),
-    ]
-    return loaded.columns, result.fetchall()
+    kinds = [str(kind).removeprefix("large_") for kind in loaded.rows.schema.types]
+    assert kinds == ["int64", *["string"] * len(loaded.columns)]
+    loaded.rows.validate(full=True)
+    return loaded.columns, [tuple(row.values()) for row in loaded.rows.to_pylist()]
 
 
 def refusal(source, **options):

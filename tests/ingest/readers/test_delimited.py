@@ -1,9 +1,15 @@
+import csv
 import gzip
+import io
+import random
 
 import polars as pl
 import pytest
 
-from fourcounts.ingest.readers import delimited, raw
+from fourcounts.base import database
+from fourcounts.base.errors import StoreError
+from fourcounts.ingest import readers
+from fourcounts.ingest.readers import blocks, limits, spool
 from tests.ingest.readers.support import read, refusal, write
 
 CLEAN = "item_id,label\n007,café\nNA,C#\n1.10,None\n"
@@ -53,6 +59,11 @@ def test_a_cell_that_spells_an_expected_column_is_not_the_header(tmp_path):
     assert read(path) == (["id", "gold"], [(2, "1", "x"), (3, "2", "label")])
 
 
+def test_a_header_may_end_far_below_its_start(tmp_path):
+    path = write(tmp_path, 'item_id,"label' + "\n" * 300 + '",note\na,b,c\n')
+    assert read(path) == (["item_id", "label", "note"], [(302, "a", "b", "c")])
+
+
 def test_decimal_commas_are_not_delimiters(tmp_path):
     path = write(tmp_path, "id;p\na;0,5\nb;0,7\n")
     assert read(path, ()) == (["id", "p"], [(2, "a", "0,5"), (3, "b", "0,7")])
@@ -95,15 +106,72 @@ def test_a_large_clean_file_keeps_its_lines(tmp_path, newline):
     assert read(path)[1] == [(n, str(n), f'the "{n}", café') for n in numbers]
 
 
-@pytest.mark.parametrize("n_rows", [1, 2, 4])
-def test_where_chunks_end_changes_nothing(tmp_path, monkeypatch, n_rows):
-    monkeypatch.setattr(raw, "CHUNK_CELLS", 1)
-    monkeypatch.setattr(delimited, "_LEAST_ROWS", n_rows)
+@pytest.mark.parametrize("size", [1, 5, 16])
+def test_where_blocks_end_changes_nothing(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", size)
     text = 'item_id,label\na,"x\ny"\n\n,,\nb,\n'
     assert read(write(tmp_path, text))[1] == [(2, "a", "x\ny"), (6, "b", None)]
     message = refusal(write(tmp_path, text + "c\nd,x\n\ne,x\nf,x,y\n"))
     assert "line 7: this row has 1 cell, but the header on line 1 has 2 (2 rows" in message
     assert "line 9: a quote is never" in refusal(write(tmp_path, text + 'c\nd,x\ne,"\nf,x\n'))
+
+
+def as_python_reads(text, delimiter):
+    """The rows of two columns below a `sep=` line and a header, or the line of the first fault."""
+    file = io.StringIO(text, newline="")
+    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows, line = [], 3
+    try:
+        for cells in reader:
+            rows.append((line, *(cell.strip(" \t\r\n\ufeff") or None for cell in cells)))
+            line = reader.line_num + 3
+    except csv.Error:
+        return line
+    filled = [row for row in rows if any(row[1:])]
+    return next((row[0] for row in filled if len(row) != 3), filled)
+
+
+@pytest.mark.parametrize("delimiter", [",", "\t", " ", "§"])
+def test_random_text_is_read_as_pythons_csv_module_reads_it(tmp_path, monkeypatch, delimiter):
+    rng = random.Random(delimiter)
+    bits = ["a", "é", '"', '""', " ", "  ", "\n", "\r", "\r\n", "\ufeff", "\x1f", delimiter]
+
+    def cell():
+        text = "".join(rng.choices(bits, k=rng.randrange(4)))
+        quoted = '"' + text.replace('"', '""') + '"'
+        return rng.choices([quoted, f"  {quoted}", 'b"', "c", text], [4, 2, 1, 2, 1])[0]
+
+    for _ in range(100):
+        monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", rng.choice([1, 7, 1000]))
+        ends = rng.choices(["\n", "\r", "\r\n", "\r \n"], k=rng.randrange(4))
+        text = "".join(cell() + delimiter + cell() + end for end in [*ends, ""])
+        path = write(tmp_path, f"sep={delimiter}\nitem_id{delimiter}label\n{text}")
+        if isinstance(expected := as_python_reads(text, delimiter), int):
+            assert f"line {expected}:" in refusal(path), repr(text)
+        else:
+            assert read(path)[1] == expected, repr(text)
+
+
+def test_cells_and_rows_have_limits(tmp_path, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 8)
+    monkeypatch.setattr(limits, "CELL_CHARACTERS", 20)
+    monkeypatch.setattr(limits, "ROW_BYTES", 100)
+    assert read(write(tmp_path, f'{CLEAN}a,"{"é" * 20}"'))[1][-1] == (5, "a", "é" * 20)
+    assert "line 5: a cell has over 20" in refusal(write(tmp_path, f"{CLEAN}a,{'x' * 21}"))
+    assert "line 5: a quote is not closed, or" in refusal(write(tmp_path, f'{CLEAN}a,"{CLEAN * 9}'))
+    assert "line 5: a row has over" in refusal(write(tmp_path, CLEAN + "a," * 200))
+
+
+def test_under_a_memory_limit_many_rows_lie_on_disk(tmp_path, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 8)
+    monkeypatch.setattr(spool, "MOST_BYTES_IN_MEMORY", 1)
+    path, spill = write(tmp_path, CLEAN), tmp_path / "spill"
+    rows = readers.load(database.connect(spill), path, shown="m", expected=()).rows
+    assert [tuple(row.values())[1:] for row in rows.to_pylist()] == CELLS
+    assert not rows["line"].chunks[-1].buffers()[1].is_mutable
+    assert not list(spill.iterdir())
+    with pytest.raises(StoreError, match="Cannot keep a large file's rows"):
+        readers.load(database.connect(path / "spill"), path, shown="m", expected=())
 
 
 def test_damage_deep_in_a_large_file_is_found(tmp_path):

@@ -70,11 +70,10 @@ def test_semicolons_suggest_decimal_commas(tmp_path, delimiter, expected):
 def test_a_large_clean_file_keeps_its_line_numbers(tmp_path):
     rows = "".join(f"{line},{'x' * 60}\n" for line in range(2, 600_002))
     con = database.connect()
-    con.execute("SET threads = 4")
-    readers.load(con, write(tmp_path, "item_id,label\n" + rows), shown="m", expected=())
-    matching = con.execute("SELECT count(*) FROM raw WHERE line = col_item_id::BIGINT")
-    assert matching.fetchall() == [(600_000,)]
-    assert con.execute("SHOW TABLES").fetchall() == [("raw",)]
+    loaded = readers.load(con, write(tmp_path, "item_id,label\n" + rows), shown="m", expected=())
+    assert loaded.rows["line"].equals(loaded.rows["col_item_id"].cast(pa.int64()))
+    assert len(loaded.rows) == 600_000
+    assert not con.execute("SHOW TABLES").fetchall()
 
 
 def test_the_limit_on_columns(tmp_path):

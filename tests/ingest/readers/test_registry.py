@@ -55,7 +55,7 @@ def test_a_path_means_only_itself(tmp_path, name, suffix):
 def test_what_line_counts(tmp_path, suffix, counted_in):
     WRITERS[suffix](path := tmp_path / f"m{suffix}")
     loaded = readers.load(database.connect(), path, shown="m", expected=())
-    assert loaded == readers.Loaded(["item_id", "label"], counted_in)
+    assert (loaded.columns, loaded.counted_in) == (["item_id", "label"], counted_in)
 
 
 @pytest.mark.parametrize("suffix", readers.SUFFIXES)

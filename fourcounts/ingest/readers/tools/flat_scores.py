@@ -8,10 +8,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
 
-from fourcounts import sql
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import fold
+from fourcounts.ingest.readers import raw
 from fourcounts.ingest.readers.raw import Hints, Loaded
 
 # Fewer rows than these look that way by chance too often.
@@ -19,7 +19,7 @@ _FEWEST_OF_ONE_LABEL, _FEWEST_OF_TWO = 4, 20
 
 
 def settle(con: Connection, loaded: Loaded, hints: Hints) -> Loaded:
-    """Reads `score` in the table `raw` as sources.yaml says, or asks where it looks misread."""
+    """Reads `score` as sources.yaml says, or asks where it looks misread."""
     own = {"label", "score"}
     is_flat = own <= set(loaded.columns) and "confidence" not in loaded.columns
     if loaded.tool or not is_flat or not {*own, "confidence"} <= hints.expected:
@@ -27,13 +27,13 @@ def settle(con: Connection, loaded: Loaded, hints: Hints) -> Loaded:
     options = hints.options
     if options.score_is == "positive" and not options.other_label:
         return loaded
-    found = con.execute(sql.render("readers/score_spans")).fetchall()
+    found = raw.fetch(con, loaded.rows, "readers/score_spans")
     spans = [(low, high) for _, low, high, _ in found]
     if options.other_label:
         check_one_label([label for label, *_ in found], hints)
-        con.execute(sql.render("readers/one_logit", other_label=options.other_label))
+        rows = raw.derive(con, loaded.rows, "readers/one_logit", other_label=options.other_label)
     elif options.score_is == "confidence":
-        con.execute("ALTER TABLE raw RENAME col_score TO col_confidence")
+        rows = loaded.rows
     else:
         # A pipeline gives nothing else, but for the id and the text that were saved with it.
         is_bare = len(loaded.columns) <= 4
@@ -45,7 +45,7 @@ def settle(con: Connection, loaded: Loaded, hints: Hints) -> Loaded:
         if is_bare and has_evidence and are_confidences(spans):
             raise which_score(hints)
         return loaded
-    return replace(loaded, columns=["confidence" if c == "score" else c for c in loaded.columns])
+    return replace(loaded, rows=rows.rename_columns({"col_score": "col_confidence"}))
 
 
 def are_confidences(spans: Collection[tuple[float, float]]) -> bool:

@@ -25,7 +25,7 @@ def load(path, role="predictions", **options):
 
 def read(path, role="predictions", **options):
     loaded = load(path, role, **options)
-    return loaded.columns, CON.execute("SELECT * EXCLUDE (line) FROM raw").fetchall()
+    return loaded.columns, [tuple(row.values())[1:] for row in loaded.rows.to_pylist()]
 
 
 def refused(match, path, role="predictions", **options):

@@ -1,5 +1,6 @@
 -- One model's rows of a predictions file, as they are stored. Nothing here depends on the rubric.
 -- Text that is no number becomes NaN, which the checks refuse.
+-- Beside the file's cells, `raw` has what its label means.
 -- Grain: line.
 WITH picked AS (
     SELECT
@@ -8,8 +9,17 @@ WITH picked AS (
         {{ roles.item_id | identifier }} AS item_id,
         {{ roles.trial | identifier }}::VARCHAR AS trial,
         {{ roles.label | identifier }}::VARCHAR AS raw_prediction,
-        if(is_failed, NULL, number({{ roles.score | identifier }}, {{ decimal | literal }})) AS score,
-        number({{ roles.confidence | identifier }}, {{ decimal | literal }}) AS confidence,
+        {% if roles.score %}
+            if(is_failed, NULL, number(col_score, {{ decimal | literal }})) AS score,
+        {% else %}
+            NULL::DOUBLE AS score,
+        {% endif %}
+        {% if roles.confidence %}
+            number(col_confidence, {{ decimal | literal }}) AS confidence,
+        {% else %}
+            NULL::DOUBLE AS confidence,
+        {% endif %}
+        {{ 'meant_label' if roles.label else 'NULL' }}::VARCHAR AS meaning,
         {% for key, column in others.items() if not key.startswith('p_') %}
             {{ column | identifier }} AS {{ ('pred_' ~ key) | identifier }},
         {% endfor %}
@@ -22,12 +32,11 @@ WITH picked AS (
         {% else %}
             NULL::MAP (VARCHAR, DOUBLE) AS probabilities
         {% endif %}
-    FROM named
-    {% if model_column %}WHERE {{ model_column | identifier }} = {{ model | literal }}{% endif %}
+    FROM {{ source('raw') }}
 )
 
 SELECT
-    picked.* EXCLUDE (probabilities),
+    picked.* EXCLUDE (meaning, probabilities),
     {% if not chances %}
         picked.probabilities,
     {% elif 'p_' in chances %}
@@ -43,7 +52,6 @@ SELECT
             {% endfor %}
         }::MAP (VARCHAR, DOUBLE)) AS probabilities,
     {% endif %}
-    if(picked.is_failed, NULL, label_keys.meaning) AS label_key,
+    if(picked.is_failed, NULL, picked.meaning) AS label_key,
     picked.is_failed OR {{ blank_is_missing | literal }} AS blank_is_missing
 FROM picked
-LEFT JOIN label_keys ON picked.raw_prediction = label_keys.spelling

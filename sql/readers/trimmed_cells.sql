@@ -1,4 +1,5 @@
 -- A source's cells as trimmed text, with NULL for an empty cell and without its empty rows.
+-- NaN is an empty cell too, and a nested value becomes JSON.
 -- Grain: line.
 
 {# Trimming a set of characters is slow, so a cell with plain ASCII at both ends skips it. #}
@@ -10,16 +11,27 @@ CASE
 END
 {% endmacro %}
 WITH cells AS (
-    {{ cells }}
+    SELECT
+        {% for i in range(width) %}
+            {% if i in floats %}
+                CASE WHEN NOT isnan(c{{ i }}) THEN c{{ i }}::VARCHAR END AS c{{ i }},
+            {% elif i in nested %}
+                to_json(c{{ i }})::VARCHAR AS c{{ i }},
+            {% else %}
+                c{{ i }}::VARCHAR AS c{{ i }},
+            {% endif %}
+        {% endfor %}
+        line::BIGINT AS line
+    FROM {{ source('raw') }}
 ),
 
-{% if keys | length > 100 %}
+{% if width > 100 %}
     -- A CASE for each column runs faster, but takes quadratic time to plan.
     listed AS (
         SELECT
             line,
             list_transform(
-                [{% for key in keys %}c{{ loop.index0 }}, {% endfor %}],
+                [{% for i in range(width) %}c{{ i }}, {% endfor %}],
                 lambda cell: {{ tidy("cell") }}
             ) AS texts
         FROM cells
@@ -27,8 +39,8 @@ WITH cells AS (
 
     SELECT
         line,
-        {% for key in keys %}
-            texts[{{ loop.index }}] AS {{ ("col_" ~ key) | identifier }}{{ "," if not loop.last }}
+        {% for i in range(width) %}
+            texts[{{ loop.index }}] AS t{{ i }}{{ "," if not loop.last }}
         {% endfor %}
     FROM listed
     WHERE list_count(texts) > 0
@@ -36,8 +48,8 @@ WITH cells AS (
     trimmed AS (
         SELECT
             line,
-        {% for key in keys %}
-            {{ tidy("c" ~ loop.index0) }} AS {{ ("col_" ~ key) | identifier }}{{ "," if not loop.last }}
+        {% for i in range(width) %}
+            {{ tidy("c" ~ i) }} AS t{{ i }}{{ "," if not loop.last }}
         {% endfor %}
         FROM cells
     )
@@ -45,8 +57,8 @@ WITH cells AS (
     SELECT *
     FROM trimmed
     WHERE coalesce(
-        {% for key in keys %}
-            {{ ("col_" ~ key) | identifier }}{{ "," if not loop.last }}
+        {% for i in range(width) %}
+            t{{ i }}{{ "," if not loop.last }}
         {% endfor %}
     ) IS NOT NULL
 {% endif %}
