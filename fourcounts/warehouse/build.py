@@ -113,14 +113,13 @@ class Warehouse:
             case "outcomes":
                 joined = [{"object": name} for row in results for name in row["reference_objects"]]
                 scans = self._scan(joined, "references")
-                table = self._with_extras(table, scans, "references")
-                return self._from_file(table, scans | self._scan(results, "outcomes"))
+                return self._from_file(self._with_extras(table, scans, "references"), scans)
             case "failures":
                 table = replace(table, columns=[*table.columns, *_extras(self.make("outcomes"))])
                 excludes = store.rubric.missing == "exclude"
                 return self._from_file(table, {}, outcomes=OUTCOMES, exclude_missing=excludes)
             case "unit_scores":
-                return self._from_file(table, self._scan(results, "outcomes"), outcomes=OUTCOMES)
+                return self._from_file(table, {}, outcomes=OUTCOMES)
             case "reference_items" | "predictions":
                 kind = "predictions" if table.name == "predictions" else "references"
                 scans = self._scan([part for part in self._parts if part["kind"] == kind], kind)
@@ -134,6 +133,15 @@ class Warehouse:
     @functools.cached_property
     def _records(self) -> dict[str, list[Row]]:
         return records.tables(self._store.manifest, self._holdings)
+
+    @functools.cached_property
+    def _has_outcomes(self) -> bool:
+        """Makes the view `internal.outcomes`, if anything was scored."""
+        (stored,) = self._scan(self._results, "outcomes").values()
+        if stored:
+            query = sql.render("warehouse/named_outcomes")
+            self._store.run("statements/create_internal_outcomes", stored=stored, query=query)
+        return bool(stored)
 
     def _with_status(self, table: Table) -> str | None:
         objects, scan = self._holdings.tables[table.name], self._store.objects.scan
@@ -168,6 +176,8 @@ class Warehouse:
         if not all(scans.values()):
             return self._fill(table, None)
         model = sql.model(f"warehouse/published_{file or table.name}", **variables)
+        if "internal.outcomes" in model.sources and not self._has_outcomes:
+            return self._fill(table, None)
         for name in sorted(model.sources & catalog.tables().keys()):
             self.make(name)
         return self._fill(table, model.text, scans)

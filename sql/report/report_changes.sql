@@ -18,49 +18,59 @@ WITH duels AS (
     WHERE coalesce(panels.n_trials, 0) + coalesce(baselines.n_trials, 0) = 0
 ),
 
-candidates AS MATERIALIZED (
+-- An item changed if one side got it wrong and the other right. So only mistakes need be held in memory.
+mistakes AS MATERIALIZED (
     SELECT
-        duels.card,
-        duels.baseline_version,
-        outcomes.reference_version,
-        outcomes.item_id,
-        outcomes.reference,
-        outcomes.predicted,
-        outcomes.outcome,
-        outcomes.cost
-    FROM duels
-    INNER JOIN {{ source('outcomes') }} USING (model_version, reference_version, split)
+        sides.card,
+        own.model_version = sides.baseline_version AS is_fixed,
+        if(is_fixed, sides.model_version, sides.baseline_version) AS other_version,
+        own.reference_version,
+        own.item_id,
+        own.predicted,
+        own.cost
+    FROM (
+        SELECT
+            *,
+            unnest([model_version, baseline_version]) AS side
+        FROM duels
+    ) AS sides
+    INNER JOIN {{ source('internal.outcomes') }} AS own
+        ON
+            sides.side = own.model_version AND sides.reference_version = own.reference_version
+            AND sides.split = own.split
+    WHERE
+        own.outcome NOT IN ('correct', 'correct_abstention')
+        AND (own.outcome != 'missing' OR (SELECT rubric.missing FROM {{ source('rubric') }}) = 'wrong')
 ),
 
-paired AS (
+changed AS (
     SELECT
-        new.card,
-        new.item_id,
-        new.reference,
-        old.predicted AS before,
-        new.predicted AS after,
-        new.cost - old.cost AS cost_change,
-        old.outcome IN ('correct', 'correct_abstention') AS was_right,
-        new.outcome IN ('correct', 'correct_abstention') AS is_right
-    FROM candidates AS new
-    INNER JOIN {{ source('outcomes') }} AS old
+        mistakes.card,
+        mistakes.is_fixed,
+        other.item_id,
+        other.reference,
+        if(mistakes.is_fixed, mistakes.predicted, other.predicted) AS before,
+        if(mistakes.is_fixed, other.predicted, mistakes.predicted) AS after,
+        if(mistakes.is_fixed, other.cost - mistakes.cost, mistakes.cost - other.cost) AS cost_change
+    FROM {{ source('internal.outcomes') }} AS other
+    INNER JOIN mistakes
         ON
-            new.baseline_version = old.model_version AND new.reference_version = old.reference_version
-            AND new.item_id = old.item_id
-    WHERE 'missing' NOT IN (old.outcome, new.outcome) OR (SELECT rubric.missing FROM {{ source('rubric') }}) = 'wrong'
+            other.model_version = mistakes.other_version AND other.reference_version = mistakes.reference_version
+            AND other.item_id = mistakes.item_id
+    WHERE other.outcome IN ('correct', 'correct_abstention')
 )
 
 SELECT
     card,
-    count(*) FILTER (is_right AND NOT was_right) AS n_fixed,
-    count(*) FILTER (was_right AND NOT is_right) AS n_broke,
-    {% for name, side in [('fixed', 'is_right AND NOT was_right'), ('broke', 'was_right AND NOT is_right')] %}
+    {% for name, side in [('fixed', 'is_fixed'), ('broke', 'NOT is_fixed')] %}
         min_by(
             struct_pack(item_id, reference, before, after, cost_change),
             (-abs(coalesce(cost_change, 0)), item_id),
             {{ most }}
         ) FILTER ({{ side }}) AS {{ name }},
     {% endfor %}
-    count(*) AS n_items
-FROM paired
+    count(*) FILTER (is_fixed) AS n_fixed,
+    count(*) FILTER (NOT is_fixed) AS n_broke
+FROM duels
+LEFT JOIN changed USING (card)
 GROUP BY card

@@ -7,22 +7,22 @@ WITH items AS (
         outcomes.outcome,
         outcomes.reference,
         outcomes.predicted,
-        {
-            'cost': -coalesce(outcomes.cost, 0),
-            'kind': list_position([{{ outcomes | map('literal') | join(', ') }}], outcomes.outcome),
-            'item_id': outcomes.item_id,
-            'trial': outcomes.trial
-        } AS place,
-        {
-            'cost': outcomes.cost,
-            'unit': outcomes.unit,
-            'score': outcomes.score,
-            'confidence': outcomes.confidence,
-            'chosen': [
-                {% for name in names %}left(outcomes.{{ name | identifier }}, {{ width }} + 1),{% endfor %}
-            ]::VARCHAR[]
-        } AS facts
-    FROM {{ source('outcomes') }}
+        -- The first three fields give the order within a cell, and no two items share them.
+        struct_pack(
+            saving := -coalesce(outcomes.cost, 0),
+            item_id := outcomes.item_id,
+            trial := outcomes.trial,
+            {% if names %}
+                chosen := [
+                    {% for name in names %}left(outcomes.{{ name | identifier }}, {{ width }} + 1),{% endfor %}
+                ],
+            {% endif %}
+            cost := outcomes.cost,
+            unit := outcomes.unit,
+            score := outcomes.score,
+            confidence := outcomes.confidence
+        ) AS item
+    FROM {{ source('outcomes') if names else source('internal.outcomes') }} AS outcomes
     INNER JOIN {{ ref('report_panels') }} AS panels USING (model_version, reference_version, split)
 ),
 
@@ -33,7 +33,7 @@ heads AS (
         outcome,
         reference,
         predicted,
-        min_by({ 'place': place, 'facts': facts }, place, {{ most }}) AS head
+        min(item, {{ most }}) AS head
     FROM items
     GROUP BY card, outcome, reference, predicted
 ),
@@ -41,8 +41,9 @@ heads AS (
 candidates AS (
     SELECT
         * EXCLUDE (head),
-        unnest(head) AS item,
+        unnest(head, max_depth := 2),
         generate_subscripts(head, 1) AS place_in_cell,
+        list_position([{{ outcomes | map('literal') | join(', ') }}], outcome) AS kind,
         outcome NOT IN ('correct', 'correct_abstention')
         AND (outcome != 'missing' OR (SELECT rubric.missing FROM {{ source('rubric') }}) = 'wrong') AS is_failure
     FROM heads
@@ -51,7 +52,7 @@ candidates AS (
 ranked AS (
     SELECT
         *,
-        row_number() OVER (PARTITION BY card, is_failure ORDER BY item.place) AS place_in_queue
+        row_number() OVER (PARTITION BY card, is_failure ORDER BY saving, kind, item_id, trial) AS place_in_queue
     FROM candidates
 ),
 
@@ -65,15 +66,9 @@ samples AS (
 )
 
 SELECT
-    card,
-    if(is_failure AND place_in_queue <= {{ most }}, place_in_queue, NULL) AS rank,
-    item.place.item_id,
-    item.place.trial,
-    reference,
-    predicted,
-    outcome,
-    unnest(item.facts)
+    ranked.* EXCLUDE (saving, kind, place_in_cell, place_in_queue, is_failure),
+    if(is_failure AND place_in_queue <= {{ most }}, place_in_queue, NULL) AS rank
 FROM ranked
 LEFT JOIN samples USING (card, reference, predicted)
 WHERE rank IS NOT NULL OR place_in_cell <= n_kept
-ORDER BY card, item.place
+ORDER BY card, saving, kind, item_id, trial

@@ -1,10 +1,8 @@
 -- Every scored item, beside the other columns of its reference row.
 -- Grain: model_version, reference_version, item_id.
 SELECT
-    results.* EXCLUDE (object),
-    stored.* EXCLUDE (object),
+    stored.*,
     refs.* EXCLUDE (object, item_id, split)
-FROM {{ source('stored_outcomes') }} AS stored
-INNER JOIN {{ source('internal.results') }} AS results ON stored.object = results.object
+FROM {{ source('internal.outcomes') }} AS stored
 INNER JOIN {{ source('stored_references') }} AS refs
     ON stored.reference_object = refs.object AND stored.reference_line = refs.line

@@ -2,9 +2,9 @@
 -- Grain: model_version, reference_version, split, unit.
 WITH units AS (
     SELECT
-        results.model_version,
-        results.reference_version,
-        results.rubric_version,
+        stored.model_version,
+        stored.reference_version,
+        stored.rubric_version,
         stored.split,
         stored.unit,
         {% for outcome in outcomes %}
@@ -14,9 +14,8 @@ WITH units AS (
         fsum(CASE WHEN stored.is_excluded THEN 0 ELSE stored.share END) AS n_counted,
         bool_and(stored.is_excluded OR stored.cost IS NOT NULL) AS is_priced,
         fsum(stored.share * stored.cost) AS total_cost
-    FROM {{ source('stored_outcomes') }} AS stored
-    INNER JOIN {{ source('internal.results') }} AS results ON stored.object = results.object
-    GROUP BY results.model_version, results.reference_version, results.rubric_version, stored.split, stored.unit
+    FROM {{ source('internal.outcomes') }} AS stored
+    GROUP BY stored.model_version, stored.reference_version, stored.rubric_version, stored.split, stored.unit
 )
 
 SELECT
