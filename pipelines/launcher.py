@@ -10,6 +10,7 @@ from fourcounts.base.files import replacing
 from fourcounts.base.project import Project
 from fourcounts.build import runner
 from fourcounts.build.outcome import Outcome
+from fourcounts.report import library
 from fourcounts.store.store import Progress, locked, quiet, read_manifest
 
 
@@ -19,6 +20,7 @@ def launch(
     with runner.starting(project, options or runner.Options(), progress) as run:
         if not run.has_work() and _is_told(project):
             return run.work()
+        library.start_bundling()
         progress("Starting Dagster")
         from fourcounts.assets import runs
         from fourcounts.assets.evaluation import Evaluation
