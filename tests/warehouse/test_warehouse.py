@@ -88,8 +88,8 @@ def test_views_follow_a_moved_folder_and_a_damaged_file_is_rebuilt(housing, tmp_
     statement = "SELECT count(*) AS n FROM outcomes"
     moved = housing.copy(tmp_path / "moved")
     assert moved.json("query", statement) == housing.query(statement)
-    (view,) = moved.query("SELECT sql FROM duckdb_views() WHERE view_name = 'outcomes'")
-    assert str(moved.root) in view["sql"]
+    views = moved.query("SELECT sql FROM duckdb_views() WHERE view_name = 'outcomes'")
+    assert [str(moved.root) in view["sql"] for view in views] == [True, True]  # one is internal
     moved.warehouse.write_bytes(b"not a database")
     assert moved.json("query", statement) == housing.query(statement)
 
