@@ -26,6 +26,8 @@ AREAS = (
     *("warehouse", "reading", "report", "export", "drafting"),
 )
 
+_MOST_ABREAST = 5  # a wider diagram runs from left to right
+
 _INTRODUCTION = """\
 Each file in `sql/` is one `SELECT`, and makes the relation that has its name. It names its inputs:
 `ref()` is another file, and `source()` is a relation that Python supplies, such as stored rows, the
@@ -120,7 +122,9 @@ def _diagram(arrows, members):
     lines = [f"{name}{_shape(name, members)}" for name in names]
     for a, b in sorted(arrows, key=lambda arrow: [names.index(name) for name in arrow]):
         lines.append(f"{a} {'-->' if b in _files() else '-.->'} {b}")
-    return "\n".join(["```mermaid", "flowchart TD", *(f"    {line}" for line in lines), "```"])
+    starts, ends = ({arrow[side] for arrow in arrows} for side in (0, 1))
+    direction = "LR" if max(len(starts - ends), len(ends - starts)) > _MOST_ABREAST else "TD"
+    return "\n    ".join([f"```mermaid\nflowchart {direction}", *lines]) + "\n```"
 
 
 def _without_implied(arrows):
