@@ -12,10 +12,9 @@ import polars as pl
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from fourcounts.base import settings_file
-from fourcounts.base.metrics import ALL
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
-from fourcounts.scoring import calibration
+from fourcounts.scoring import engine
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store.store import in_memory
 from fourcounts.validation import terms
@@ -86,33 +85,39 @@ def truth(items, model):
     )
 
 
+_PAIRED = """
+SELECT pair, unit, 'dev' AS split, 1::DOUBLE AS share, hit::INTEGER AS reference, w AS weight_0,
+    1 AS multiplier, FALSE AS is_excluded, a AS score_a, b AS score_b,
+    0 AS answer_a, 0 AS predicted_a, 0 AS price_a, NULL::DOUBLE AS confidence_a,
+    0 AS answer_b, 0 AS predicted_b, 0 AS price_b, NULL::DOUBLE AS confidence_b
+FROM drawn
+"""
+_SCORED = """
+SELECT * EXCLUDE (pair), 2 * pair + unnest([0, 1]) AS pair, unnest([score_a, score_b]) AS score,
+    0 AS answer, 0 AS predicted, 0 AS price, NULL::DOUBLE AS confidence
+FROM paired
+"""
+_COMPARED = "SELECT DISTINCT pair, 2 * pair AS baseline, 2 * pair + 1 AS candidate FROM paired"
+
+
 def estimate(items, units):
     """The shipped SQL's rows for the baseline, the candidate and their difference, by replicate."""
     store = in_memory()
     given = {"version": "1", "labels": ["no", "yes"], "positive": "yes"}
     terms.adopt(store, settings_file.from_mapping(Rubric, given, "rubric"), Lock(), hold_back=False)
     load_rubric(store.graph, store.rubric)
-    store.run("scoring/formulas")
-    store.con.register("items", items.with_columns(duel=pl.col("unit") // units).to_arrow())
-    store.con.execute("""
-        CREATE TABLE paired AS
-        SELECT 1::DOUBLE AS share,
-            duel AS pair, 'dev' AS split, unit, hit::INTEGER AS reference, w AS weight_0,
-            1 AS multiplier, FALSE AS is_excluded, a AS score_a, b AS score_b, 0 AS answer_a,
-            0 AS answer_b, NULL::DOUBLE AS confidence_a, NULL::DOUBLE AS confidence_b
-        FROM items;
-        CREATE TABLE scored AS
-        SELECT * EXCLUDE (pair), 2 * pair + unnest([0, 1]) AS pair, 0 AS answer,
-            unnest([score_a, score_b]) AS score, NULL::DOUBLE AS confidence
-        FROM paired;
-        CREATE TABLE duels AS
-        SELECT DISTINCT pair AS duel, 2 * pair AS baseline, 2 * pair + 1 AS candidate FROM paired
-    """)
-    cells = {"slices": [(ALL, None)], "weighting_names": ["none"], "one_batch": False}
-    store.run("scoring/cells", relation="scored", **cells)
-    alone = store.con.sql(calibration.metrics(store)).pl()
-    store.run("scoring/cells", relation="paired", **cells)
-    paired = store.con.sql(calibration.differences(store)).pl().rename({"difference": "value"})
+    graph = store.graph
+    graph.prepare("statements/formulas")
+    store.con.register("drawn", items.with_columns(pair=pl.col("unit") // units).to_arrow())
+    graph.provide("paired", _PAIRED)
+    graph.provide("scored", _SCORED, reads=["paired"])
+    graph.provide("compared_pairs", _COMPARED, reads=["paired"])
+    alone, paired = (
+        store.con.sql(graph.select("calibration/score_metrics")).pl()
+        for is_paired in (False, True)
+        for _ in engine.passes(store, is_paired=is_paired)
+    )
+    paired = paired.rename({"difference": "value"})
     return *(alone.filter(pl.col("pair") % 2 == side) for side in (0, 1)), paired
 
 

@@ -23,14 +23,12 @@ BOOTSTRAPPED_SAMPLES, RESAMPLES = 50, 200
 Z = stats.norm.ppf(0.975)
 
 _PAIRED = """
-CREATE TEMP TABLE paired AS
-SELECT 1::DOUBLE AS share,
-    * EXCLUDE (outcome_a, outcome_b), 'test' AS split, FALSE AS is_excluded,
+SELECT * EXCLUDE (outcome_a, outcome_b), 1::DOUBLE AS share, 'test' AS split, FALSE AS is_excluded,
     outcome_a::OUTCOME AS outcome_a, outcome_b::OUTCOME AS outcome_b
-FROM drawn;
-CREATE TEMP TABLE scored (pair INTEGER, score DOUBLE, confidence DOUBLE);
+FROM drawn
 """
-# Estimating a duel leaves the baseline's own figures in `estimates`, under the negative cell.
+_NO_SCORES = "SELECT NULL AS score, NULL AS confidence"
+# In a comparison, `estimates` has the baseline's own figures under the negative cell.
 _INTERVALS = """
 SELECT
     FALSE AS is_paired, pair, formula AS metric,
@@ -104,7 +102,7 @@ def _estimate(
     store = in_memory()
     terms.adopt(store, _rubric(scenario), Lock(), hold_back=False)
     load_rubric(store.graph, store.rubric)
-    store.run("scoring/formulas")
+    store.graph.prepare("statements/formulas")
     columns = {
         "pair": draws // scenario.units,
         "unit": draws,
@@ -115,10 +113,12 @@ def _estimate(
     for side, name in enumerate("ab"):
         columns[f"predicted_{name}"] = population.predicted[side, items]
         columns[f"outcome_{name}"] = pl.Series(OUTCOMES)[population.outcome[side, items]]
-        columns[f"cost_{name}"] = population.cost[side, items]
+        columns[f"price_{name}"] = population.cost[side, items] / columns["multiplier"]
     store.con.register("drawn", pl.DataFrame(columns).to_arrow())
-    store.con.execute(_PAIRED)
+    store.graph.provide("paired", _PAIRED)
+    store.graph.provide("scored", _NO_SCORES)
     paired.estimate(store)
+    store.graph.relation("estimates")
     return store
 
 

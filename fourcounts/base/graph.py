@@ -21,6 +21,7 @@ class Graph:
         self._models: dict[str, sql.Model] = {}
         self._unasked: set[str] = set()  # rendered from the shared variables alone
         self._made: set[str] = set()
+        self._prepared: set[str] = set()
         self._gathered: set[str] = set()
         self._loaded: dict[str, object] = {}
 
@@ -39,13 +40,20 @@ class Graph:
         self._make({name}, {name})
         return name
 
-    def share(self, **variables: Any) -> None:
-        """Sets variables for every file, such as the rubric's weightings."""
-        if self._shared | variables != self._shared:
-            self._shared |= variables
-            for name in self._unasked:
-                self._replace(name, None)
-            self._unasked.clear()
+    def share(self, **variables: Any) -> bool:
+        """Sets variables for every file, such as the weightings. Says whether any is new."""
+        if self._shared | variables == self._shared:
+            return False
+        self._shared |= variables
+        for name in sorted(self._unasked):
+            self._replace(name, sql.model(sql.file_of(name), **self._shared))
+        return True
+
+    def prepare(self, file: str) -> None:
+        """Executes a file of macros, if it has not been yet."""
+        if file not in self._prepared:
+            self.con.execute(sql.render(file))
+            self._prepared.add(file)
 
     def define(self, file: str, /, *, alias: str | None = None, **variables: Any) -> None:
         """Gives a file the variables that are not shared. `alias` names a second copy of it."""
@@ -55,6 +63,7 @@ class Graph:
 
     def provide(self, name: str, query: str, *, reads: Iterable[str] = ()) -> None:
         """A source that is a view: of stored objects, or of the relations that it `reads`."""
+        self._unasked.discard(name)
         self._replace(name, sql.Model(query, refs=set(reads)))
 
     def load(self, name: str, columns: Mapping[str, str], values: Iterable[Sequence[Any]]) -> None:
@@ -90,16 +99,12 @@ class Graph:
             if self._models[reader].is_table:
                 self._drop(reader)
 
-    def _replace(self, name: str, model: sql.Model | None) -> None:
-        if self._models.get(name) == model:
-            return
-        if name in self._made:
-            self._drop(name)
-        self.changed(name)
-        if model:
+    def _replace(self, name: str, model: sql.Model) -> None:
+        if self._models.get(name) != model:
+            if name in self._made:
+                self._drop(name)
+            self.changed(name)
             self._models[name] = model
-        else:
-            del self._models[name]
 
     def _drop(self, name: str) -> None:
         kind = "TABLE" if self._models[name].is_table else "VIEW"

@@ -23,6 +23,10 @@ OUTCOMES = {
 }
 
 
+# How a metric's interval is found. docs/metrics.md explains each.
+Interval = Literal["share", "cost", "average", "agreement", "score", "none"]
+
+
 @dataclass(frozen=True)
 class Metric:
     name: str
@@ -31,7 +35,7 @@ class Metric:
     undefined: str = "no items count here"
     level: Literal["all", "label", "bucket", "case"] = "all"
     needs: Literal["costs", "positive"] | None = None
-    uses_scores: bool = False  # only a model with scores or confidences has it
+    interval: Interval = "share"
     is_share: bool = True  # shown as a percentage
 
     penalises: tuple[str, ...] = ()
@@ -40,6 +44,11 @@ class Metric:
     """The items on which it does: `class` is the metric's own class, or else `positive`."""
     rests_on: Literal["any", "class", "others", "unanswerable"] = "any"
     """The items whose loss could flatter it: `others` are those outside its class."""
+
+    @property
+    def uses_scores(self) -> bool:
+        """Only a model with scores or confidences has it."""
+        return self.interval == "score"
 
     @property
     def is_cost(self) -> bool:
@@ -88,6 +97,7 @@ _WHOLE_SET = [
         "lower",
         "Mean cost of mistakes for each item.",
         needs="costs",
+        interval="cost",
         penalises=NON_ANSWERS,
     ),
     Metric("alert_rate", "lower", "Share of items flagged as positive.", needs="positive"),
@@ -118,6 +128,7 @@ _WHOLE_SET = [
         "higher",
         "Mean F1, with one vote for each label that occurs.",
         _NO_LABELS,
+        interval="average",
         penalises=NON_ANSWERS,
         penalises_on="labelled",
     ),
@@ -134,6 +145,7 @@ _WHOLE_SET = [
         "higher",
         "Mean F1, with labels weighted by support.",
         _NO_ANSWERABLE,
+        interval="average",
         penalises=NON_ANSWERS,
         penalises_on="labelled",
     ),
@@ -142,6 +154,7 @@ _WHOLE_SET = [
         "higher",
         "Mean recall of labels with support.",
         _NO_ANSWERABLE,
+        interval="average",
         penalises=NON_ANSWERS,
         penalises_on="labelled",
     ),
@@ -150,6 +163,7 @@ _WHOLE_SET = [
         "higher",
         "Matthews correlation of references and predictions: 0 is chance, 1 is perfect.",
         "the references or the predictions are all alike",
+        interval="agreement",
         is_share=False,
         penalises=NON_ANSWERS,
         penalises_on="labelled",
@@ -159,12 +173,21 @@ _WHOLE_SET = [
         "higher",
         "Agreement with the references beyond chance: 0 is chance, 1 is perfect.",
         "chance alone gives full agreement",
+        interval="agreement",
         is_share=False,
         penalises=NON_ANSWERS,
         penalises_on="labelled",
     ),
-    Metric("baseline_accuracy", None, "Strict accuracy of the best constant answer."),
-    Metric("baseline_cost", None, "Expected cost of the cheapest constant answer.", needs="costs"),
+    Metric(
+        "baseline_accuracy", None, "Strict accuracy of the best constant answer.", interval="none"
+    ),
+    Metric(
+        "baseline_cost",
+        None,
+        "Expected cost of the cheapest constant answer.",
+        needs="costs",
+        interval="none",
+    ),
 ]
 _OF_SCORES = [
     Metric(
@@ -223,7 +246,7 @@ METRICS = {
     metric.name: metric
     for metric in (
         *_WHOLE_SET,
-        *(replace(m, uses_scores=True, is_share=False) for m in _OF_SCORES),
+        *(replace(m, interval="score", is_share=False) for m in _OF_SCORES),
         *(replace(m, level="label") for m in _PER_CLASS),
         *(replace(m, name=f"bucket_{m.name}", level="bucket") for m in _PER_CLASS),
         Metric(

@@ -8,7 +8,7 @@ from fourcounts.base.database import Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import ALL
 from fourcounts.base.text import column_key, count, fold, listing, suggestion
-from fourcounts.deciding import duels, tipping
+from fourcounts.deciding import matchups, tipping
 from fourcounts.deciding.question import is_stale, required_job, splits_of
 from fourcounts.scoring import results
 from fourcounts.store.store import Store
@@ -47,10 +47,12 @@ def compare(
     shared = [batch for batch in sides[0].batches if batch in sides[1].batches]
     split = _split(store, question, shared, f"`{baseline}` and `{candidate}`")
     name = _slice_name(store, group[0]) if group else None
-    duel = duels.Duel(replace(sides[0], batches=shared), replace(sides[1], batches=shared), split)
-    duels.judge(store, [duel], [name] if name else [])
+    matchup = matchups.Matchup(
+        replace(sides[0], batches=shared), replace(sides[1], batches=shared), split
+    )
+    matchups.judge(store, [matchup], [name] if name else [])
     if split == "test":
-        for job in (duel.baseline, duel.candidate):
+        for job in (matchup.baseline, matchup.candidate):
             results.note_look(store, job)
 
     cell = (name, _slice_value(store, name, group[1])) if name and group else (ALL, ALL)

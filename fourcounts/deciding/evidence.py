@@ -7,7 +7,7 @@ from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row, rows
 from fourcounts.base.metrics import ALL, METRICS, NON_ANSWERS, SPLITS
 from fourcounts.base.text import column_key, fold, listing, natural_key
-from fourcounts.deciding import duels, unanswered
+from fourcounts.deciding import matchups, unanswered
 from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.question import job_of, splits_of
 from fourcounts.deciding.unanswered import Cell, Counting
@@ -173,7 +173,7 @@ def _add_differences(
     slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
     for split in splits_of(store, job.pair.reference, shared):
         if split in asked:
-            duels.judge(store, [duels.Duel(rival, job, split)], slices)
+            matchups.judge(store, [matchups.Matchup(rival, job, split)], slices)
             found.against |= _keyed(rows(store.con, "SELECT *, difference AS value FROM verdicts"))
             unpaired = store.graph.select(
                 "deciding/gates/unpaired_shares",

@@ -9,8 +9,8 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import METRICS
 from fourcounts.base.quantiles import critical_t
 from fourcounts.base.text import natural_key
-from fourcounts.deciding import duels
-from fourcounts.deciding.duels import Duel
+from fourcounts.deciding import matchups
+from fourcounts.deciding.matchups import Matchup
 from fourcounts.deciding.sweeps import Sweeps
 from fourcounts.deciding.unanswered import MOST_UNANSWERED
 from fourcounts.scoring import jobs, plan
@@ -73,7 +73,7 @@ def rank(store: Store, reference: str, models: dict[str, Job], target: str) -> N
     splits = dict(store.con.execute(query).fetchall())
     for challenge in range(_MOST_CHALLENGES + 1):
         planned = [
-            Duel(baseline, job, split)
+            Matchup(baseline, job, split)
             for model, job in models.items()
             for split in splits[model]
             for baseline in _baselines(job, models[leaders[split]], promoted)
@@ -157,7 +157,7 @@ def _baselines(job: Job, leader: Job, promoted: Job | None) -> list[Job]:
 
 def _compare(
     store: Store,
-    planned: list[Duel],
+    planned: list[Matchup],
     models: Mapping[str, Job],
     leaders: Mapping[str, str],
     promoted: Job | None,
@@ -188,10 +188,7 @@ def _compare(
         ],
     )
     sweeps = Sweeps(store, [each.split for each in planned])
-    if planned:
-        duels.judge(store, planned, on_paired=sweeps.add)
-    else:
-        store.run("deciding/no_verdicts")
+    matchups.judge(store, planned, on_paired=sweeps.add)
     sweeps.load()
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fourcounts import sql
 from fourcounts.scoring import engine, jobs, results
 from fourcounts.scoring.plan import Job
 from fourcounts.staging.views import load_tests
@@ -30,11 +29,10 @@ def judge(store: Store, settled: Sequence[Job], offered: Sequence[str]) -> None:
         )
         answered = [(i, batch) for i, job in enumerate(chunk) for batch in own[job.pair.model]]
         store.graph.load("answered_batches", {"pair": "INTEGER", "batch": "VARCHAR"}, answered)
-        store.run("studies/behaviour_tries", has_unit=bool(rubric.unit), is_binary=rubric.is_binary)
-        store.run("studies/behaviour_cases")
-        engine.average(store, sql.render("studies/behaviour_shares"))
-        for table in ("results", "failures"):
-            query = sql.render(f"studies/behaviour_{table}")
+        store.graph.define("behaviour/case_members", has_unit=bool(rubric.unit))
+        store.graph.define("behaviour/behaviour_tries", is_binary=rubric.is_binary)
+        for table, file in {"results": "behaviour_rates", "failures": "failed_tries"}.items():
+            query = store.graph.select(f"behaviour/{file}")
             store.graph.gather(f"case_{table}", query, is_first=not number)
 
 

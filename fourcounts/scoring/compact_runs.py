@@ -19,7 +19,7 @@ def set_aside(store: Store, jobs: Sequence[Job]) -> list[Job]:
     sets = [chosen.items for chosen in manifest.compact_sets]
     members = [(i, len(ids), item) for i, ids in enumerate(sets) for item in ids]
     store.graph.load("compact_sets", columns, members)
-    n_answered = dict(store.run("scoring/compact_only").fetchall())
+    n_answered = dict(store.run("scoring/outcomes/compact_only").fetchall())
 
     def is_compact_only(job: Job) -> bool:
         batches = manifest.references[job.pair.reference].batches

@@ -23,7 +23,8 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
     batches = sorted(store.manifest.references[pairs[0].reference].batches, key=natural_key)
     engine.load_inputs(store, {pair.model: pair for pair in pairs}, batches)
     covered, unmatched = defaultdict(set), defaultdict(Finding)
-    for model, batch, n_rows, ids in store.run("scoring/coverage", most=MAX_EXAMPLES).fetchall():
+    found_in = store.run("scoring/outcomes/batch_coverage", most=MAX_EXAMPLES).fetchall()
+    for model, batch, n_rows, ids in found_in:
         if batch is None:
             unmatched[model] = Finding(n_rows, ids)
         else:

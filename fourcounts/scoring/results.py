@@ -111,6 +111,8 @@ def _accept(store: Store, worked: Worked) -> None:
 def _compute(store: Store, fresh: Sequence[Job]) -> list[list[str]]:
     """Stores each job's tables. Returns the splits that were scored for each."""
     engine.compute(store, fresh)
+    for table in ("outcomes", "scorecard"):
+        store.graph.relation(f"pair_{table}")
     query = "SELECT pair, list(split ORDER BY split) FROM pair_scorecard GROUP BY pair"
     splits = dict(store.con.execute(query).fetchall())
     names = {i: plan.object_of(store.manifest, fresh[i].pair, fresh[i].batches) for i in splits}

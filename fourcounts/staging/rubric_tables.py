@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterator
 
 from fourcounts.base.graph import Graph
-from fourcounts.base.metrics import METRICS, NON_LABELS, OUTCOMES
+from fourcounts.base.metrics import ALL, HEADLINE, METRICS, NON_LABELS, OUTCOMES
 from fourcounts.base.text import column_key, fold
 from fourcounts.rubric.costs import bucket_ids, pair_costs, worst_costs
 from fourcounts.rubric.model import Rubric
+from fourcounts.sql import literal
 
 UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/macros.sql
+_COST_VARIABLES = ("cross_bucket", "within_bucket", "confident_guess", "abstained", "worst")
 
 
 def load_rubric(graph: Graph, rubric: Rubric) -> None:
+    if not graph.share(rubric=rubric.model_dump_json(), **_variables(rubric)):
+        return
+    graph.changed("labels")  # all that reads a SQL variable is made from it
     codes = {label: code for code, label in enumerate(rubric.labels)}
-    graph.share(weightings=list(rubric.all_weightings.values()), n_slices=len(rubric.all_slices))
     _load_classes(graph, rubric)
     _load_costs(graph, rubric, codes)
     graph.load(
@@ -38,16 +42,40 @@ def load_rubric(graph: Graph, rubric: Rubric) -> None:
         )
     graph.load(
         "metric_names",
-        {"metric": "VARCHAR", "formula": "VARCHAR", "level": "VARCHAR", "undefined": "VARCHAR"},
+        dict.fromkeys(("metric", "formula", "level", "interval", "undefined"), "VARCHAR"),
         [
-            (m.name, m.name.removeprefix("bucket_"), m.level, m.undefined)
+            (m.name, m.name.removeprefix("bucket_"), m.level, m.interval, m.undefined)
             for m in METRICS.values()
-            if not m.uses_scores and (not m.needs or getattr(rubric, m.needs))
+            if not m.needs or getattr(rubric, m.needs)
         ],
     )
     graph.con.execute("CREATE TEMP TYPE IF NOT EXISTS outcome AS ENUM " + str(tuple(OUTCOMES)))
-    graph.con.execute("SET VARIABLE exclude_missing = $1", [rubric.missing == "exclude"])
-    graph.con.execute("SET VARIABLE n_labels = $1", [len(rubric.labels)])
+    for name, value in {
+        "exclude_missing": rubric.missing == "exclude",
+        "has_costs": rubric.costs is not None,
+        "n_labels": len(rubric.labels),
+        "n_slots": len(rubric.labels) + len(rubric.buckets) + len(NON_LABELS),
+        "n_weightings": len(rubric.all_weightings),
+    }.items():
+        graph.con.execute(f"SET VARIABLE {name} = {literal(value)}")
+
+
+def _variables(rubric: Rubric) -> dict[str, object]:
+    """What any SQL template may use."""
+    names = list(rubric.all_weightings)
+    figures = [(name, *rubric.figure(name)) for name in HEADLINE]
+    return {
+        "weightings": list(rubric.all_weightings.values()),
+        "weighting_names": names,
+        "positions": range(len(names)),
+        "headline_weighting": rubric.headline_weighting,
+        "headline_position": names.index(rubric.headline_weighting),
+        "headline_figures": [(name, metric, class_ or ALL) for name, metric, class_ in figures],
+        "n_slices": len(rubric.all_slices),
+        "has_costs": rubric.costs is not None,
+        "outcome_names": list(OUTCOMES),
+        "jackknifed": [m.name for m in METRICS.values() if m.interval in ("average", "agreement")],
+    }
 
 
 def _respellings(words: dict[str, int | None]) -> Iterator[tuple[str, int | None]]:
@@ -72,6 +100,13 @@ def _load_classes(graph: Graph, rubric: Rubric) -> None:
         [(i, *name, name == positive) for i, name in enumerate(names)],
     )
     buckets = bucket_ids(rubric)
+    members = {
+        (code, class_)
+        for code, label in enumerate(rubric.labels)
+        for class_ in (code, buckets[label])
+    }
+    members |= {(-i, min(-i, _ABSTAINED)) for i, _ in enumerate(NON_LABELS, start=1)}
+    graph.load("members", {"code": "SMALLINT", "class": "SMALLINT"}, sorted(members))
     positives = set(rubric.expand(rubric.positive)) if rubric.positive else set()
     worst = worst_costs(rubric, rubric.costs) if rubric.costs else {}
     graph.load(
@@ -98,11 +133,9 @@ def _load_costs(graph: Graph, rubric: Rubric, codes: dict[str, int]) -> None:
         {"reference": "SMALLINT", "predicted": "SMALLINT", "cost": "DOUBLE"},
         [(codes[reference], codes[predicted], c) for (reference, predicted), c in pairs.items()],
     )
-    for name, value in {
-        "cross_bucket_cost": costs and costs.cross_bucket,
-        "within_bucket_cost": costs and costs.within_bucket,
-        "confident_guess_cost": costs and costs.guess,
-        "abstained_cost": costs and costs.abstained,
-    }.items():
-        graph.con.execute(f"SET VARIABLE {name} = $1::DOUBLE", [value])
-    graph.con.execute("SET VARIABLE has_costs = $1", [costs is not None])
+    amounts: list[float | None] = [None] * len(_COST_VARIABLES)
+    if costs:
+        worst = max(*worst_costs(rubric, costs).values(), costs.guess, costs.abstained or 0)
+        amounts = [costs.cross_bucket, costs.within_bucket, costs.guess, costs.abstained, worst]
+    for name, amount in zip(_COST_VARIABLES, amounts, strict=True):
+        graph.con.execute(f"SET VARIABLE {name}_cost = {literal(amount)}::DOUBLE")

@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
-from fourcounts import sql
 from fourcounts.scoring import engine, jobs, plan
 from fourcounts.scoring.plan import Job
 from fourcounts.staging.rubric_tables import load_rubric
@@ -86,7 +85,9 @@ def _compare_items(store: Store, older: str, newer: str) -> VersionStep:
     _load(store, newer, "later_rows")
     name = _changes_name(store.manifest, older, newer)
     store.objects.write(
-        name, "reference_changes", sql.render("changes/changes", older=older, newer=newer)
+        name,
+        "reference_changes",
+        store.graph.select("changes/changed_references", older=older, newer=newer),
     )
     shared = [batch for (batch,) in store.run("changes/shared_batches").fetchall()]
     return VersionStep(
@@ -106,10 +107,12 @@ def _relabel(store: Store, older: str, chunk: list[Job], names: dict[int, str]) 
 
     for view in ("earlier_rows", "later_rows"):
         engine.judge_items(store, chunk, functools.partial(use_labels, view))
-        for _ in engine.passes(store, "scored", engine.FEATURES, (), one_batch=False):
-            engine.estimate(store)
-            store.graph.gather(f"{view}_metrics", sql.render("scoring/metrics"), is_first=True)
+        for each in engine.passes(store):
+            query = store.graph.select("scoring/marts/label_metrics")
+            store.graph.gather(f"{view}_metrics", query, is_first=each.is_first)
     figures = store.rubric.ranked_figures
     for i, job in enumerate(chunk):
-        query = sql.render("changes/impact", pair=i, figures=figures, batches=job.batches)
+        query = store.graph.select(
+            "changes/relabelling_impact", pair=i, figures=figures, batches=job.batches
+        )
         store.objects.write(names[id(job)], "reference_impact", query)

@@ -5,7 +5,6 @@ from dataclasses import asdict
 
 import numpy as np
 
-from fourcounts import sql
 from fourcounts.base.database import Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import SPLITS
@@ -203,11 +202,9 @@ def _estimates(store: Store, run: Result, asked: Row, scale: list[Row]) -> list[
 
 def _answers(store: Store, run: Result, job: Job) -> Matrix:
     engine.judge_items(store, [job])
-    rubric = store.rubric
-    position = list(rubric.all_weightings).index(rubric.headline_weighting)
-    outcomes = sql.render("scoring/outcomes", headline_position=position)
+    outcomes = store.graph.relation("pair_outcomes")
     return irt_responses.load(
-        store, [run], ["0"], f"(SELECT pair::VARCHAR AS object, * FROM ({outcomes}))"
+        store, [run], ["0"], f"(SELECT pair::VARCHAR AS object, * FROM {outcomes})"
     )
 
 

@@ -31,7 +31,7 @@ def load_items(store: Store, reference: str) -> None:
     version = store.manifest.references[reference]
     load_rubric(store.graph, store.rubric)
     load_references(store, version.batches, dedupe=version.has_duplicates)
-    store.run("scoring/formulas")
+    store.graph.prepare("statements/formulas")
 
 
 def load_outcomes(store: Store, objects: Iterable[str]) -> None:

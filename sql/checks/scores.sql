@@ -1,11 +1,12 @@
 -- Outcomes that do not add up, and what a reader of the scores should know.
+-- Grain: a finding.
 WITH expected AS (
     SELECT
         covered.pair,
         refs.split,
         count(*) AS n_items
-    FROM reference_rows AS refs
-    INNER JOIN covered ON refs.batch = covered.batch
+    FROM {{ ref('reference_rows') }} AS refs
+    INNER JOIN {{ source('covered') }} ON refs.batch = covered.batch
     WHERE refs.is_labelled AND refs.is_scored
     GROUP BY covered.pair, refs.split
 ),
@@ -19,7 +20,7 @@ accuracies AS (
         expected_cost,
         baseline_cost,
         {% for outcome in outcomes %}n_{{ outcome }}{{ ' + ' if not loop.last }}{% endfor %} AS n_outcomes
-    FROM pair_scorecard
+    FROM {{ ref('pair_scorecard') }}
 ),
 
 constants AS (
@@ -28,8 +29,8 @@ constants AS (
         split,
         any_value(note) FILTER (metric = 'baseline_accuracy') AS most_accurate,
         any_value(note) FILTER (metric = 'baseline_cost') AS cheapest
-    FROM pair_metrics
-    SEMI JOIN pair_scorecard USING (pair, split, weighting)
+    FROM {{ source('pair_metrics') }}
+    SEMI JOIN {{ ref('pair_scorecard') }} USING (pair, split, weighting)
     WHERE slice = '(all)'
     GROUP BY pair, split
 ),
@@ -69,7 +70,7 @@ found AS (
         if(answer = missing_code(), 'no_missing_predictions', 'answers_have_confidences') AS check_name,
         reference_line AS line,
         item_id AS example
-    FROM scored
+    FROM {{ ref('scored') }}
     WHERE answer = missing_code() OR ({{ abstains_below | literal }} AND is_label(answer) AND confidence IS NULL)
 )
 
@@ -80,7 +81,7 @@ SELECT
     found.line,
     found.example
 FROM found
-INNER JOIN pairs ON found.pair = pairs.pair
+INNER JOIN {{ source('pairs') }} ON found.pair = pairs.pair
 UNION ALL
 -- The commonest text comes first.
 SELECT
@@ -90,13 +91,13 @@ SELECT
     -count(*) AS line,
     format('{} ({:,}, such as {}{})', quoted(scored.raw_prediction), count(*), min(scored.item_id), if(
         trim(lower(scored.raw_prediction), ' .') IN (
-            SELECT words.label_key FROM reference_words AS words
+            SELECT words.label_key FROM {{ source('reference_words') }} AS words
             WHERE words.code = unanswerable_code()
         ),
         ': it is the references'' word for unanswerable, so add it to `abstain` in the rubric',
         ''
     )) AS example
-FROM scored
-INNER JOIN pairs ON scored.pair = pairs.pair
+FROM {{ ref('scored') }}
+INNER JOIN {{ source('pairs') }} ON scored.pair = pairs.pair
 WHERE scored.answer = invalid_code()
 GROUP BY pairs.owner, scored.raw_prediction

@@ -14,7 +14,7 @@ WITH weighed AS (
             {% endif %} AS weight_{{ i }},
         {% endfor %}
         *
-    FROM {{ source('reference_rows') }}
+    FROM {{ ref('reference_rows') }}
     WHERE reference IS NOT NULL AND split IS NOT NULL
 )
 

@@ -1,9 +1,9 @@
 -- The items that two models share, with what each made of them: `_a` the baseline, `_b` the candidate.
--- An item that is excluded for either model is excluded for both. `pair` numbers the duel.
+-- An item that is excluded for either model is excluded for both. `pair` numbers the comparison.
 -- Grain: pair, item_id, and each trial of one model with each of the other.
 {{ config(materialized='table') }}
 SELECT
-    duels.duel AS pair,
+    compared_pairs.pair,
     a.split,
     a.item_id,
     a.unit,
@@ -16,11 +16,11 @@ SELECT
         {% if weighting.by %}a.group_{{ i }},{% endif %}
     {% endfor %}
     {% for i in range(n_slices) %}a.slice_{{ i }}, {% endfor %}
-    {% for column in ['answer', 'predicted', 'outcome', 'cost', 'score', 'confidence'] %}
+    {% for column in ['answer', 'predicted', 'outcome', 'price', 'cost', 'score', 'confidence'] %}
         a.{{ column }} AS {{ column }}_a,
         b.{{ column }} AS {{ column }}_b,
     {% endfor %}
     a.is_excluded OR b.is_excluded AS is_excluded
-FROM {{ source('duels') }}
-INNER JOIN {{ ref('scored') }} AS a ON duels.baseline = a.pair AND coalesce(duels.split, a.split) = a.split
-INNER JOIN {{ ref('scored') }} AS b ON duels.candidate = b.pair AND a.item_id = b.item_id
+FROM {{ source('compared_pairs') }}
+INNER JOIN {{ ref('scored') }} AS a ON compared_pairs.baseline = a.pair AND coalesce(compared_pairs.split, a.split) = a.split
+INNER JOIN {{ ref('scored') }} AS b ON compared_pairs.candidate = b.pair AND a.item_id = b.item_id

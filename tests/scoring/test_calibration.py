@@ -8,7 +8,7 @@ from sklearn.metrics import average_precision_score, brier_score_loss, roc_auc_s
 import fourcounts
 from fourcounts.base.database import rows
 from fourcounts.deciding import paired
-from fourcounts.scoring import calibration, engine
+from fourcounts.scoring import engine
 from tests.conftest import SHARED_DATA
 
 N = 240
@@ -201,12 +201,12 @@ def test_differences(monkeypatch):
     compute = engine.compute
 
     def compute_and_compare(store, jobs):
-        compute(store, jobs)
         place = {job.pair.model: i for i, job in enumerate(jobs)}
         paired.pair_items(store, jobs, [(place[a], place[b], None) for a, b in duels])
-        for _ in engine.passes(store, "paired", ["reference"], [], one_batch=False):
-            for each in rows(store.con, calibration.differences(store)):
-                found[each["pair"], each["weighting"], each["metric"]] = each
+        paired.estimate(store)
+        for each in rows(store.con, "FROM differences"):
+            found[each["pair"], each["weighting"], each["metric"]] = each
+        compute(store, jobs)
 
     monkeypatch.setattr(engine, "compute", compute_and_compare)
     fourcounts.score(*inputs())

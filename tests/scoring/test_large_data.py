@@ -12,9 +12,8 @@ from fourcounts.store.store import writing
 from tests.scoring import generate, results
 
 
-def test_the_plans_for_large_data_give_the_textbooks_figures(monkeypatch):
-    for limit in ("ROWS_IN_A_PASS", "LARGE_UNIT", "MANY_WEIGHTS"):
-        monkeypatch.setattr(engine, limit, 0)
+def test_a_pass_for_each_slice_gives_the_textbooks_figures(monkeypatch):
+    monkeypatch.setattr(engine, "ROWS_IN_A_PASS", 0)
     actual = results.package_metrics(generate.evaluation("full", 1))
     expected = results.expected_metrics("full", 1)
     results.assert_rows(actual, expected, ["value", "std_error", "ci_low", "ci_high"], 1e-6)

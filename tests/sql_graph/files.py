@@ -13,6 +13,15 @@ NOT_RELATIONS = ("statements/", "templates/")
 
 # The sources that Python fills with the rows of files: over several passes, or by way of the store.
 FILLED_FROM = {
+    "pair_confusion": ["cell_confusion"],
+    "pair_class_counts": ["cell_class_counts"],
+    "pair_metrics": ["label_metrics", "score_metrics"],
+    "differences": ["label_differences", "score_metrics"],
+    "verdicts": ["judged_differences"],
+    "earlier_rows": ["reference_rows"],
+    "later_rows": ["reference_rows"],
+    "earlier_rows_metrics": ["label_metrics"],
+    "later_rows_metrics": ["label_metrics"],
     "crossings": ["comparison_weights", "group_sums", "mistake_differences"],
     "sweeps": ["comparison_weights", "group_sums", "mistake_differences"],
     "leaders": ["first_leaders"],

@@ -15,14 +15,16 @@ MAIN_PATH = (
     "prediction_rows",
     "answers",
     "scored",
-    "paired",
+    *("sample", "sliced", "units", "tallies", "kind_totals", "class_totals", "mean_totals"),
+    *("unit_mean_sums", "unit_class_sums", "mean_spreads", "class_spreads", "means", "estimates"),
+    *("label_metrics", "pair_metrics", "pair_scorecard"),
 )
 
 # Folders in the order of a run. A subfolder that is not named follows its parent.
 AREAS = (
     *("readers", "ingest", "inputs", "checks", "retention", "difficulty", "tuning"),
     *("scoring/outcomes", "scoring/sums", "scoring/intervals", "scoring/marts", "scoring"),
-    *("calibration", "paired", "deciding", "studies", "changes"),
+    *("calibration", "paired", "deciding", "behaviour", "studies", "changes"),
     *("warehouse", "reading", "report", "export", "drafting"),
 )
 

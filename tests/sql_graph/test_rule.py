@@ -18,9 +18,8 @@ from tests.sql_graph import files, lineage
 from tests.sql_graph.files import FILLED_FROM, SQL
 from tests.sql_lint import SQLFLUFF_JINJA_FILTERS
 
-NOT_YET = ("calibration/", "changes/", "checks/", "difficulty/", "ingest/", "inputs/", "macros")
-NOT_YET += ("paired/", "readers/", "retention/", "scoring/", "studies/behaviour_")
-NOT_YET += ("deciding/verdicts", "deciding/no_verdicts")
+NOT_YET = ("checks/", "difficulty/", "ingest/", "inputs/", "macros")
+NOT_YET += ("readers/", "retention/")
 
 FILES = [file for file in files.relations() if not file.path.startswith(NOT_YET)]
 NAMES = {file.name for file in files.relations()}

@@ -253,7 +253,8 @@ def test_outcomes_that_do_not_add_up_are_refused(clean, monkeypatch):
 
     def lose_an_item(store, jobs):
         compute(store, jobs)
-        store.con.execute("UPDATE pair_scorecard SET n_correct = n_correct - 1")
+        card = store.graph.relation("pair_scorecard")
+        store.con.execute(f"UPDATE {card} SET n_correct = n_correct - 1")
 
     monkeypatch.setattr(engine, "compute", lose_an_item)
     with pytest.raises(InputError, match=r"1 split whose .* dev \(19 outcomes, 20 items\)"):

@@ -5,5 +5,5 @@ SELECT
     capability,
     test_type,
     avg((predicted = abstained_code())::INTEGER) AS abstained
-FROM {{ source('test_tries') }}
+FROM {{ ref('behaviour_tries') }}
 GROUP BY split, capability, test_type

@@ -30,7 +30,7 @@ given AS (
             ],
             NULL
         ) AS likeliest
-    FROM {{ source('prediction_rows') }} AS stored
+    FROM {{ ref('prediction_rows') }} AS stored
     INNER JOIN {{ source('pairs') }} ON stored.owner = pairs.owner
     CROSS JOIN sides
 ),

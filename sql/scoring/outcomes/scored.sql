@@ -1,4 +1,5 @@
 -- Every labelled item of a model's batches, with its one outcome and what that costs.
+-- `price` is the cost before the item's multiplier.
 -- Grain: pair, item_id, trial.
 {{ config(materialized='table') }}
 WITH answered AS (
@@ -56,7 +57,7 @@ judged AS (
 
 SELECT
     judged.* EXCLUDE (worst_cost),
-    judged.multiplier * CASE
+    CASE
         WHEN judged.is_excluded OR NOT getvariable('has_costs') THEN NULL
         WHEN cost_pairs.cost IS NOT NULL THEN cost_pairs.cost
         WHEN is_right(judged.outcome) THEN 0
@@ -65,6 +66,7 @@ SELECT
         WHEN judged.outcome = 'within_bucket'::OUTCOME THEN getvariable('within_bucket_cost')
         WHEN judged.outcome = 'abstained'::OUTCOME THEN getvariable('abstained_cost')
         ELSE judged.worst_cost
-    END AS cost
+    END AS price,
+    judged.multiplier * price AS cost
 FROM judged
 LEFT JOIN {{ source('cost_pairs') }} ON judged.reference = cost_pairs.reference AND judged.predicted = cost_pairs.predicted

@@ -1,0 +1,10 @@
+-- How the units scatter about each class's rates.
+-- Grain: cell, class, formula.
+{{ config(materialized='table') }}
+{% from 'templates/rate_spreads.sql' import rate_spreads %}
+{{ rate_spreads(ref('unit_classes'), ref('class_rates'), ref('unit_sizes'), [
+    ('precision', 'tp + fp', 'tp', 'tp > 0', 'fp > 0'),
+    ('recall', 'tp + fn', 'tp', 'tp > 0', 'fn > 0'),
+    ('f1', 'tp + fp + fn', 'tp', 'tp > 0', 'fp + fn > 0'),
+    ('false_positive_rate', 'if(has_tn, greatest(unit_weight - tp - fn, 1e-100), fp)', 'fp', 'fp > 0', 'has_tn'),
+]) }}

@@ -1,0 +1,14 @@
+-- Every figure of labels that is defined, with its 95% interval.
+-- Grain: cell, formula, class.
+{{ config(materialized='table') }}
+SELECT * FROM {{ ref('share_estimates') }}
+UNION ALL BY NAME
+SELECT * FROM {{ ref('average_estimates') }}
+UNION ALL BY NAME
+SELECT * FROM {{ ref('agreement_estimates') }}
+UNION ALL BY NAME
+SELECT * FROM {{ ref('baselines') }}
+{% if has_costs %}
+    UNION ALL BY NAME
+    SELECT * FROM {{ ref('cost_estimates') }}
+{% endif %}

@@ -1,0 +1,7 @@
+-- The items that figures are computed on: each model's own, or those that two models share.
+-- Items of one `kind_code` have the same reference and the same answers.
+-- Grain: pair, item_id, trial.
+SELECT
+    *,
+    hash('kind', reference, is_excluded{% for _, s in sides %}, predicted{{ s }}, price{{ s }}{% endfor %}) AS kind_code
+FROM {{ ref('paired') if is_paired else ref('scored') }}

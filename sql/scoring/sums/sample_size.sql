@@ -1,0 +1,7 @@
+-- How many items a pass reads, whether any has several trials, and whether any has a score to judge.
+-- Grain: one row.
+SELECT
+    count(*) AS n_rows,
+    coalesce(min(share) < 1, FALSE) AS has_trials,
+    (SELECT count(score) + count(confidence) > 0 FROM {{ ref('scored') }}) AS has_scores
+FROM {{ ref('sample') }}
