@@ -68,17 +68,15 @@ class Graph:
 
     def load(self, name: str, columns: Mapping[str, str], values: Iterable[Sequence[Any]]) -> None:
         """A source of Python rows. `columns` maps names to SQL types."""
-        import pyarrow as pa
-
-        cells = list(zip(*values, strict=True)) or [() for _ in columns]
-        table = pa.table(dict(zip(columns, map(list, cells), strict=True)))
-        if self._loaded.get(name) == (columns, table):
+        # As parameters: PyArrow would import pandas to convert them.
+        cells = [list(column) for column in zip(*values, strict=True)] or [[] for _ in columns]
+        if self._loaded.get(name) == (content := repr((columns, cells))):
             return
-        casts = ", ".join(f'"{column}"::{kind} AS "{column}"' for column, kind in columns.items())
-        self.con.register("python_rows", table)
-        self.gather(name, f"SELECT {casts} FROM python_rows", is_first=True)
-        self.con.unregister("python_rows")
-        self._loaded[name] = (dict(columns), table)
+        lists = ", ".join(f'unnest(?::{kind}[]) AS "{column}"' for column, kind in columns.items())
+        self.con.execute(f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT {lists}", cells)
+        self._gathered.add(name)
+        self.changed(name)
+        self._loaded[name] = content
 
     def gather(self, name: str, query: str, *, is_first: bool) -> None:
         """A source that collects the rows of several passes, and outlives what they read."""
