@@ -10,9 +10,10 @@ it depends on. It is imported only for a table that it has not judged.
 import functools
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fourcounts import cache
 
@@ -25,6 +26,18 @@ FOLDER = Path(__file__).parent
 Row = Mapping[str, str | float | None]
 
 
+class Case(NamedTuple):
+    """What is validated, all as JSON."""
+
+    suite: str
+    rows: tuple[str, ...]
+    parameters: str
+
+
+# Is asked first to put a missing verdict into the cache. See `second_process.py`.
+DELEGATE: ContextVar[Callable[[Case], None] | None] = ContextVar("delegate", default=None)
+
+
 def check_of(suite: str) -> str:
     """The name of the check whose verdict the suite gives."""
     return str(json.loads(_text(suite))["meta"]["check"])
@@ -35,14 +48,14 @@ def unexpected(
 ) -> list[int] | None:
     """None if the suite is met. Otherwise the positions of the rows that fail it."""
     texts = [json.dumps(row) for row in rows]
-    failed = _unexpected(_text(suite), tuple(sorted(set(texts))), json.dumps(parameters or {}))
+    failed = verdict(Case(_text(suite), tuple(sorted(set(texts))), json.dumps(parameters or {})))
     return None if failed is None else [i for i, text in enumerate(texts) if text in failed]
 
 
 def validate(
     frame: "pd.DataFrame", suite: "ExpectationSuite", parameters: dict[str, Any] | None = None
 ) -> list[Any]:
-    batch = _batch_definition().get_batch(batch_parameters={"dataframe": frame})
+    batch = batch_definition().get_batch(batch_parameters={"dataframe": frame})
     outcome = batch.validate(suite, result_format="COMPLETE", expectation_parameters=parameters)
     return list(outcome.results)
 
@@ -52,21 +65,25 @@ def _text(suite: str) -> str:
 
 
 @functools.lru_cache(maxsize=1024)
-def _unexpected(suite: str, rows: tuple[str, ...], parameters: str) -> frozenset[str] | None:
-    """All three are JSON. Most inputs come down to the same few tables, each validated once."""
-    key = json.dumps([_validator(), suite, rows, parameters])
-    if kept := cache.read("verdict", key):
+def verdict(case: Case) -> frozenset[str] | None:
+    """The rows that fail, or None. Most inputs come down to the same few tables."""
+    key = json.dumps([validator(), case])
+    kept = cache.read("verdict", key)
+    if not kept and (delegate := DELEGATE.get()):
+        delegate(case)
+        kept = cache.read("verdict", key)
+    if kept:
         positions = json.loads(kept)
-    elif (positions := _failing_rows(suite, rows, parameters)) is not None:
+    elif (positions := _failing_rows(*case)) is not None:
         cache.write("verdict", key, json.dumps(positions).encode())
     else:  # not remembered, as its cause may pass
-        return frozenset(rows)
-    return frozenset(rows[i] for i in positions) or None
+        return frozenset(case.rows)
+    return frozenset(case.rows[i] for i in positions) or None
 
 
 def _failing_rows(suite: str, rows: tuple[str, ...], parameters: str) -> list[int] | None:
     """None if an expectation could not run, or the table fails it as a whole."""
-    _batch_definition()
+    batch_definition()
     import pandas as pd
     from great_expectations import ExpectationSuite
 
@@ -82,7 +99,7 @@ def _failing_rows(suite: str, rows: tuple[str, ...], parameters: str) -> list[in
 
 
 @functools.cache
-def _validator() -> list[str]:
+def validator() -> list[str]:
     """All that a verdict depends on, besides the suite, its parameters and the table."""
     from importlib.metadata import version
 
@@ -90,7 +107,7 @@ def _validator() -> list[str]:
 
 
 @functools.cache
-def _batch_definition() -> Any:
+def batch_definition() -> Any:
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx
     from great_expectations.data_context.types.base import ProgressBarsConfig

@@ -6,10 +6,11 @@ With nothing to do and nothing to tell, it does not even import Dagster.
 import contextlib
 
 from fourcounts.assets.state import StoreState
-from fourcounts.base.files import replacing
+from fourcounts.base.files import replacing, sha256_of
 from fourcounts.base.project import Project
 from fourcounts.build import runner
 from fourcounts.build.outcome import Outcome
+from fourcounts.expectations import second_process
 from fourcounts.report import library
 from fourcounts.store.store import Progress, locked, quiet, read_manifest
 
@@ -21,24 +22,35 @@ def launch(
         if not run.has_work() and _is_told(project):
             return run.work()
         library.start_bundling()
-        progress("Starting Dagster")
-        from fourcounts.assets import runs
-        from fourcounts.assets.evaluation import Evaluation
-        from fourcounts.assets.failing import QUIET
-        from fourcounts.pipelines.instance import open_instance
-        from fourcounts.pipelines.refresh import Attended, refresh_job
+        with _head_start(project):
+            return _on_record(project, run, progress)
 
-        evaluation, attended = Evaluation.of(project), Attended(run)
-        with open_instance(project) as instance:
-            project.dagster_record.unlink(missing_ok=True)  # so that a killed run is noticed
-            refresh_job(evaluation, attended).execute_in_process(
-                QUIET, instance, raise_on_error=False, tags=runs.tags_of(evaluation, instance)
-            )
-        if attended.digest:
-            _note(project, attended.digest)
-        if attended.error or not attended.outcome:
-            raise attended.error or KeyboardInterrupt
-        return attended.outcome
+
+def _head_start(project: Project) -> contextlib.AbstractContextManager[None]:
+    if any(project.suites.glob("*.json")):  # they need Great Expectations in this process
+        return contextlib.nullcontext()
+    return second_process.validating(str(sha256_of(project.rubric)))
+
+
+def _on_record(project: Project, run: runner.Run, progress: Progress) -> Outcome:
+    progress("Starting Dagster")
+    from fourcounts.assets import runs
+    from fourcounts.assets.evaluation import Evaluation
+    from fourcounts.assets.failing import QUIET
+    from fourcounts.pipelines.instance import open_instance
+    from fourcounts.pipelines.refresh import Attended, refresh_job
+
+    evaluation, attended = Evaluation.of(project), Attended(run)
+    with open_instance(project) as instance:
+        project.dagster_record.unlink(missing_ok=True)  # so that a killed run is noticed
+        refresh_job(evaluation, attended).execute_in_process(
+            QUIET, instance, raise_on_error=False, tags=runs.tags_of(evaluation, instance)
+        )
+    if attended.digest:
+        _note(project, attended.digest)
+    if attended.error or not attended.outcome:
+        raise attended.error or KeyboardInterrupt
+    return attended.outcome
 
 
 def tell_dagster(project: Project) -> None:

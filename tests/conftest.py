@@ -27,7 +27,7 @@ def plain_terminal(monkeypatch):
 def empty_cache(tmp_path, monkeypatch):
     """The cache folder of a new user, in a process that has validated nothing."""
     monkeypatch.setenv("FOURCOUNTS_CACHE_FOLDER", str(tmp_path / "cache"))
-    suites._unexpected.cache_clear()
+    suites.verdict.cache_clear()
     return tmp_path / "cache"
 
 

@@ -20,7 +20,7 @@ def judge(empty_cache, monkeypatch):
 
     def run(rows=ROWS, parameters=CATS):
         calls.clear()
-        suites._unexpected.cache_clear()
+        suites.verdict.cache_clear()
         return suites.unexpected("reference_labels", rows, parameters), bool(calls)
 
     return run
@@ -32,7 +32,7 @@ def test_a_verdict_holds_for_its_table_its_parameters_and_its_release(judge, mon
         assert judge(ROWS[::2]) == (None, is_new)
         assert judge(ROWS[::2], {"labels": ["tabby"]}) == ([1], is_new)
     assert judge([ROWS[1], *ROWS]) == ([0, 2], False)
-    monkeypatch.setattr(suites, "_validator", lambda: ["a later release"])
+    monkeypatch.setattr(suites, "validator", lambda: ["a later release"])
     assert judge() == ([1], True)
 
 
@@ -76,3 +76,21 @@ def test_a_second_score_imports_no_heavy_library_and_keeps_no_text(folder, empty
     assert second == [*first, "[]"]
     assert not any(b"secret" in path.read_bytes() for path in empty_cache.iterdir())
     assert empty_cache.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(("python", "is_imported"), [(sys.executable, False), ("true", True)])
+def test_a_second_process_gives_the_same_verdicts_or_is_done_without(
+    empty_cache, python, is_imported
+):
+    script = f"""if True:
+        import sys
+        from fourcounts.expectations import second_process, suites
+        sys.executable = {python!r}
+        with second_process.validating("new"):
+            for rows in ({ROWS}, {ROWS[::2]}):
+                print(suites.unexpected("reference_labels", rows, {CATS}))
+        with second_process.validating("new"):
+            print(suites.DELEGATE.get(), "great_expectations" in sys.modules)
+    """
+    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert said.splitlines() == ["[1]", "None", f"None {is_imported}"]
