@@ -91,13 +91,15 @@ def _failures(
     tested = None
     if telling and not has_split:
         tested = held_back.ids_in_test(store.objects, manifest, or_unknown=True)
+    if tested:
+        store.graph.provide("secret_ids", tested)
+    store.supply("suite_file", [part], file.kind)
     frame = store.run(
         "ingest/suite_rows",
-        rows=store.objects.scan([part.object], file.kind),
         of_references=file.kind == "references",
         keys=columns + ["model"] * ("model" in named & has and "model" not in columns),
         model=owner,
-        tested=tested,
+        has_secret_ids=bool(tested),
     ).df()
     # No column's name has a space, so these two cannot clash with one.
     ids, is_secret = frame.pop("own id"), frame.pop("is secret")

@@ -18,9 +18,7 @@ _WORDS = re.compile(r"[^\W_]+")
 
 def note_references(store: Store, summary: Summary) -> None:
     labels = {fold(label): label for label in store.rubric.labels}
-    found = _stray_texts(
-        store, "(SELECT '' AS owner, * FROM reference_rows WHERE NOT is_flagged)", "reference_words"
-    )
+    found = _stray_texts(store, of_references=True)
     _note(summary, "labels_are_single", _lists(found[""], labels))
 
 
@@ -30,7 +28,7 @@ def note_predictions(
     """A model that names two labels now and then is wrong. One that often does is multi-label."""
     labels = {fold(label): label for label in store.rubric.labels}
     by_words = {_words(key): label for key, label in labels.items()}
-    for owner, texts in _stray_texts(store, "checked_rows", "answer_words").items():
+    for owner, texts in _stray_texts(store, of_references=False).items():
         lists = _lists(texts, labels)
         is_habit = sum(n for _, n in lists) >= sizes[owner] / 10
         _note(
@@ -45,9 +43,9 @@ def note_predictions(
         _note(summaries[owner], "answers_are_spelled_as_labels", aliases)
 
 
-def _stray_texts(store: Store, relation: str, words: str) -> dict[str, list[tuple[str, int]]]:
+def _stray_texts(store: Store, *, of_references: bool) -> dict[str, list[tuple[str, int]]]:
     found = defaultdict(list)
-    result = store.run("checks/stray_texts", relation=relation, words=words, most=MOST_TEXTS)
+    result = store.run("checks/stray_texts", of_references=of_references, most=MOST_TEXTS)
     for name, text, n_rows in result.fetchall():
         found[name].append((text, n_rows))
     return found

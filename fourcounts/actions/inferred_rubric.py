@@ -16,8 +16,8 @@ from fourcounts.store.store import Store
 def of_labels(store: Store) -> Rubric:
     """The references' labels. Where they have only one, the models' answers supply the others."""
     (part,) = _parts(store, "references")
-    scan = store.objects.scan([part.object], "references")
-    found = store.run("ingest/labels", rows=scan, most=MAX_LABELS + 1).fetchall()
+    store.supply("given_references", [part], "references")
+    found = store.run("ingest/given_labels", most=MAX_LABELS + 1).fetchall()
     labels = [label for (label,) in found]
     label_lists.refuse(part.path, labels)
     _warn_of_no_labels(store, labels)
@@ -42,8 +42,8 @@ def _parts(store: Store, kind: Kind) -> list[Part]:
 def _other_labels(store: Store, label: str, shown: str) -> list[str]:
     """Answers that never include `label` may be another coding of it, and show nothing."""
     parts = _parts(store, "predictions")
-    scan = store.objects.scan([part.object for part in parts], "predictions")
-    said = [text for (text,) in store.run("ingest/answers", rows=scan, most=MAX_LABELS).fetchall()]
+    store.supply("given_predictions", parts, "predictions")
+    said = [text for (text,) in store.run("ingest/given_answers", most=MAX_LABELS).fetchall()]
     columns = (key for part in parts if "label" not in part.columns for key in part.columns)
     said += [key.removeprefix("p_") for key in columns if key.startswith("p_")]
     answers = {

@@ -133,9 +133,12 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
 
 
 def _check_annotations(store: Store, part: Part, summary: Summary) -> None:
-    scan = store.objects.scan([part.object], "annotations")
+    store.supply("annotation_file", [part], "annotations")
     keys = [key for key in part.columns if key not in ROLES["annotations"]]
-    collect(store.con, {"": summary}, "annotations", rows=scan, keys=keys, name=part.counted_in)
+    collect(store, {"": summary}, "annotation_faults", keys=keys, name=part.counted_in)
+    if "n_rejected_annotations" in keys:
+        store.supply("reviewed_rows", [part], "annotations")
+        collect(store, {"": summary}, "rejected_annotations", check="annotations_pass_review")
 
 
 def _settings(source: Source, names: Collection[str]) -> str:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 MAX_MODELS_IN_A_FILE = 2_000
 
+_PREDICTIONS, _REFERENCES = "ingest/predictions_to_store", "ingest/references_to_store"
+
 SPLIT_SPELLINGS = {
     **dict.fromkeys(("dev", "development", "train", "training"), "dev"),
     **dict.fromkeys(("validation", "validate", "val", "valid"), "validation"),
@@ -76,7 +78,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             own = own.append_column(f"meant_{role}", _meant(own[f"col_{role}"], meanings[role]))
         chances = {key: f"col_{key}" for key in cells if key.startswith("p_")}
         query = sql.render(
-            f"ingest/{'predictions' if source.kind == 'predictions' else 'references'}_to_store",
+            _PREDICTIONS if source.kind == "predictions" else _REFERENCES,
             roles={role: f"col_{role}" if role in cells else None for role in roles},
             others={key: f"col_{key}" for key in cells if key not in roles},
             chances=chances,

@@ -45,13 +45,7 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
         )
         found.append(job)
     if any(finding.n_failing for finding in unmatched.values()):
-        collect(
-            store.con,
-            summaries,
-            "near_ids",
-            relation="prediction_rows",
-            references="reference_rows",
-        )
+        collect(store, summaries, "near_ids", is_checking=False)
     return compact_runs.set_aside(store, found), summaries
 
 

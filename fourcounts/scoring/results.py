@@ -87,7 +87,7 @@ def work(store: Store, task: Task) -> Worked:
     if any(job.batches for job in fresh):
         done += zip(fresh, _compute(store, fresh), strict=True)
         collect(
-            store.con,
+            store,
             {str(i): summaries[job.pair.model] for i, job in enumerate(fresh)},
             "scores",
             outcomes=OUTCOMES,

@@ -10,7 +10,7 @@ from fourcounts.rubric.costs import bucket_ids, pair_costs, worst_costs
 from fourcounts.rubric.model import Rubric
 from fourcounts.sql import literal
 
-UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/macros.sql
+UNANSWERABLE, _ABSTAINED = -1, -2  # as in sql/statements/macros.sql
 _COST_VARIABLES = ("cross_bucket", "within_bucket", "confident_guess", "abstained", "worst")
 
 

@@ -57,6 +57,7 @@ def load_references(
     graph.define(
         "inputs/coded_references",
         alias=f"coded_references{copy}",
+        is_one_part=len(batches) == 1,
         dedupe=dedupe,
         tests=has_tests(batches) and {key: column(key) for key in TEST_COLUMNS},
         unit=column(rubric.unit) if rubric.unit else "item_id",
@@ -88,7 +89,7 @@ def load_items(store: Store) -> None:
 def load_tests(store: Store) -> None:
     """Makes the view `test_rows` over `reference_rows`, for batches that `has_tests`."""
     rubric = store.rubric
-    texts = store.run("ingest/distinct", relation="reference_rows", column="watched_label")
+    texts = store.run("ingest/distinct_texts", relation="reference_rows", column="watched_label")
     watched = {text: rubric.label(text) for (text,) in texts.fetchall()}
     watched[None] = rubric.label(rubric.positive or "")
     codes = [(text, rubric.labels.index(label)) for text, label in watched.items() if label]
@@ -112,7 +113,10 @@ def load_predictions(
     graph, copy = store.graph, "" if view == "prediction_rows" else f"_of_{view}"
     _load_parts(store, "predictions", f"prediction_rows_parts{copy}", copy, shards)
     given = "given_rows" if has_float_ids else view
-    graph.define("inputs/prediction_rows", alias=given, copy=copy, dedupe=dedupe)
+    is_one_part = sum(map(len, shards.values())) == 1
+    graph.define(
+        "inputs/prediction_rows", alias=given, copy=copy, is_one_part=is_one_part, dedupe=dedupe
+    )
     if has_float_ids:
         graph.define("inputs/respelled_ids", alias=view)
     graph.relation(view)
@@ -146,8 +150,7 @@ def _load_parts(
     store: Store, kind: Kind, table: str, copy: str, owned: Mapping[str, Mapping[str, Part]]
 ) -> None:
     """Supplies the parts' stored rows, and the `table` of what is known of each part."""
-    objects = (part.object for parts in owned.values() for part in parts.values())
-    store.graph.provide(f"stored_{kind}{copy}", store.objects.scan(objects, kind))
+    store.supply(f"stored_{kind}{copy}", (p for own in owned.values() for p in own.values()), kind)
     values = []
     for owner, parts in owned.items():
         for position, name in enumerate(sorted(parts, key=natural_key)):
@@ -172,7 +175,7 @@ def _load_groups(store: Store, copy: str) -> None:
                 least = 0 if weighting.shares else min(weighting.groups.values())  # see items.sql
                 declared |= {name: (name, least) for name in weighting.open_groups}
             texts = store.run(
-                "ingest/distinct", relation=coded, column=f"group_text_{i}"
+                "ingest/distinct_texts", relation=coded, column=f"group_text_{i}"
             ).fetchall()
             spellings = {BLANK, *(text for (text,) in texts)}
             found += [(i, s, *declared[fold(s)]) for s in sorted(spellings) if fold(s) in declared]

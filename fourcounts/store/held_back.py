@@ -28,4 +28,4 @@ def ids_in_test(
     if not (names := objects_with_splits(manifest, but)):
         return None
     rows = objects.scan(names, "references")
-    return sql.render("inputs/ids_in_test", rows=rows, or_unknown=or_unknown)
+    return sql.render("templates/ids_in_test", rows=rows, or_unknown=or_unknown)

@@ -59,11 +59,9 @@ def still_needed(store: Store, kind: Kind, name: str) -> dict[str, Part]:
     gone, here = retained(store.manifest, kind, name), present(store.manifest, kind, name)
     if not gone or not here:
         return gone
-    superseded = store.run(
-        f"retention/superseded_{_SUPERSEDED[kind]}",
-        gone=store.objects.scan((part.object for part in gone.values()), kind),
-        arrived=store.objects.scan((part.object for part in here.values()), kind),
-    ).fetchall()
+    store.supply("deleted_rows", gone.values(), kind)
+    store.supply("present_rows", here.values(), kind)
+    superseded = store.run(f"retention/superseded_{_SUPERSEDED[kind]}").fetchall()
     return {key: part for key, part in gone.items() if (part.object,) not in superseded}
 
 

@@ -6,7 +6,7 @@ import functools
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from fourcounts.base.graph import Graph
 from fourcounts.base.project import Project
 from fourcounts.rubric.model import Rubric
 from fourcounts.store import faults
-from fourcounts.store.manifest import FORMAT, Manifest
+from fourcounts.store.manifest import FORMAT, Kind, Manifest, Part
 from fourcounts.store.objects import Objects
 
 Progress = Callable[[str], None]
@@ -41,7 +41,7 @@ class Store:
 
     def __post_init__(self) -> None:
         self.graph = Graph(self.con)
-        self.run("macros")
+        self.run("statements/macros")
 
     @property
     def rubric(self) -> Rubric:
@@ -50,6 +50,10 @@ class Store:
     def run(self, name: str, /, **context: Any) -> Connection:
         """Executes `sql/<name>.sql`, once all that it reads is made."""
         return self.graph.query(name, **context)
+
+    def supply(self, name: str, parts: Iterable[Part], kind: Kind) -> None:
+        """Makes the stored rows of at least one part a source for SQL."""
+        self.graph.provide(name, self.objects.scan((part.object for part in parts), kind))
 
     def commit(self) -> None:
         if not self.path:

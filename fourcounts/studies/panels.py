@@ -41,21 +41,22 @@ def load_outcomes(store: Store, objects: Iterable[str]) -> None:
 def load_judgments(store: Store, reference: str, features: Mapping[str, Feature]) -> None:
     """Supplies what each annotator said of the label and of these features."""
     parts = annotations_of(store.manifest, reference)
-    rows = store.objects.scan((p.object for p in parts), "annotations") if parts else None
+    if parts:
+        store.supply("panel_annotations", parts, "annotations")
     keys = [key for key in features if any(key in part.columns for part in parts)]
     values = []
     for key in keys:
         feature = features[key]
-        texts = store.run("ingest/distinct", relation=rows, column=f"ref_{key}").fetchall()
-        for (text,) in texts:
+        texts = store.run(
+            "ingest/distinct_texts", relation="panel_annotations", column=f"ref_{key}"
+        )
+        for (text,) in texts.fetchall():
             if text is not None and (value := feature.read(str(text))) is not None:
                 is_ordered = feature.type in ("number", "ordinal")
                 place = float(feature.position(value)) if is_ordered else None
                 values.append((key, str(text), value, place))
     columns = dict.fromkeys(("field", "spelling", "value"), "VARCHAR") | {"place": "DOUBLE"}
     store.graph.load("field_values", columns, values)
-    if rows:
-        store.graph.provide("panel_annotations", f"FROM {rows}")
     store.graph.define(
-        "studies/agreement/annotator_judgments", has_annotations=bool(rows), keys=keys
+        "studies/agreement/annotator_judgments", has_annotations=bool(parts), keys=keys
     )

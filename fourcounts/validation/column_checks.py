@@ -69,10 +69,8 @@ def rivals(
     wider = [part for own in parts.values() for part in own if {*part.columns} - _ROLES]
     if wider:
         keys = {key for part in wider for key in part.columns if not key.startswith("p_")} - _ROLES
-        rows = store.objects.scan((part.object for part in wider), "predictions")
-        for model, key in store.run(
-            "checks/rival_columns", rows=rows, keys=sorted(keys)
-        ).fetchall():
+        store.supply("wider_predictions", wider, "predictions")
+        for model, key in store.run("checks/rival_columns", keys=sorted(keys)).fetchall():
             found.get(model, []).append(key)
     return {model: sorted(columns) for model, columns in found.items() if columns}
 
@@ -82,16 +80,10 @@ def note_copies(
     columns: Mapping[str, list[str]],
     summaries: Mapping[str, Summary],
     *,
-    references: str,
     has_float_ids: bool,
 ) -> None:
     """`columns` has the rivals of each model that has any."""
-    copies = store.run(
-        "checks/copied_references",
-        names=list(columns),
-        references=references,
-        has_float_ids=has_float_ids,
-    )
+    copies = store.run("checks/copied_references", names=list(columns), has_float_ids=has_float_ids)
     for model, n_items in copies.fetchall():
         others = listing([f"`{column}`" for column in columns[model]], 5)
         summaries[model].note(COPY, [f"on {count(n_items, 'item')}, unlike {others}"])

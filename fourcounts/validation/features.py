@@ -1,8 +1,8 @@
 """Adds each item's difficulty group to its reference row. Predictions take no part."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from fourcounts import sql
 from fourcounts.base.text import column_key, natural_key
 from fourcounts.rubric.difficulty import CONTRADICTORY, Difficulty
 from fourcounts.store import renaming
@@ -54,34 +54,37 @@ def with_groups(store: Store, version: str, batches: Mapping[str, Part]) -> dict
 
 def _query(store: Store, difficulty: Difficulty, part: Part, annotations: list[Part]) -> str:
     features = difficulty.by_key
-    rows = store.objects.scan([part.object], "references")
+    store.supply("stored_batch", [part], "references")
     judged = {key for annotation in annotations for key in annotation.columns}
     found = {
         key: feature.source
         for key, feature in features.items()
         if key in (judged if feature.source == "annotations" else part.columns)
     }
-    scans = {"references": rows}
     if annotations:
-        scans["annotations"] = store.objects.scan((a.object for a in annotations), "annotations")
-    store.run("difficulty/judgments", sources=found, scans=scans)
-    texts = store.con.execute("SELECT DISTINCT feature, spelling FROM judgments").fetchall()
+        store.supply("feature_annotations", annotations, "annotations")
+    store.graph.define("difficulty/judgments", sources=found)
+    texts = _distinct(store, "feature, spelling", "judgments")
     store.graph.load(
         "feature_values",
         dict.fromkeys(("feature", "spelling", "value"), "VARCHAR"),
         [(key, text, features[key].read(text)) for key, text in texts],
     )
-    store.run("difficulty/profiles", rows=rows, keys=list(features), contradictory=CONTRADICTORY)
-    profiles = store.con.execute("SELECT DISTINCT profile FROM profiles").fetchall()
+    store.graph.define("difficulty/profiles", keys=list(features), contradictory=CONTRADICTORY)
+    profiles = _distinct(store, "profile", "profiles")
     store.graph.load(
         "profile_groups",
         {"profile": "VARCHAR[]", "name": "VARCHAR"},
         [(p, difficulty.group_of(dict(zip(features, p, strict=True)))) for (p,) in profiles],
     )
-    return sql.render(
+    return store.graph.select(
         "difficulty/grouped_rows",
-        rows=rows,
         replaced=[key for key in difficulty.derived_columns if key in part.columns],
         judged=[(i, key) for i, key in enumerate(features, 1) if found.get(key) == "annotations"],
         column=column_key(difficulty.column),
     )
+
+
+def _distinct(store: Store, columns: str, relation: str) -> list[Any]:
+    query = f"SELECT DISTINCT {columns} FROM {store.graph.relation(relation)}"
+    return store.con.execute(query).fetchall()

@@ -27,8 +27,7 @@ def with_test_items(store: Store, version: str, batches: Mapping[str, Part]) -> 
     tested = held_back.ids_in_test(store.objects, store.manifest, version) if unsplit else None
     if not tested:
         return found
-    rows = store.objects.scan((part.object for part in unsplit), "references")
-    store.graph.provide("unsplit_references", rows)
+    store.supply("unsplit_references", unsplit, "references")
     store.graph.provide("tested_elsewhere", tested)
     digests = dict(store.run("inputs/inherited_digests").fetchall())
     before = store.manifest.references[version].batches
@@ -38,7 +37,7 @@ def with_test_items(store: Store, version: str, batches: Mapping[str, Part]) -> 
         target = fingerprint(part.object, digests[part.object], code())
         target = store.manifest.same_rows.get(target, target)
         if not store.objects.has(target, "references"):
-            store.graph.provide("stored_batch", store.objects.scan([part.object], "references"))
+            store.supply("stored_batch", [part], "references")
             store.objects.write(target, "references", store.graph.select("inputs/inherited_rows"))
             old = before[name].object if name in before else None
             target = renaming.settled_name(store, target, old, "references")

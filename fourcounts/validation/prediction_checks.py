@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from fourcounts.base.text import listing
 from fourcounts.expectations import near_misses
-from fourcounts.expectations.findings import collect
+from fourcounts.expectations.findings import collect, collect_ids
 from fourcounts.expectations.runner import Summary
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.rubric_tables import load_rubric
@@ -21,26 +21,28 @@ def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[s
     summaries = {n: Summary(parts.shown("predictions", n, p)) for n, p in candidates.items()}
     load_rubric(store.graph, rubric)
     load_predictions(store, candidates, view="checked_rows")
-    collect(store.con, summaries, "ids")
-    collect(store.con, summaries, "prediction_cells")
     sizes = {name: sum(p.n_rows for p in shards.values()) for name, shards in candidates.items()}
+    collect_ids(store, summaries, sum(sizes.values()))
+    keys = {key for own in candidates.values() for part in own.values() for key in part.columns}
+    if any(key in ("score", "confidence") or key.startswith("p_") for key in keys):
+        collect(store, summaries, "prediction_cells")
     near_misses.note_predictions(store, summaries, sizes)
     unrelated = column_checks.note_numbers(store, candidates, summaries)
     rivals = column_checks.rivals(store, candidates, unrelated)
     objects = reference_objects(manifest)
     if objects:
-        scan = store.objects.scan(objects, "references")
+        store.supply("known_references", _reference_parts(manifest), "references")
         everything = [
             *_reference_parts(manifest),
             *(p for c in candidates.values() for p in c.values()),
         ]
         has_float_ids = any(part.has_float_ids for part in everything)
-        collect(store.con, summaries, "no_match", references=scan, has_float_ids=has_float_ids)
-        _name_near_ids(store, summaries, scan)
+        matched = store.run("checks/matched_early", has_float_ids=has_float_ids).fetchall()
+        if doubtful := sorted(summaries.keys() - {name for (name,) in matched}):
+            collect(store, summaries, "no_match", names=doubtful, has_float_ids=has_float_ids)
+            _name_near_ids(store, summaries)
         if rivals:
-            column_checks.note_copies(
-                store, rivals, summaries, references=scan, has_float_ids=has_float_ids
-            )
+            column_checks.note_copies(store, rivals, summaries, has_float_ids=has_float_ids)
     unread = any(f.verdict.refused for f in manifest.files.values() if f.kind == "references")
     for name, summary in summaries.items():
         if not objects or (unread and summary.count(MATCHES)):
@@ -59,11 +61,11 @@ def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[s
     return summaries
 
 
-def _name_near_ids(store: Store, summaries: Mapping[str, Summary], scan: str) -> None:
+def _name_near_ids(store: Store, summaries: Mapping[str, Summary]) -> None:
     """Adds the likely cause to the refusal of a model that matches nothing."""
     if any(summary.count(MATCHES) for summary in summaries.values()):
         near = {name: Summary(name) for name in summaries}
-        collect(store.con, near, "near_ids", relation="checked_rows", references=scan)
+        collect(store, near, "near_ids", is_checking=True)
         for name, summary in summaries.items():
             for finding in near[name].findings.values() if summary.count(MATCHES) else ():
                 cause = f"{finding.examples[0]} differ only by case or leading zeros"

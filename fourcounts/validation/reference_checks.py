@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from fourcounts.base.text import column_key, suggestion
 from fourcounts.expectations import checks, near_misses
-from fourcounts.expectations.findings import collect
+from fourcounts.expectations.findings import collect, collect_ids
 from fourcounts.expectations.runner import Summary
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.views import BUILT_IN, has_tests, load_items, load_references, load_tests
@@ -17,7 +17,7 @@ def summarise(
     store: Store, name: str, batches: dict[str, Part], earlier: ReferenceVersion, anywhere: set[str]
 ) -> Summary:
     """`earlier` is the version before, and `anywhere` has the columns of all the versions."""
-    rubric, con = store.rubric, store.con
+    rubric, graph = store.rubric, store.graph
     weightings = list(rubric.all_weightings.values())
     summary = Summary(parts.shown("references", name, batches))
     summaries = {"": summary}
@@ -25,46 +25,52 @@ def summarise(
 
     load_references(store, batches)
     load_items(store)
-    store.graph.define(
+    graph.define(
         "checks/reference_content",
         alias="checked_rows",
         n_weightings=len(weightings),
         n_declared_slices=len(rubric.slices),
         has_tests=has_tests(batches),
     )
-    store.graph.relation("checked_rows")
-    collect(con, summaries, "ids")
+    n_rows = sum(part.n_rows for part in batches.values())
+    collect_ids(store, summaries, n_rows)
     ids_are_sound = not summary.count("ids_are_present") + summary.count("ids_never_conflict")
     if ids_are_sound and summary.count("no_duplicate_rows"):
         load_references(store, batches, dedupe=True)
-    store.run("checks/split_weights", weighting_names=list(rubric.all_weightings))
-    collect(con, summaries, "reference_totals")
+    reference_values.count_kinds(store)
+    graph.define("checks/split_weights", weighting_names=list(rubric.all_weightings))
+    is_weighted = any(w.column or w.by or w.per_unit for w in weightings)
+    collect(store, summaries, "reference_totals", is_weighted=is_weighted)
     has_unit = rubric.unit is not None and bool(columns_of(batches) & {column_key(rubric.unit)})
-    collect(con, summaries, "empty_cells", has_unit=has_unit)
+    ((has_unlabelled, lacks_units, has_test_and_more),) = store.run(
+        "checks/version_traits"
+    ).fetchall()
+    if has_unlabelled or (has_unit and lacks_units):
+        collect(store, summaries, "empty_cells", has_unit=has_unit)
     reference_values.validate(store, batches, summary)
-    if has_unit:
-        collect(con, summaries, "leakage")
+    if has_unit and has_test_and_more:
+        collect(store, summaries, "leakage")
     if has_tests(batches):
         load_tests(store)
-        collect(con, summaries, "test_cases", has_unit=has_unit)
+        collect(store, summaries, "test_cases", has_unit=has_unit)
     if "labels_are_in_rubric" in summary.unmet:
         near_misses.note_references(store, summary)
-    n_rows, most_values = sum(part.n_rows for part in batches.values()), _most_slice_values(rubric)
     if n_rows <= checks.MOST_IDS_COMPARED:
-        collect(con, summaries, "twin_ids")
+        collect(store, summaries, "twin_ids")
     if rubric.slices:
-        collect(con, summaries, "twin_slices", names=rubric.slices)
-    if n_rows > most_values and rubric.slices:
-        collect(con, summaries, "slice_sizes", names=rubric.slices, most=most_values)
+        graph.define("checks/slice_spellings", names=rubric.slices)
+        collect(store, summaries, "twin_slices")
+        if n_rows > (most_values := _most_slice_values(rubric)):
+            collect(store, summaries, "slice_sizes", most=most_values)
     if len(batches) > 1:
-        collect(con, summaries, "batch_mix", n_batches=len(batches), names=rubric.slices)
-    if reviewed := [p.object for p in batches.values() if "n_rejected_annotations" in p.columns]:
-        rows = store.objects.scan(reviewed, "references")
-        collect(con, summaries, "rejected_annotations", rows=rows, check="references_pass_review")
+        collect(store, summaries, "batch_mix", n_batches=len(batches), names=rubric.slices)
+    if reviewed := [p for p in batches.values() if "n_rejected_annotations" in p.columns]:
+        store.supply("reviewed_rows", reviewed, "references")
+        collect(store, summaries, "rejected_annotations", check="references_pass_review")
     seals.verify(store, name, batches, summary)
     if earlier.batches:
         load_references(store, earlier.batches, view="earlier_rows", dedupe=earlier.has_duplicates)
-        collect(con, summaries, "version_drift", weightings=weightings)
+        collect(store, summaries, "version_drift", weightings=weightings)
     return summary
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fourcounts import sql
 from fourcounts.base.text import fold
 from fourcounts.expectations.checks import MOST_ODD_VALUES
 from fourcounts.expectations.runner import MAX_EXAMPLES, Observation, Summary
@@ -23,8 +22,19 @@ _SUITES = {
 }
 
 
+def count_kinds(store: Store) -> None:
+    """Defines `reference_kinds` over `reference_rows`, with the columns that are validated."""
+    weightings = list(store.rubric.all_weightings.values())
+    columns = _by_column([weighting.column for weighting in weightings])
+    numbers = [_number("weight", uses) for uses in columns.values()]
+    if store.rubric.costs and store.rubric.costs.multiplier:
+        numbers.append("multiplier")
+    grouped = [i for i, weighting in enumerate(weightings) if weighting.by]
+    store.graph.define("checks/reference_kinds", grouped=grouped, numbers=numbers)
+
+
 def validate(store: Store, batches: Mapping[str, Part], summary: Summary) -> None:
-    """The batches are in `reference_rows`, and their weights are summed up in `split_weights`."""
+    """The batches are in `reference_rows`, and `count_kinds` has been called."""
     rubric = store.rubric
     weightings = list(rubric.all_weightings.values())
 
@@ -32,7 +42,9 @@ def validate(store: Store, batches: Mapping[str, Part], summary: Summary) -> Non
         if table := values(store, column, name, uses):  # a version may have no labelled item
             summary.expect(_SUITES[column], table, **parameters)
 
-    words = store.run("ingest/distinct", relation="reference_words", column="label_key").fetchall()
+    words = store.run(
+        "ingest/distinct_texts", relation="reference_words", column="label_key"
+    ).fetchall()
     expect("label", labels=sorted(word for (word,) in words))
     for column in ("split", "unanswerable"):
         if any(column in part.columns for part in batches.values()):
@@ -51,24 +63,29 @@ def values(
     store: Store, column: str, name: str = "", uses: Sequence[int] = ()
 ) -> list[Observation]:
     """The table of one of `_SUITES`. `name` is the rubric's for the column of a weighting."""
-    cells = sql.render("checks/reference_cells", column=column, uses=uses)
-    is_number, prefix = column in ("weight", "multiplier"), f"{name} " if name else ""
-    usual = store.run("checks/usual_values", cells=cells, is_number=is_number).fetchall()
+    number, prefix = _number(column, uses), f"{name} " if name else ""
+    cells = {"column": column, "uses": uses, "number": number}
+    usual = store.run("checks/usual_values", **cells).fetchall()
     table = [
-        Observation({column: value}, 1 if is_number else n, [(0, f"{prefix}`{value}`")])
+        Observation({column: value}, 1 if number else n, [(0, f"{prefix}`{value}`")])
         for is_odd, n, extremes in usual
         for value in (() if is_odd else extremes)
     ]
     if any(is_odd for is_odd, _, _ in usual):
         odd = store.run(
             "checks/odd_values",
-            cells=cells,
             prefix=prefix,
             most_values=MOST_ODD_VALUES,
             most_examples=MAX_EXAMPLES,
+            **cells,
         )
         table += [Observation({column: value}, n, first) for value, n, first in odd.fetchall()]
     return table
+
+
+def _number(column: str, uses: Sequence[int]) -> str | None:
+    """Its name in `reference_rows`, if the column holds numbers."""
+    return f"amount_{uses[0]}" if column == "weight" else column if column == "multiplier" else None
 
 
 def _by_column(names: Sequence[str | None]) -> dict[str, list[int]]:
@@ -90,7 +107,9 @@ def _groups(rubric: Rubric, weightings: Sequence[Weighting]) -> list[str]:
 
 
 def _split_weights(store: Store) -> list[Observation]:
-    found = store.con.execute("SELECT weighting, split, largest FROM split_weights")
+    found = store.con.execute(
+        f"SELECT weighting, split, largest FROM {store.graph.relation('split_weights')}"
+    )
     return [
         Observation(
             {"weighting": weighting, "split": split, "largest_weight": weight},

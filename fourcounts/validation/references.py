@@ -70,8 +70,7 @@ def check(store: Store, versions: Iterable[str]) -> None:
         if not version.verdict.refused:
             version.batches, version.ungrouped = batches, {} if batches == as_read else as_read
             version.has_duplicates = version.verdict.failed("no_duplicate_rows")
-            tested = store.run("checks/test_items", has_duplicates=version.has_duplicates)
-            ((version.n_test_items,),) = tested.fetchall()
+            ((version.n_test_items,),) = store.run("checks/test_items").fetchall()
         version.verdict.fingerprint = inputs_of(manifest, name) or ""
     store.commit()
 

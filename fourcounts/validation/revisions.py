@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from fourcounts import sql
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.views import has_scores, load_predictions
 from fourcounts.store import retention
@@ -29,18 +28,17 @@ def kept_shards(store: Store, name: str) -> dict[str, Part]:
         return kept
     _load_changes(store, old, shards, kept)
     batches = [
-        (version, part.object)
+        (version, part)
         for version in references.live(manifest)
         for part in references.newest_rows(manifest, version).values()
     ]
-    store.graph.load("live_batches", {"version": "VARCHAR", "object": "VARCHAR"}, batches)
-    objects = {name for _, name in batches}
-    outdated = store.run(
-        "retention/outdated_shards",
-        query=sql.render("retention/changed_items", with_additions=False),
-        gone=store.objects.scan((part.object for part in kept.values()), "predictions"),
-        references=store.objects.scan(sorted(objects), "references") if objects else None,
-    ).fetchall()
+    names = [(version, part.object) for version, part in batches]
+    store.graph.load("live_batches", {"version": "VARCHAR", "object": "VARCHAR"}, names)
+    if batches:
+        store.supply("live_references", (part for _, part in batches), "references")
+    store.supply("deleted_rows", kept.values(), "predictions")
+    store.graph.define("retention/revised_items", with_additions=False)
+    outdated = store.run("retention/outdated_shards", has_references=bool(batches)).fetchall()
     return {key: part for key, part in kept.items() if (part.object,) not in outdated}
 
 
@@ -71,14 +69,14 @@ def accept(store: Store, name: str, shards: dict[str, Part]) -> None:
 
 def _has_changes(store: Store, *, with_additions: bool) -> bool:
     """In the rows that `_load_changes` loaded."""
-    query = sql.render("retention/changed_items", with_additions=with_additions)
+    query = store.graph.select("retention/revised_items", with_additions=with_additions)
     return bool(store.con.execute(f"{query} LIMIT 1").fetchall())
 
 
 def _load_changes(
     store: Store, old: Mapping[str, Part], new: Mapping[str, Part], kept: Mapping[str, Part]
 ) -> None:
-    """Makes `revised_rows`, as `sql/retention/changed_items.sql` describes it."""
+    """Makes `revised_rows`, as `sql/retention/revised_items.sql` describes it."""
     left = {key: part for key, part in old.items() if part != new.get(key)}
     rewritten = {key: new[key] for key in left if key in new}
     # A shard that was there all along may repeat the answers of one that has gone.

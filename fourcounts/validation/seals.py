@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from fourcounts import sql
 from fourcounts.base.text import count
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Finding, Observation, Summary
@@ -84,14 +83,9 @@ def _changes(
         state = "are not as they were" if seal.batch in batches else "are gone"
         return Finding(1, [f"the {count(seal.n_items, 'test row')} of {seal.batch} {state}"])
     columns, found = _test_columns(batches[name]) | seal.columns, Summary("")
-    collect(
-        store.con,
-        {"": found},
-        "seal_changes",
-        sealed=_rows(store, record.batches[name], columns),
-        found=_rows(store, batches[name], columns),
-        names=[*sorted(columns), "label", "unanswerable"],
-    )
+    _define_rows(store, record.batches[name], columns)
+    _define_rows(store, batches[name], columns, copy="_now")
+    collect(store, {"": found}, "seal_changes", names=[*sorted(columns), "label", "unanswerable"])
     return found.findings.get(_CHECK, Finding())
 
 
@@ -113,22 +107,24 @@ def _sealed(seal: Seal) -> str:
 def _state(store: Store, seal: Seal, part: Part) -> str:
     """Equal to `_sealed` where the part has the rows that were sealed."""
     n_items, digest = _digest(store, part, seal.columns)
-    if "test_type" in part.columns and "test_type" not in seal.columns:
-        # Calling a sealed row a variant would take it out of the exam.
-        rows = store.objects.scan([part.object], "references")
-        if store.run("checks/sealed_cases", rows=rows).fetchall() != [(0,)]:
-            return f"{n_items}:{digest} with behavioural tests"
+    # Calling a sealed row a variant would take it out of the exam.
+    has_new_tests = "test_type" in part.columns and "test_type" not in seal.columns
+    if has_new_tests and store.run("checks/sealed_cases").fetchall() != [(0,)]:
+        return f"{n_items}:{digest} with behavioural tests"
     return f"{n_items}:{digest}"
 
 
 def _digest(store: Store, part: Part, columns: Mapping[str, str]) -> tuple[int, str]:
-    ((n_items, digest),) = store.run("checks/seal", sealed=_rows(store, part, columns)).fetchall()
+    _define_rows(store, part, columns)
+    ((n_items, digest),) = store.run("checks/seal").fetchall()
     return n_items, f"{digest:x}"
 
 
-def _rows(store: Store, part: Part, columns: Mapping[str, str]) -> str:
-    return sql.render(
+def _define_rows(store: Store, part: Part, columns: Mapping[str, str], copy: str = "") -> None:
+    store.supply(f"sealed_batch{copy}", [part], "references")
+    store.graph.define(
         "checks/sealed_rows",
-        rows=store.objects.scan([part.object], "references"),
+        alias=f"sealed_rows{copy}",
+        copy=copy,
         columns=[(f"ref_{k}" if k in part.columns else None, columns[k]) for k in sorted(columns)],
     )

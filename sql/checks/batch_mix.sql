@@ -1,8 +1,9 @@
 -- Recent batches whose mix of labels, or of a slice, is unlike that of the batches just before.
 -- A shift must be large (total variation) and unlikely by chance (chi-squared at 0.1%, counting
 -- units and not items). A slice that only repeats the batch's name is passed over.
+-- Grain: batch, mix.
 WITH recent AS (
-    SELECT * FROM reference_rows
+    SELECT * FROM {{ ref('reference_rows') }}
     WHERE position >= {{ n_batches - 2 * limits.DRIFT_WINDOW }} AND is_scored AND reference IS NOT NULL
 ),
 
@@ -23,7 +24,7 @@ counts AS (
         code_names.name AS value,
         count(*) AS n
     FROM recent
-    INNER JOIN code_names ON recent.reference = code_names.code
+    INNER JOIN {{ source('code_names') }} ON recent.reference = code_names.code
     GROUP BY recent.position, code_names.name
     {% for name in names %}
         UNION ALL

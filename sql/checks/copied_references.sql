@@ -5,8 +5,8 @@ WITH truth AS (
     SELECT
         refs.item_id,
         words.code
-    FROM {{ references }} AS refs
-    INNER JOIN reference_words AS words ON refs.label_key = words.label_key
+    FROM {{ source('known_references') }} AS refs
+    INNER JOIN {{ source('reference_words') }} AS words ON refs.label_key = words.label_key
     WHERE is_label(words.code) AND NOT refs.is_flagged
 ),
 
@@ -14,9 +14,9 @@ compared AS (
     SELECT
         own.owner,
         bool_or(words.code IS NOT DISTINCT FROM truth.code) AS agrees
-    FROM checked_rows AS own
+    FROM {{ source('checked_rows') }} AS own
     INNER JOIN truth ON {{ id % 'own' }} = {{ id % 'truth' }}
-    LEFT JOIN answer_words AS words ON own.label_key = words.label_key
+    LEFT JOIN {{ source('answer_words') }} AS words ON own.label_key = words.label_key
     WHERE own.owner IN ({{ names | map('literal') | join(', ') }})
     GROUP BY own.owner, own.item_id, own.label_key
 )

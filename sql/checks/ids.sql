@@ -1,8 +1,9 @@
 -- Rows with no id, and ids on several rows, in `checked_rows`. A failed call conflicts with nothing.
+-- Grain: owner, and a repeated id or a row without one.
 WITH repeated AS (
     -- Hashes are quicker to group than ids. Two that merely collide are told apart below.
     SELECT hash(hash(owner, trial), item_id) AS id_hash
-    FROM checked_rows
+    FROM {{ source('checked_rows') }}
     GROUP BY id_hash
     HAVING count(*) > 1
 ),
@@ -15,7 +16,7 @@ repeats AS (
         count(DISTINCT content) FILTER (NOT is_failed) > 1 AS conflicts,
         min(line) AS first_line,
         min_by(place || ' ' || line, (position, line), 3) AS places
-    FROM checked_rows
+    FROM {{ source('checked_rows') }}
     SEMI JOIN repeated ON hash(hash(owner, trial), item_id) = id_hash
     WHERE item_id IS NOT NULL
     GROUP BY owner, item_id, trial
@@ -36,5 +37,5 @@ SELECT
     1 AS n,
     line,
     place || ' ' || line AS example
-FROM checked_rows
+FROM {{ source('checked_rows') }}
 WHERE item_id IS NULL

@@ -1,9 +1,10 @@
 -- Units with items both in test and in another split.
+-- Grain: unit.
 WITH tested AS MATERIALIZED (
     SELECT
         unit,
         min(line) AS line
-    FROM reference_rows
+    FROM {{ ref('reference_rows') }}
     WHERE split = 'test'
     GROUP BY unit
 )
@@ -14,7 +15,7 @@ SELECT
     1 AS n,
     tested.line,
     quoted(tested.unit) || ' (also in ' || min(elsewhere.split) || ')' AS example
-FROM reference_rows AS elsewhere
+FROM {{ ref('reference_rows') }} AS elsewhere
 INNER JOIN tested ON elsewhere.unit = tested.unit
 WHERE elsewhere.split != 'test'
 GROUP BY tested.unit, tested.line

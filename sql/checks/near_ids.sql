@@ -1,6 +1,10 @@
 -- Unmatched predictions whose id is a reference's but for letter case or leading zeros.
+-- It reads the rows that are being scored or, `is_checking`, a new model's and every version's.
+-- Grain: owner, item_id.
+{% set predictions = source('checked_rows') if is_checking else ref('prediction_rows') %}
+{% set references = source('known_references') if is_checking else ref('reference_rows') %}
 WITH unmatched AS (
-    SELECT * FROM {{ relation }}
+    SELECT * FROM {{ predictions }}
     ANTI JOIN {{ references }} USING (item_id)
 )
 

@@ -1,26 +1,19 @@
--- Models with no id in any reference version, with sample ids from both sides.
+-- Those of some models with no id in any reference version, with sample ids from both sides.
+-- Grain: owner.
 {% set id = 'plain_id(%s.item_id)' if has_float_ids else '%s.item_id' %}
--- A model's first rows nearly always settle it, which saves a join of everything.
-WITH matched_early AS MATERIALIZED (
-    SELECT DISTINCT own.owner
-    FROM {{ references }} AS refs
-    INNER JOIN checked_rows AS own ON {{ id % 'own' }} = {{ id % 'refs' }}
-    WHERE own.line <= 1000
-),
-
-doubtful AS MATERIALIZED (
+WITH doubtful AS MATERIALIZED (
     SELECT
         owner,
         item_id,
         position,
         line
-    FROM checked_rows
-    ANTI JOIN matched_early USING (owner)
+    FROM {{ source('checked_rows') }}
+    WHERE owner IN ({{ names | map('literal') | join(', ') }})
 ),
 
 matched AS (
     SELECT DISTINCT own.owner
-    FROM {{ references }} AS refs
+    FROM {{ source('known_references') }} AS refs
     INNER JOIN doubtful AS own ON {{ id % 'own' }} = {{ id % 'refs' }}
 )
 
@@ -35,8 +28,9 @@ SELECT
         (
             SELECT array_to_string(list_sort(list(DISTINCT quoted(opening.item_id)))[:3], ', ')
             FROM (
-                SELECT refs.item_id FROM {{ references }} AS refs
-                ORDER BY refs.line LIMIT 3
+                SELECT refs.item_id FROM {{ source('known_references') }} AS refs
+                GROUP BY refs.item_id
+                ORDER BY min(refs.line), refs.item_id LIMIT 3
             ) AS opening
         )
     ) AS example

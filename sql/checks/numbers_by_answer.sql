@@ -11,8 +11,8 @@ WITH numbers AS (
             own.score,
             coalesce(own.probabilities[{{ keys[0] | literal }}], own.probabilities[{{ keys[1] | literal }}])
         ]) AS value
-    FROM checked_rows AS own
-    INNER JOIN answer_words AS words ON own.label_key = words.label_key
+    FROM {{ source('checked_rows') }} AS own
+    INNER JOIN {{ source('answer_words') }} AS words ON own.label_key = words.label_key
     WHERE is_label(words.code)
 )
 
@@ -25,7 +25,7 @@ SELECT
     min(numbers.value) AS low,
     max(numbers.value) AS high
 FROM numbers
-INNER JOIN code_names ON numbers.code = code_names.code
+INNER JOIN {{ source('code_names') }} ON numbers.code = code_names.code
 WHERE isfinite(numbers.value)
 GROUP BY numbers.owner, numbers.name, code_names.name
 ORDER BY answer

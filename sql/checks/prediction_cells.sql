@@ -1,4 +1,5 @@
 -- Prediction rows with a number that cannot be used.
+-- Grain: owner, check_name, row.
 WITH ranged AS (
     SELECT
         owner,
@@ -15,8 +16,8 @@ WITH ranged AS (
                 FALSE
             )
         )[1].value AS probability
-    FROM checked_rows
-    CROSS JOIN (SELECT list(answer_words.column_key) AS column_keys FROM answer_words) AS words
+    FROM {{ source('checked_rows') }}
+    CROSS JOIN (SELECT list(answer_words.column_key) AS column_keys FROM {{ source('answer_words') }}) AS words
     WHERE score IS NOT NULL OR confidence IS NOT NULL OR probabilities IS NOT NULL
 )
 

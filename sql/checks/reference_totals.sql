@@ -1,25 +1,15 @@
 -- Scored splits with their weight on a few items, or with few items of a label.
+-- Grain: split, and a weighting or a label.
 WITH support AS (
     SELECT
         split,
         reference,
-        count(*) AS n_items
-    FROM reference_rows
+        sum(n_rows) AS n_items
+    FROM {{ ref('reference_kinds') }}
     WHERE is_scored AND reference IS NOT NULL
     GROUP BY split, reference
 )
 
-SELECT
-    '' AS owner,
-    'weights_are_even' AS check_name,
-    1 AS n,
-    0 AS line,
-    format(
-        '{} in {} ({:,} items count as {:,.0f})', weighting, split, n_items, ratio(total ** 2, squares)
-    ) AS example
-FROM split_weights
-WHERE is_scored AND ratio(total ** 2, squares) < {{ limits.MIN_EFFECTIVE_SHARE }} * n_items
-UNION ALL
 SELECT
     '' AS owner,
     'classes_have_support' AS check_name,
@@ -27,6 +17,19 @@ SELECT
     coalesce(support.n_items, 0) AS line,
     format('{} in {} ({})', classes.name, splits.split, coalesce(support.n_items, 0)) AS example
 FROM (SELECT DISTINCT support.split FROM support) AS splits
-CROSS JOIN classes
+CROSS JOIN {{ source('classes') }}
 LEFT JOIN support ON splits.split = support.split AND classes.class = support.reference
 WHERE classes.level = 'label' AND coalesce(support.n_items, 0) < {{ limits.MIN_SUPPORT }}
+{% if is_weighted %}
+    UNION ALL
+    SELECT
+        '' AS owner,
+        'weights_are_even' AS check_name,
+        1 AS n,
+        0 AS line,
+        format(
+            '{} in {} ({:,} items count as {:,.0f})', weighting, split, n_items, ratio(total ** 2, squares)
+        ) AS example
+    FROM {{ ref('split_weights') }}
+    WHERE is_scored AND ratio(total ** 2, squares) < {{ limits.MIN_EFFECTIVE_SHARE }} * n_items
+{% endif %}

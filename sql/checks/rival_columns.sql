@@ -7,9 +7,9 @@ WITH own AS NOT MATERIALIZED (
         words.code,
         words.column_key,
         stored.*
-    FROM {{ rows }} AS stored
-    INNER JOIN prediction_rows_parts_of_checked_rows AS parts ON stored.object = parts.object
-    INNER JOIN answer_words AS words ON stored.label_key = words.label_key
+    FROM {{ source('wider_predictions') }} AS stored
+    INNER JOIN {{ source('prediction_rows_parts' ~ '_of_checked_rows') }} AS parts ON stored.object = parts.object
+    INNER JOIN {{ source('answer_words') }} AS words ON stored.label_key = words.label_key
 ),
 
 spellings AS (
@@ -20,7 +20,7 @@ spellings AS (
         SELECT
             label_key AS spelling,
             code
-        FROM answer_words
+        FROM {{ source('answer_words') }}
         UNION
         SELECT
             lower(raw_prediction) AS spelling,

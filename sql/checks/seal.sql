@@ -5,4 +5,4 @@ SELECT
     coalesce(sum(
         ('0x' || left(md5(item_id || chr(31) || array_to_string(fields, chr(31))), 16))::UBIGINT
     ), 0) AS digest
-FROM ({{ sealed }})
+FROM {{ ref('sealed_rows') }}

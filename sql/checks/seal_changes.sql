@@ -1,11 +1,12 @@
 -- What differs between a batch's sealed rows and its test rows now.
+-- Grain: item_id.
 WITH changed AS (
     SELECT
         item_id,
         sealed.fields AS old_fields,
         found.fields AS new_fields
-    FROM ({{ sealed }}) AS sealed
-    FULL JOIN ({{ found }}) AS found USING (item_id)
+    FROM {{ ref('sealed_rows') }} AS sealed
+    FULL JOIN {{ ref('sealed_rows' ~ '_now') }} AS found USING (item_id)
     WHERE sealed.fields IS DISTINCT FROM found.fields
 )
 

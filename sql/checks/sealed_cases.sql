@@ -1,5 +1,5 @@
 -- How many of a batch's test rows belong to a behavioural test.
 -- Grain: one row.
 SELECT count(ref_test_type) AS n_rows
-FROM {{ rows }}
+FROM {{ source('sealed_batch') }}
 WHERE split = 'test'

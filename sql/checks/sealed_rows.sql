@@ -1,5 +1,6 @@
 -- A batch's test rows, as the text that a seal covers.
 -- Seals are kept in users' locks, so what this gives for the same rows must never change.
+-- `copy` ends the names for the batch as it is now, where that is compared with the sealed one.
 -- Grain: item_id.
 SELECT DISTINCT
     item_id,
@@ -14,5 +15,5 @@ SELECT DISTINCT
         coalesce(label_key, ''),
         if(is_flagged, 'yes', 'no')
     ] AS fields
-FROM {{ rows }}
+FROM {{ source('sealed_batch' ~ copy) }}
 WHERE split = 'test'

@@ -1,6 +1,6 @@
 -- The sum, the sum of squares and the largest of each weighting's usable weights in each split.
 -- Grain: weighting, split.
-CREATE OR REPLACE TEMP TABLE split_weights AS
+{{ config(materialized='table') }}
 WITH usable AS (
     SELECT
         {% for name in weighting_names %}
@@ -8,7 +8,7 @@ WITH usable AS (
         {% endfor %}
         split,
         is_scored
-    FROM items
+    FROM {{ ref('items') }}
 )
 
 SELECT

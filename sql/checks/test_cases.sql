@@ -1,4 +1,5 @@
 -- Rows of behavioural tests that cannot be judged, each with its first fault.
+-- Grain: batch, line.
 WITH faults AS (
     SELECT
         tests.item_id,
@@ -33,8 +34,8 @@ WITH faults AS (
                 THEN 'expected_direction is ' || quoted(tests.expected_direction) || ', not up or down'
             WHEN tests.watched IS NULL THEN 'watched_label is ' || quoted(tests.watched_label) || ', not a label'
         END AS fault
-    FROM test_rows AS tests
-    LEFT JOIN reference_rows AS originals ON tests.case_id = originals.item_id AND tests.test_type != 'MFT'
+    FROM {{ ref('test_rows') }} AS tests
+    LEFT JOIN {{ ref('reference_rows') }} AS originals ON tests.case_id = originals.item_id AND tests.test_type != 'MFT'
     WINDOW same_case AS (PARTITION BY tests.capability, tests.test_type, tests.case_id)
 )
 

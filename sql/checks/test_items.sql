@@ -1,5 +1,5 @@
 -- How many labelled items a version has in test.
 -- Grain: one row.
-SELECT count({% if has_duplicates %}DISTINCT {% endif %}item_id) AS n_test_items
-FROM reference_rows
+SELECT coalesce(sum(n_rows), 0) AS n_test_items
+FROM {{ ref('reference_kinds') }}
 WHERE split = 'test' AND is_labelled

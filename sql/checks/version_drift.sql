@@ -1,5 +1,6 @@
 -- Items whose place in the exam differs from the reference version before.
 -- Numbers may differ in the last digits, which a spreadsheet drops when it saves.
+-- Grain: check_name, item_id.
 WITH paired AS (
     SELECT
         newer.item_id,
@@ -15,8 +16,8 @@ WITH paired AS (
                 OR ({{ weighting.per_unit | literal }} AND older.unit != newer.unit)
             {% endfor %}
         ) AS is_reweighted
-    FROM reference_rows AS newer
-    INNER JOIN earlier_rows AS older ON newer.item_id = older.item_id
+    FROM {{ ref('reference_rows') }} AS newer
+    INNER JOIN {{ source('earlier_rows') }} AS older ON newer.item_id = older.item_id
 )
 
 SELECT

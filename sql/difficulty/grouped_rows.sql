@@ -6,6 +6,7 @@ SELECT
         profiles.profile[{{ place }}] AS {{ ('ref_' ~ key) | identifier }},
     {% endfor %}
     profile_groups.name AS {{ ('ref_' ~ column) | identifier }}
-FROM {{ rows }} AS stored
-INNER JOIN profiles ON stored.line = profiles.line
-INNER JOIN profile_groups ON profiles.profile IS NOT DISTINCT FROM profile_groups.profile
+FROM {{ source('stored_batch') }} AS stored
+INNER JOIN {{ ref('profiles') }} ON stored.line = profiles.line
+INNER JOIN {{ source('profile_groups') }}
+    ON profiles.profile IS NOT DISTINCT FROM {{ source('profile_groups') }}.profile

@@ -1,6 +1,5 @@
 -- What was said of each item's features: once by the references, or once by each annotator.
 -- Grain: item_id, feature, annotator.
-CREATE OR REPLACE TEMP VIEW judgments AS
 SELECT
     NULL::VARCHAR AS item_id,
     NULL::VARCHAR AS feature,
@@ -14,6 +13,6 @@ WHERE FALSE
         {{ key | literal }} AS feature,
         {% if kind == 'annotations' %}ref_annotator{% else %}''{% endif %} AS annotator,
         {{ ('ref_' ~ key) | identifier }} AS spelling
-    FROM {{ scans[kind] }}
+    FROM {{ source('feature_annotations' if kind == 'annotations' else 'stored_batch') }}
     WHERE {{ ('ref_' ~ key) | identifier }} IS NOT NULL
 {% endfor %}

@@ -1,14 +1,14 @@
 -- Each item's features, in the rubric's order. A value needs more than half of those who gave one.
 -- Grain: line.
-CREATE OR REPLACE TEMP VIEW profiles AS
+{{ config(materialized='table') }}
 WITH votes AS (
     SELECT
         judgments.item_id,
         judgments.feature,
         feature_values.value,
         count(DISTINCT judgments.annotator) AS n
-    FROM judgments
-    INNER JOIN feature_values USING (feature, spelling)
+    FROM {{ ref('judgments') }}
+    INNER JOIN {{ source('feature_values') }} USING (feature, spelling)
     WHERE feature_values.value IS NOT NULL
     GROUP BY judgments.item_id, judgments.feature, feature_values.value
 ),
@@ -29,6 +29,6 @@ SELECT
             any_value(settled.value) FILTER (settled.feature = {{ key | literal }}),
         {% endfor %}
     ] AS profile
-FROM {{ rows }} AS stored
+FROM {{ source('stored_batch') }} AS stored
 LEFT JOIN settled ON stored.item_id = settled.item_id
 GROUP BY stored.line

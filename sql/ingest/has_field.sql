@@ -1,4 +1,5 @@
 -- Whether any row has a nested field.
 -- Grain: one row.
-SELECT bool_or(has_json_field({{ cell.column | identifier }}, {{ cell.pointer | literal }})) AS has_field
+{% import 'templates/json_fields.sql' as field %}
+SELECT bool_or({{ field.is_there(cell.column | identifier, cell.pointer | literal) }}) AS has_field
 FROM {{ source('raw') }}

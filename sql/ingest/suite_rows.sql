@@ -1,11 +1,12 @@
 -- A stored file under the column names that users' suites know, and which rows are test items.
--- A row whose split is not known may be a test item too. `tested` has the test items of other files,
+-- A row whose split is not known may be a test item too. `secret_ids` has the test items of other files,
 -- for a file with no split column.
 -- Grain: line.
 {% set stored = {'item_id': 'item_id', 'label': 'label', 'split': 'split_text', 'unanswerable': 'flag_text'}
     if of_references else {'item_id': 'item_id', 'label': 'raw_prediction', 'score': 'score', 'confidence': 'confidence'} %}
 {% set by_split = "coalesce(split = 'test', TRUE)" if of_references else 'FALSE' %}
-{% set is_secret = 'coalesce(plain_id(item_id) IN (' ~ tested ~ '), FALSE)' if tested else by_split %}
+{% set is_secret = 'coalesce(plain_id(item_id) IN (FROM ' ~ source('secret_ids') ~ '), FALSE)'
+    if has_secret_ids else by_split %}
 SELECT
     {% for key in keys %}
         {% if key in stored %}
@@ -22,5 +23,5 @@ SELECT
     {% endfor %}
     {{ is_secret }} AS {{ 'is secret' | identifier }},
     item_id AS {{ 'own id' | identifier }}
-FROM {{ rows }}
+FROM {{ source('suite_file') }}
 ORDER BY line

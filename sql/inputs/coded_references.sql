@@ -5,7 +5,16 @@
 -- `is_labelled` are both NULL, which keeps it out of every ordinary count and weight.
 -- `copy` ends the names of a second version's relations, where two are compared.
 -- Grain: batch, line; or item_id, with `dedupe`.
-WITH coded AS (
+WITH words AS (
+    -- Grouping shows DuckDB that the key is unique, so a query that needs no label skips the join.
+    SELECT
+        label_key,
+        min(code) AS code
+    FROM {{ source('reference_words') }}
+    GROUP BY label_key
+),
+
+coded AS (
     SELECT
         stored.*,
         stored.label_key IS NULL OR (words.label_key IS NOT NULL AND words.code IS NULL) AS is_blank,
@@ -26,8 +35,9 @@ WITH coded AS (
             ELSE words.code
         END::SMALLINT AS reference
     FROM {{ source('stored_references' ~ copy) }} AS stored
-    INNER JOIN {{ source('reference_rows_parts' ~ copy) }} AS parts ON stored.object = parts.object
-    LEFT JOIN {{ source('reference_words') }} AS words ON stored.label_key = words.label_key
+    INNER JOIN {{ source('reference_rows_parts' ~ copy) }} AS parts
+        ON {% if is_one_part %}TRUE{% else %}stored.object = parts.object{% endif %}
+    LEFT JOIN words ON stored.label_key = words.label_key
     {% if dedupe %}
         QUALIFY row_number() OVER (PARTITION BY stored.item_id ORDER BY parts.position, stored.line) = 1
     {% endif %}

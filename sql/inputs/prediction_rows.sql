@@ -26,7 +26,8 @@ SELECT
         list_sort(map_entries(stored.probabilities))
     ) AS content
 FROM {{ source('stored_predictions' ~ copy) }} AS stored
-INNER JOIN {{ source('prediction_rows_parts' ~ copy) }} AS parts ON stored.object = parts.object
+INNER JOIN {{ source('prediction_rows_parts' ~ copy) }} AS parts
+    ON {% if is_one_part %}TRUE{% else %}stored.object = parts.object{% endif %}
 {% if dedupe %}
     QUALIFY
         row_number() OVER (

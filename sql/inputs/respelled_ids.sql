@@ -16,7 +16,7 @@ given AS (
         *,
         plain_id(item_id) AS plain,
         min(item_id) OVER same = max(item_id) OVER same AS is_one_spelling
-    FROM {{ ref('given_rows') }}
+    FROM {{ source('given_rows') }}
     WINDOW same AS (PARTITION BY owner, plain_id(item_id))
 )
 

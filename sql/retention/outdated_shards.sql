@@ -3,13 +3,13 @@
 -- that match no reference yet are taken to share a batch.
 -- Grain: object.
 WITH batches AS (
-    {% if references %}
+    {% if has_references %}
         SELECT
             live_batches.version,
             stored.object AS batch,
             plain_id(stored.item_id) AS item
-        FROM {{ references }} AS stored
-        INNER JOIN live_batches ON stored.object = live_batches.object
+        FROM {{ source('live_references') }} AS stored
+        INNER JOIN {{ source('live_batches') }} ON stored.object = live_batches.object
     {% else %}
         SELECT
             '' AS version,
@@ -23,15 +23,15 @@ changed_shards AS (
     SELECT DISTINCT
         owner,
         position
-    FROM revised_rows
-    WHERE owner != 'kept' AND item_id IN ({{ query }})
+    FROM {{ source('revised_rows') }}
+    WHERE owner != 'kept' AND item_id IN (SELECT revised.item_id FROM {{ ref('revised_items') }} AS revised)
 ),
 
 changed_batches AS (
     SELECT DISTINCT
         batches.version,
         batches.batch
-    FROM revised_rows
+    FROM {{ source('revised_rows') }}
     INNER JOIN changed_shards
         ON revised_rows.owner = changed_shards.owner AND revised_rows.position = changed_shards.position
     LEFT JOIN batches ON plain_id(revised_rows.item_id) = batches.item
@@ -42,7 +42,7 @@ by_version AS (
         gone.object,
         batches.version,
         count(changed_batches.batch) > 0 AS shares_batch
-    FROM {{ gone }} AS gone
+    FROM {{ source('deleted_rows') }} AS gone
     LEFT JOIN batches ON plain_id(gone.item_id) = batches.item
     LEFT JOIN changed_batches ON batches.version = changed_batches.version AND batches.batch = changed_batches.batch
     GROUP BY gone.object, batches.version

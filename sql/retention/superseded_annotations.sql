@@ -5,11 +5,11 @@ WITH present AS (
     SELECT DISTINCT
         item_id,
         ref_annotator
-    FROM {{ arrived }}
+    FROM {{ source('present_rows') }}
 )
 
 SELECT gone.object
-FROM {{ gone }} AS gone
+FROM {{ source('deleted_rows') }} AS gone
 LEFT JOIN present ON gone.item_id = present.item_id AND gone.ref_annotator = present.ref_annotator
 GROUP BY gone.object
 HAVING 2 * count(present.item_id) >= count(*)

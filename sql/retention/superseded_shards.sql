@@ -6,7 +6,7 @@ WITH present AS (
         item_id,
         list(DISTINCT trial) FILTER (NOT is_failed) AS answered,
         list(DISTINCT trial) AS tried
-    FROM {{ arrived }}
+    FROM {{ source('present_rows') }}
     GROUP BY item_id
 ),
 
@@ -18,7 +18,7 @@ marked AS (
         trials IS NOT NULL AND (
             gone.trial IS NULL OR list_contains(trials, gone.trial) OR list_count(trials) < len(trials)
         ) AS is_repeated
-    FROM {{ gone }} AS gone
+    FROM {{ source('deleted_rows') }} AS gone
     LEFT JOIN present ON gone.item_id = present.item_id
 )
 

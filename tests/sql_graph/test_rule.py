@@ -18,10 +18,7 @@ from tests.sql_graph import files, lineage
 from tests.sql_graph.files import FILLED_FROM, SQL
 from tests.sql_lint import SQLFLUFF_JINJA_FILTERS
 
-NOT_YET = ("checks/", "difficulty/", "ingest/", "inputs/", "macros")
-NOT_YET += ("readers/", "retention/")
-
-FILES = [file for file in files.relations() if not file.path.startswith(NOT_YET)]
+FILES = files.relations()
 NAMES = {file.name for file in files.relations()}
 _NAMED = "named_input"
 
@@ -101,7 +98,7 @@ def test_a_file_that_breaks_the_rule_is_found(con, text, fault):
 
 
 def test_names_are_unique_and_hide_no_table_of_the_warehouse():
-    names = [path.rpartition("/")[2] for path in files.paths() if not path.startswith(NOT_YET)]
+    names = [path.rpartition("/")[2] for path in files.paths()]
     counts = collections.Counter([*names, *catalog.tables()])
     assert not [name for name, n in counts.items() if n > 1]
 
@@ -125,7 +122,9 @@ def test_the_lineage_names_only_what_exists():
 
 def test_every_file_is_used():
     """By another file, or by Python: as a whole path or name, or by a prefix and a word."""
-    package = (path for path in (SQL.parent / "fourcounts").rglob("*.py"))
+    package = (
+        p for top in ("fourcounts", "expectations") for p in (SQL.parent / top).rglob("*.py")
+    )
     texts, prefixes = set(catalog.tables()), set()
     for path in package:
         code = path.read_text("utf-8")
@@ -139,4 +138,4 @@ def test_every_file_is_used():
         forms = (path, path.rpartition("/")[2])
         return any(form.removeprefix(p) in texts for form in forms for p in ("", *prefixes))
 
-    assert not [p for p in files.paths() if not p.startswith(NOT_YET) and not is_used(p)]
+    assert not [p for p in files.paths() if not is_used(p)]

@@ -14,10 +14,10 @@ from fourcounts.base.errors import InputError
 from fourcounts.ingest.readers import limits
 from fourcounts.ingest.readers.raw import Hints
 
-BLOCK_CHARACTERS = 1 << 23
+BLOCK_CHARACTERS = 1 << 22
 # Arrow's delimiter must be ASCII. This one takes the place of any other, and no text file holds
 # the zero byte that takes its own place in turn.
-STAND_IN = "\x1f"
+_STAND_IN = "\x1f"
 
 _LF, _CR, _QUOTE, _SPACE = b'\n\r" '
 _TOO_LONG = "a quote is not closed, or a cell has over {:,} characters"
@@ -44,15 +44,20 @@ class _Quotes(NamedTuple):
         return int(self.starts[np.flatnonzero(~self.is_open)[-1] + 1]) if self.is_open[-1] else None
 
 
+def mark_of(delimiter: str) -> str:
+    """What parts the cells in a block."""
+    return delimiter if delimiter.isascii() else _STAND_IN
+
+
 def cut(file: TextIO, delimiter: str, line: int, hints: Hints) -> Iterator[Block]:
     """The rest of a file that was opened with `newline=""`, and is now at `line`."""
-    mark = ord(delimiter if delimiter.isascii() else STAND_IN)
+    mark = ord(mark_of(delimiter))
     rest, is_last = b"", False
     while not is_last:
         more = file.read(wanted := max(BLOCK_CHARACTERS, len(rest)))
         is_last = len(more) < wanted
         if not delimiter.isascii():
-            more = more.replace(STAND_IN, "\0").replace(delimiter, STAND_IN)
+            more = more.replace(_STAND_IN, "\0").replace(delimiter, _STAND_IN)
         text = b"".join((b"\n", rest, more.encode(errors="backslashreplace"), b"\n" * is_last))
         data = np.frombuffer(text, np.uint8)
         has_quotes = b'"' in text
@@ -72,7 +77,10 @@ def cut(file: TextIO, delimiter: str, line: int, hints: Hints) -> Iterator[Block
         if len(rest) > limits.ROW_BYTES:
             raise hints.refusal(f"a row has over {limits.ROW_BYTES >> 20:,} MiB, the limit.", line)
         padding = padding[:, (padding[1] < whole) & quotes.are_outside(padding[0])]
-        yield Block(_without(data[:whole], padding) if padding.size else text[:whole], lines[:-1])
+        if len(lines) > 1:
+            yield Block(
+                _without(data[:whole], padding) if padding.size else text[:whole], lines[:-1]
+            )
 
 
 def _ends_line(data: NDArray[np.uint8]) -> NDArray[np.bool_]:

@@ -81,5 +81,5 @@ def _fetch(theirs: Connection, hints: Hints) -> pa.Table:
     else:
         name = choice.named(hints.options.table.removeprefix("main."), places, "table", hints)
     schema, table = places[name]
-    query = sql.render("readers/their_rows", location=schema, table=table)
+    query = sql.render("templates/their_rows", location=schema, table=table)
     return theirs.sql(query).to_arrow_table()

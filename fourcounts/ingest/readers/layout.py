@@ -18,7 +18,6 @@ _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\s*', re.IGNORECASE)
 class Layout:
     delimiter: str
     header_line: int
-    width: int
     is_evident: bool = False  # whether the content alone shows that this is a table
 
 
@@ -48,8 +47,7 @@ def settle(path: Path, encoding: str, hints: Hints) -> Layout:
     if not readings[usual]:
         raise hints.refusal("the file is empty. It needs a header row, and a row for each item.")
 
-    first = readings[usual][0]
-    best, best_rank = Layout(usual, first.line, first.width), (0, 0, 0, 0)
+    best, best_rank = Layout(usual, readings[usual][0].line), (0, 0, 0, 0)
     for delimiter, rows in readings.items():
         for header in _possible_headers(rows):
             fitting = sum(row.width == header.width for row in rows if row.line >= header.line)
@@ -60,7 +58,7 @@ def settle(path: Path, encoding: str, hints: Hints) -> Layout:
             if rank > best_rank:
                 all_fit = fitting == sum(row.line >= header.line for row in rows)
                 is_evident = header.width > 1 and (header.expected > 0 or (all_fit and fitting > 2))
-                best, best_rank = Layout(delimiter, header.line, header.width, is_evident), rank
+                best, best_rank = Layout(delimiter, header.line, is_evident), rank
     return best
 
 

@@ -20,22 +20,17 @@ CREATE TEMP MACRO with_point(digits, mark) AS CASE
     WHEN is_grouped(digits, ',') AND mark IS NULL THEN NULL
     ELSE replace(digits, ',', '.')
 END;
-CREATE TEMP MACRO typed_number(cell, mark) AS try_cast(
-    with_point(translate(rtrim(cell, '%'), chr(8722) || ' ' || chr(160) || chr(8239), '-'), mark)
-    || if(ends_with(cell, '%'), 'e-2', '') AS DOUBLE
-);
--- `typed_number` is slow, so cells that can be read in only one way are cast first.
+-- `with_point` is slow, so cells that can be read in only one way are cast first. The lambda gives a
+-- name to the digits, whose expression would otherwise be planned once for each use.
 CREATE TEMP MACRO number(cell, mark) AS if(cell IS NULL, NULL, coalesce(
     if(mark IS NULL OR mark = '.', try_cast(cell::VARCHAR AS DOUBLE), NULL),
     if(is_grouped(replace(cell::VARCHAR, ' ', ''), '.,'), NULL, try_cast(replace(cell::VARCHAR, ',', '.') AS DOUBLE)),
-    typed_number(cell::VARCHAR, mark),
+    try_cast(list_transform(
+        [translate(rtrim(cell::VARCHAR, '%'), chr(8722) || ' ' || chr(160) || chr(8239), '-')],
+        lambda digits: with_point(digits, mark)
+    )[1] || if(ends_with(cell::VARCHAR, '%'), 'e-2', '') AS DOUBLE),
     'NaN'::DOUBLE
 ));
-
-CREATE TEMP MACRO has_json_field(cell, pointer) AS
-coalesce(if(json_valid(cell), json_exists(cell, pointer), FALSE), FALSE);
-CREATE TEMP MACRO json_field(cell, pointer) AS
-if(json_valid(cell), nullif(trim(json_extract_string(cell, pointer)), ''), NULL);
 
 -- An id without the .0 that a spreadsheet adds; and one without its case and leading zeros too.
 CREATE TEMP MACRO plain_id(id) AS regexp_replace(id, '^(-?[0-9]+)[.]0$', '\1');

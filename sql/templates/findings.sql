@@ -1,5 +1,5 @@
 -- How often each check failed for each input, with the first few examples.
--- Every other file here is a query of (owner, check_name, n, line, example).
+-- `findings` is a file of sql/checks/ that gives (owner, check_name, n, line, example).
 -- Grain: owner, check_name.
 SELECT
     owner,

@@ -1,5 +1,6 @@
 -- The texts that occur in a column.
 -- Grain: spelling.
-SELECT DISTINCT {{ column | identifier }} AS spelling
-FROM {{ relation }}
+SELECT {{ column | identifier }} AS spelling
+FROM {{ source(relation) }}
 WHERE {{ column | identifier }} IS NOT NULL
+GROUP BY ALL

@@ -1,11 +1,12 @@
 -- Annotation rows that name no item or annotator, or that contradict the same annotator.
+-- Grain: item_id, annotator.
 SELECT
     '' AS owner,
     'annotations_are_sound' AS check_name,
     1 AS n,
     min(line) AS line,
     format('item {} by {} ({} {})', quoted(item_id), quoted(ref_annotator), {{ name | literal }}, min(line)) AS example
-FROM {{ rows }}
+FROM {{ source('annotation_file') }}
 GROUP BY item_id, ref_annotator
 HAVING
     item_id IS NULL OR ref_annotator IS NULL
@@ -13,7 +14,3 @@ HAVING
         {% for key in keys %}{{ ('ref_' ~ key) | identifier }}, {% endfor %}
         label_key
     )) > 1
-{% if 'n_rejected_annotations' in keys %}
-    UNION ALL
-    {% with check = 'annotations_pass_review' %}{% include 'checks/rejected_annotations.sql' %}{% endwith %}
-{% endif %}

@@ -11,7 +11,7 @@ WITH answers AS (
         bool_or(owner = 'rewritten') AS is_rewritten,
         bool_or(owner = 'added') AS is_added,
         bool_or(owner = 'kept') AS is_kept
-    FROM revised_rows
+    FROM {{ source('revised_rows') }}
     GROUP BY item_id, trial, is_failed, content
 )
 
