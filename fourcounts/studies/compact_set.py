@@ -202,10 +202,8 @@ def _estimates(store: Store, run: Result, asked: Row, scale: list[Row]) -> list[
 
 def _answers(store: Store, run: Result, job: Job) -> Matrix:
     engine.judge_items(store, [job])
-    outcomes = store.graph.relation("pair_outcomes")
-    return irt_responses.load(
-        store, [run], ["0"], f"(SELECT pair::VARCHAR AS object, * FROM {outcomes})"
-    )
+    outcomes = "SELECT pair::VARCHAR AS object, * FROM pair_outcomes"
+    return irt_responses.load(store, [run], ["0"], outcomes, reads=["pair_outcomes"])
 
 
 def _compact_set(asked: Row, scale: list[Row]) -> CompactSet:

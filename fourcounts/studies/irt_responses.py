@@ -48,16 +48,24 @@ def distinct_models(manifest: Manifest, matrix: Matrix) -> Matrix:
     return replace(matrix, results=results, responses=matrix.responses[kept])
 
 
-def load(store: Store, results: list[Result], objects: list[str], outcomes: str) -> Matrix:
-    """`outcomes` is a subquery, in which each result's rows go by its name in `objects`."""
+def load(
+    store: Store,
+    results: list[Result],
+    objects: list[str],
+    outcomes: str,
+    reads: Sequence[str] = (),
+) -> Matrix:
+    """In the query `outcomes`, each result's rows go by its name in `objects`.
+
+    `reads` names the relations of the graph that the query reads.
+    """
     import numpy as np
 
     if not results:
         return Matrix([], [], [], np.empty(0), np.empty((0, 0)))
     columns = {"position": "INTEGER", "object": "VARCHAR"}
     store.graph.load("respondents", columns, enumerate(objects))
-    store.graph.provide("respondent_outcomes", f"FROM {outcomes}")
-    store.graph.changed("respondent_outcomes")  # the same query may now read other rows
+    store.graph.provide("respondent_outcomes", outcomes, reads=reads)
     numbered = store.graph.relation("response_items")
     items = store.con.execute(f"FROM {numbered} ORDER BY position").fetchnumpy()
     cells = store.run("studies/irt/item_responses").fetchnumpy()

@@ -22,6 +22,7 @@ FILLED_FROM = {
     "later_rows": ["reference_rows"],
     "earlier_rows_metrics": ["label_metrics"],
     "later_rows_metrics": ["label_metrics"],
+    "stored_results": ["pair_scorecard", "label_metrics", "cell_confusion", "cell_class_counts"],
     "crossings": ["comparison_weights", "group_sums", "mistake_differences"],
     "sweeps": ["comparison_weights", "group_sums", "mistake_differences"],
     "leaders": ["first_leaders"],

@@ -1,5 +1,6 @@
 """The manual's lineage page, drawn from the SQL files' own `ref()` and `source()` calls."""
 
+import collections
 import functools
 import graphlib
 import itertools
@@ -17,7 +18,7 @@ MAIN_PATH = (
     "scored",
     *("sample", "sliced", "units", "tallies", "kind_totals", "class_totals", "mean_totals"),
     *("unit_mean_sums", "unit_class_sums", "mean_spreads", "class_spreads", "means", "estimates"),
-    *("label_metrics", "pair_metrics", "pair_scorecard"),
+    *("label_metrics", "pair_metrics", "pair_scorecard", "stored_results", "published_scorecard"),
 )
 
 # Folders in the order of a run. A subfolder that is not named follows its parent.
@@ -28,7 +29,7 @@ AREAS = (
     *("warehouse", "reading", "report", "export", "drafting"),
 )
 
-_MOST_ABREAST = 5  # a wider diagram runs from left to right
+_MOST_OUTSIDERS = 6  # files of other folders, past which a diagram shows only where its paths start
 
 _INTRODUCTION = """\
 Each file in `sql/` is one `SELECT`, and makes the relation that has its name. It names its inputs:
@@ -46,8 +47,9 @@ _LEGEND = """\
 | Cylinder | A source |
 | Dotted arrow | Python makes the source from the file's rows |
 
-A diagram leaves out an arrow that a longer path implies, and most sources. The table below it lists
-every input, with the sources in italics. The *grain* is what one row stands for."""
+A diagram leaves out an arrow that a longer path implies, and many of the inputs from outside its
+folder. The table below it lists every input, with the sources in italics.
+The *grain* is what one row stands for."""
 
 
 def page(table):
@@ -74,10 +76,18 @@ def _inputs():
 
 @functools.cache
 def _depths():
+    return _depths_in(_inputs())
+
+
+def _depths_in(inputs):
     depths = {}
-    for name in graphlib.TopologicalSorter(_inputs()).static_order():
-        depths[name] = max((depths[each] + 1 for each in _inputs().get(name, ())), default=0)
+    for name in graphlib.TopologicalSorter(inputs).static_order():
+        depths[name] = max((depths[each] + 1 for each in inputs.get(name, ())), default=0)
     return depths
+
+
+def _as_inputs(arrows):
+    return {name: {a for a, b in arrows if b == name} for _, name in arrows}
 
 
 @functools.cache
@@ -112,6 +122,10 @@ def _area(members):
         arrows |= {(a, source) for source in filled for a in FILLED_FROM[source] if a in names}
     if not any(a in names for a, _ in arrows):
         return []
+    outsiders = {a for a, _ in arrows if a in _files()} - names
+    if len(outsiders) > _MOST_OUTSIDERS:
+        continued = {b for a, b in arrows if a not in outsiders}
+        arrows = {(a, b) for a, b in arrows if a not in outsiders or b not in continued}
     drawn, fed = {a for a, _ in arrows}, {b for _, b in arrows}
     first = (file for file in members if file.name in drawn - fed)
     arrows |= {(source, file.name) for file in first for source in file.sources}
@@ -124,8 +138,8 @@ def _diagram(arrows, members):
     lines = [f"{name}{_shape(name, members)}" for name in names]
     for a, b in sorted(arrows, key=lambda arrow: [names.index(name) for name in arrow]):
         lines.append(f"{a} {'-->' if b in _files() else '-.->'} {b}")
-    starts, ends = ({arrow[side] for arrow in arrows} for side in (0, 1))
-    direction = "LR" if max(len(starts - ends), len(ends - starts)) > _MOST_ABREAST else "TD"
+    rows = collections.Counter(_depths_in(_as_inputs(arrows)).values())
+    direction = "LR" if max(rows.values()) > len(rows) + 2 else "TD"  # whichever is narrower
     return "\n    ".join([f"```mermaid\nflowchart {direction}", *lines]) + "\n```"
 
 

@@ -19,7 +19,7 @@ from tests.sql_graph.files import FILLED_FROM, SQL
 from tests.sql_lint import SQLFLUFF_JINJA_FILTERS
 
 FILES = files.relations()
-NAMES = {file.name for file in files.relations()}
+NAMES = {file.name for file in FILES}
 _NAMED = "named_input"
 
 
@@ -104,9 +104,8 @@ def test_names_are_unique_and_hide_no_table_of_the_warehouse():
 
 
 def test_a_ref_is_a_file_and_a_source_is_not():
-    converted = {file.name for file in FILES}
     assert not [(file.path, name) for file in FILES for name in file.refs - NAMES]
-    assert not [(file.path, name) for file in FILES for name in file.sources & converted]
+    assert not [(file.path, name) for file in FILES for name in file.sources & NAMES]
 
 
 def test_no_file_depends_on_itself():
@@ -114,7 +113,7 @@ def test_no_file_depends_on_itself():
 
 
 def test_the_lineage_names_only_what_exists():
-    sources = {name for file in files.relations() for name in file.sources}
+    sources = {name for file in FILES for name in file.sources}
     assert not FILLED_FROM.keys() - sources
     assert not {name for names in FILLED_FROM.values() for name in names} - NAMES
     assert not set(lineage.MAIN_PATH) - NAMES - sources
@@ -122,17 +121,14 @@ def test_the_lineage_names_only_what_exists():
 
 def test_every_file_is_used():
     """By another file, or by Python: as a whole path or name, or by a prefix and a word."""
-    package = (
-        p for top in ("fourcounts", "expectations") for p in (SQL.parent / top).rglob("*.py")
-    )
     texts, prefixes = set(catalog.tables()), set()
-    for path in package:
+    for path in (*SQL.parent.glob("fourcounts/**/*.py"), *SQL.parent.glob("expectations/*.py")):
         code = path.read_text("utf-8")
         texts.update(re.findall(r"""(?=["']([\w/]+)["'])""", code))
         prefixes.update(re.findall(r"""f["']([\w/]+[/_])\{""", code))
     for path in files.paths():
         texts.update(re.findall(r"'([\w/]+)\.sql'", files.text_of(path)))
-    texts |= {name for file in files.relations() for name in file.refs}
+    texts |= {name for file in FILES for name in file.refs}
 
     def is_used(path):
         forms = (path, path.rpartition("/")[2])
