@@ -12,16 +12,22 @@
     'false_positive_rate': ('is_alert_# AND NOT is_positive', 'NOT is_positive')
 } %}
 {% set weight = 'w' if is_weighted else '1' %}
-SELECT
-    pair,
-    {{ column }} AS group_name,
-    {% for side in 'ab' %}
-        fsum({{ weight }} * ({{ terms[metric][0].replace('#', side) }})::DOUBLE) AS top_{{ side }},
-        fsum({{ weight }} * ({{ terms[metric][1].replace('#', side) }})::DOUBLE) AS bottom_{{ side }},
-    {% endfor %}
-    count(*) AS n_items
-FROM {{ ref('compared_items') }}
-WHERE NOT is_excluded
-GROUP BY pair, group_name
+-- Materialised, or DuckDB would read the items a second time to count the groups.
+WITH sums AS MATERIALIZED (
+    SELECT
+        pair,
+        {{ column }} AS group_name,
+        {% for side in 'ab' %}
+            fsum({{ weight }} * ({{ terms[metric][0].replace('#', side) }})::DOUBLE) AS top_{{ side }},
+            fsum({{ weight }} * ({{ terms[metric][1].replace('#', side) }})::DOUBLE) AS bottom_{{ side }},
+        {% endfor %}
+        count(*) AS n_items
+    FROM {{ ref('compared_items') }}
+    WHERE NOT is_excluded
+    GROUP BY pair, group_name
+)
+
+SELECT *
+FROM sums
 {% if most %}QUALIFY count(*) OVER (PARTITION BY pair) <= {{ most }}{% endif %}
 ORDER BY pair, group_name
