@@ -119,7 +119,43 @@ def scaling(root, n_items, rounds):
     race.ratio("100 slice values", "score", 11)
 
 
+def start_up(root, rounds):
+    """150 rows and two models. A warm cache has seen the same files; a cold one is empty."""
+    folder = Workload(150, n_models=2).write(root / "eval")
+    files = [folder / "references/v1.csv", folder / "predictions/m0.csv"]
+    warm, cold = ({"FOURCOUNTS_CACHE_FOLDER": str(root / name)} for name in ("warm", "cold"))
+    answers = (folder / "predictions/m1.csv").read_text().splitlines()
+
+    def cold_run():
+        shutil.rmtree(root / "cold", ignore_errors=True)
+        return first_run(folder, **cold)[0], {}
+
+    def changed_run():
+        right = files[0].read_text().splitlines()
+        wrong = (i for i in range(1, len(answers)) if not right[i].startswith(f"{answers[i]},"))
+        mended = next(wrong)
+        answers[mended] = ",".join(right[mended].split(",")[:2])
+        (folder / "predictions/m1.csv").write_text("\n".join(answers) + "\n")
+        return processes.fourcounts("run", "-p", folder, **warm), {}
+
+    contenders = {
+        "import pandas, sklearn": partial(command, "-c", "import pandas, sklearn.metrics"),
+        "score, warm": lambda: (processes.fourcounts("score", *files, **warm), {}),
+        "import dagster, GX": partial(command, "-c", "import dagster, great_expectations"),
+        "first run, cold": cold_run,
+        "first run, warm": lambda: (first_run(folder, **warm)[0], {}),
+        "one model changed, warm": changed_run,
+    }
+    for name in ("score, warm", "first run, warm"):
+        contenders[name]()
+    race = Race(contenders, rounds)
+    race.ratio("score, warm", "import pandas, sklearn", None)
+    for name in ("first run, cold", "first run, warm", "one model changed, warm"):
+        race.ratio(name, "import dagster, GX", None)
+
+
 def small(root, _, rounds):
+    start_up(root, rounds)
     every, one = root / "every", root / "one"
     if not LLMBAR.is_dir():
         print(f"  skipped: it needs the llmbar evaluation in {LLMBAR}")
