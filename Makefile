@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock --editable
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-slow test-wheel test-git test-lowest bench lint docs lock
+.PHONY: demo test test-slow test-wheel test-git test-lowest bench lint lint-python docs lock
 
 demo: .venv/.runtime
 	$(BIN)/fourcounts demo
@@ -20,11 +20,19 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 lint: .venv/.dev
+	@$(MAKE) --no-print-directory --jobs 2 lint-python .venv/.sql-linted
+
+lint-python:
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint --processes 0 sql
 	$(BIN)/lint-imports
+
+# Only the files that changed since they last passed, unless something that they share did.
+SQL_SHARED := .sqlfluff .venv/.dev $(wildcard sql/templates/*.sql tests/sql_lint/*.py)
+.venv/.sql-linted: $(shell find sql -name '*.sql') $(SQL_SHARED)
+	$(BIN)/sqlfluff lint --processes 0 $(if $(filter $(SQL_SHARED),$?),sql,$?)
+	touch $@
 
 # Each installs into a new environment of $(PYTHON), outside the clone. See docs/install.md.
 test-wheel test-git test-lowest:

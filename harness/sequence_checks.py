@@ -15,7 +15,7 @@ from fourcounts.store import retention
 from fourcounts.store.manifest import KINDS, Promotion
 from fourcounts.store.store import in_memory, read_manifest
 from fourcounts.warehouse import catalog, publish
-from fourcounts.warehouse.build import build
+from fourcounts.warehouse.build import Warehouse
 from harness.folders import Folder
 
 TORN = 'item_id,label\n"n1-0,cat\nn1-1,cat,x,y'
@@ -157,8 +157,7 @@ def _first_run(files, promoted):
             store.manifest.promoted = Promotion(model=promoted, revision=1, promoted_at="")
         names = {stage.name for stage in STAGES} - {"gate_results", "warehouse", "report"}
         planner.update(store, stages, names=names)
-        store.con.execute("ATTACH ':memory:' AS warehouse")
-        build(store, holdings_of(stages))
+        Warehouse(store, holdings_of(stages)).make_all()
         return {table: rows(store.con, f"FROM warehouse.main.{table}") for table in _TABLES}
 
 

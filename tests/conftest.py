@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -14,6 +15,12 @@ SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 # Not the user's own cache. Subprocesses inherit it, and `pytest --cache-clear` empties it.
 CACHE = Path(__file__).parents[1] / ".pytest_cache" / "d" / "fourcounts"
 os.environ["FOURCOUNTS_CACHE_FOLDER"] = str(CACHE)
+
+gc.set_threshold(100_000)  # as the command does, and for the same reason
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries are loaded, and need not be searched for garbage again
 
 
 @pytest.fixture(autouse=True)
