@@ -115,7 +115,8 @@ def _named(store: Store, loaded: Loaded, cells: Mapping[str, Cell]) -> "pa.Table
     if failures or any(cell.pointer or cell.column == "line" for cell in cells.values()):
         return raw.derive(store.con, rows, "ingest/named", cell_map=cells, failures=failures)
     renamed = {f"col_{name}": rows[cell.column] for name, cell in cells.items()}
-    return pa.table(renamed | {"is_failed": pa.repeat(False, len(rows)), "line": rows["line"]})
+    never = pa.nulls(len(rows)).is_valid()  # `pa.repeat` would import pandas
+    return pa.table(renamed | {"is_failed": never, "line": rows["line"]})
 
 
 def _models(store: Store, source: Source, loaded: Loaded, named: "pa.Table") -> list[str]:
@@ -159,9 +160,11 @@ def _meant(texts: "pa.ChunkedArray", meaning: Callable[[str], str | None]) -> "p
     import pyarrow as pa
     import pyarrow.compute as pc
 
+    from fourcounts.ingest.readers.cells import few_texts
+
     wide = texts.cast(pa.large_string()) if texts.nbytes >= 1 << 31 else texts
     spellings = pc.unique(wide).drop_null()
-    meanings = pa.array([meaning(text) for text in spellings.to_pylist()], pa.large_string())
+    meanings = few_texts([meaning(text) for text in spellings.to_pylist()])
     if meanings.equals(spellings.cast(pa.large_string())):
         return texts
     return meanings.take(pc.index_in(wide, spellings))

@@ -1,6 +1,7 @@
 """Leaves out the rows in which a spreadsheet sums up others, such as `Total, 148, 147`."""
 
 import re
+import struct
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -68,7 +69,7 @@ def _may_have_word(texts: "pa.ChunkedArray") -> bool:
 
     buffers = [data for chunk in texts.chunks if (data := chunk.buffers()[2])]
     wholes = (
-        pa.LargeStringArray.from_buffers(1, pa.array([0, data.size]).buffers()[1], data)
+        pa.LargeStringArray.from_buffers(1, pa.py_buffer(struct.pack("=2q", 0, data.size)), data)
         for data in buffers
     )
     return any(pc.match_substring_regex(whole, f"(?i){_WORDS}")[0].as_py() for whole in wholes)

@@ -66,7 +66,8 @@ def test_a_second_score_imports_no_heavy_library_and_keeps_no_text(folder, empty
         import sys
         from fourcounts.cli import main
         main(["score", *{files}], standalone_mode=False)
-        print(sorted({{"great_expectations", "dagster", "scipy", "polars"}} & set(sys.modules)))
+        heavy = {{"great_expectations", "dagster", "pandas", "scipy", "polars"}}
+        print(sorted(heavy & set(sys.modules)))
     """
     first, second = (
         subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()

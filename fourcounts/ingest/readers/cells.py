@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from numbers import Real
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -30,6 +31,15 @@ def as_text(value: object) -> str | None:
             return value.decode(errors="backslashreplace")
         case _:
             return _as_json(value) if _is_nested(value) else str(value)
+
+
+def few_texts(texts: Sequence[str | None]) -> pa.Array:
+    """Built by hand, as `pa.array` imports pandas, which takes longer than reading a small file."""
+    encoded = [(text or "").encode() for text in texts]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    is_valid = np.packbits(np.array([text is not None for text in texts], bool), bitorder="little")
+    buffers = map(pa.py_buffer, (is_valid, ends, b"".join(encoded)))
+    return pa.Array.from_buffers(pa.large_string(), len(texts), list(buffers))
 
 
 def text_array(texts: Sequence[str | None]) -> pa.Array:

@@ -2,6 +2,7 @@
 
 import collections
 import csv
+import functools
 import io
 import itertools
 from collections.abc import Callable, Iterator
@@ -136,11 +137,13 @@ def _parse(block: Block, width: int, found: Layout) -> _Parsed:
     if mark != found.delimiter:
         restored = (pc.replace_substring(column, mark, found.delimiter) for column in columns)
         columns = [pc.replace_substring(column, "\0", mark) for column in restored]
-    lines = np.concatenate(([0], np.delete(block.lines, skipped)))
-    table = pa.table([lines, *map(_trimmed, columns)], ["line", *names])
+    lines = np.concatenate(([0], np.delete(block.lines, skipped)), dtype=np.int64)
+    # Here and below, Arrow is given no Python or NumPy value: it imports pandas to convert one.
+    numbers = pa.Array.from_buffers(pa.int64(), len(lines), [None, pa.py_buffer(lines)])
+    table = pa.table([numbers, *map(_trimmed, columns)], ["line", *names])
     table = table.slice(int(np.searchsorted(lines, found.header_line, "right")))
     if all(column.null_count for column in table.columns[1:]):
-        table = table.filter(np.any([column.is_valid() for column in table.columns[1:]], axis=0))
+        table = table.filter(functools.reduce(pc.or_, map(pc.is_valid, table.columns[1:])))
     return table, misfits
 
 
@@ -149,4 +152,4 @@ def _trimmed(texts: pa.ChunkedArray) -> pa.ChunkedArray:
     if all(data.min(initial=127) > ord(" ") for data in held):  # ASCII, with no space
         return texts
     trimmed = pc.utf8_trim(texts, raw.SPACES)
-    return pc.if_else(pc.equal(trimmed, ""), None, trimmed)
+    return pc.if_else(pc.binary_length(trimmed).cast(pa.bool_()), trimmed, pa.nulls(1)[0])
