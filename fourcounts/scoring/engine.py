@@ -17,7 +17,7 @@ _BY_CELL = {
     "metrics": "scoring/marts/label_metrics",
 }
 _OF_SCORES = {"calibration": "reliability_bins", "risk_coverage": "risk_curves"}
-TABLES = ("outcomes", *_BY_CELL, "scorecard", *_OF_SCORES)
+TABLES = (*_BY_CELL, "scorecard", *_OF_SCORES)
 
 # The slices share a pass while their rows come to no more than this, which bounds the memory.
 ROWS_IN_A_PASS = 4_000_000
@@ -69,16 +69,21 @@ def judge_items(
     store.graph.load("covered", {"pair": "INTEGER", "batch": "VARCHAR"}, covered)
     store.graph.prepare("statements/formulas")
     load_items(store)
-    shards = (part for job in jobs for part in job.pair.revision.shards.values())
-    has_trials = any("trial" in part.columns for part in shards)
-    store.graph.define("scoring/outcomes/answers", has_trials=has_trials)
+    columns = {
+        c for job in jobs for part in job.pair.revision.shards.values() for c in part.columns
+    }
+    holds = {
+        "has_trials": "trial" in columns,
+        "has_numbers": any(c in ("score", "confidence") or c.startswith("p_") for c in columns),
+    }
     left_out = [(i, job.leaves_out) for i, job in enumerate(jobs) if job.leaves_out]
-    store.graph.define("scoring/outcomes/scored", left_out=left_out)
+    store.graph.define("scoring/outcomes/answers", **holds)
+    store.graph.define("scoring/outcomes/scored", left_out=left_out, **holds)
     store.graph.relation("scored")
 
 
 def compute(store: Store, jobs: Sequence[Job]) -> None:
-    """Makes `pair_<table>` ready for each of TABLES."""
+    """Makes `pair_<table>` for each of TABLES."""
     rubric, graph = store.rubric, store.graph
     judge_items(store, jobs)
     one_batch = rubric.all_slices != rubric.slices and all(len(job.batches) == 1 for job in jobs)
@@ -92,6 +97,7 @@ def compute(store: Store, jobs: Sequence[Job]) -> None:
             for table, name in _OF_SCORES.items():
                 file = f"calibration/{name}" if each.has_scores else f"calibration/no_{name}"
                 graph.gather(f"pair_{table}", graph.select(file), is_first=True)
+    graph.relation("pair_scorecard")
 
 
 class Pass(NamedTuple):

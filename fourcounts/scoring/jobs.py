@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import natural_key
@@ -23,8 +24,7 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
     batches = sorted(store.manifest.references[pairs[0].reference].batches, key=natural_key)
     engine.load_inputs(store, {pair.model: pair for pair in pairs}, batches)
     covered, unmatched = defaultdict(set), defaultdict(Finding)
-    found_in = store.run("scoring/outcomes/batch_coverage", most=MAX_EXAMPLES).fetchall()
-    for model, batch, n_rows, ids in found_in:
+    for model, batch, n_rows, ids in _coverage(store, pairs):
         if batch is None:
             unmatched[model] = Finding(n_rows, ids)
         else:
@@ -47,6 +47,16 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
     if any(finding.n_failing for finding in unmatched.values()):
         collect(store, summaries, "near_ids", is_checking=False)
     return compact_runs.set_aside(store, found), summaries
+
+
+def _coverage(store: Store, pairs: Sequence[Pair]) -> list[tuple[Any, ...]]:
+    batches = store.manifest.references[pairs[0].reference].batches
+    files = (batches, *(pair.revision.shards for pair in pairs))
+    if len({sum(part.n_rows for part in parts.values()) for parts in files}) == 1:
+        found = store.run("scoring/outcomes/full_coverage").fetchall()
+        if len({model for model, *_ in found}) == len(pairs):
+            return found
+    return store.run("scoring/outcomes/batch_coverage", most=MAX_EXAMPLES).fetchall()
 
 
 def settle(store: Store, pair: Pair) -> Job:

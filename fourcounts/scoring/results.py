@@ -15,7 +15,8 @@ from fourcounts.store.manifest import Failure, Look, Part, Result, Verdict
 from fourcounts.store.store import Store
 from fourcounts.validation import seals
 
-TABLES = (*engine.TABLES, "threshold_curve")
+_RESULTS = (*engine.TABLES, "threshold_curve")
+TABLES = ("outcomes", *_RESULTS)
 
 
 @dataclass(frozen=True)
@@ -111,19 +112,33 @@ def _accept(store: Store, worked: Worked) -> None:
 def _compute(store: Store, fresh: Sequence[Job]) -> list[list[str]]:
     """Stores each job's tables. Returns the splits that were scored for each."""
     engine.compute(store, fresh)
-    for table in ("outcomes", "scorecard"):
-        store.graph.relation(f"pair_{table}")
     query = "SELECT pair, list(split ORDER BY split) FROM pair_scorecard GROUP BY pair"
     splits = dict(store.con.execute(query).fetchall())
     names = {i: plan.object_of(store.manifest, fresh[i].pair, fresh[i].batches) for i in splits}
-    for table in TABLES:
+    for table in _RESULTS:
         rows_of = f"SELECT * EXCLUDE (pair) FROM pair_{table}"
         if not store.con.execute(f"{rows_of} LIMIT 1").fetchall():
             store.objects.write_empty(names.values(), table, rows_of)
         else:
             for i, name in names.items():
                 store.objects.write(name, table, f"{rows_of} WHERE pair = {i}")
+    if store.objects.has_folder:
+        _write_outcomes(store, names)
+    else:
+
+        def write() -> None:
+            engine.judge_items(store, fresh)
+            _write_outcomes(store, names)
+
+        store.objects.write_when_read(names.values(), "outcomes", write)
     return [splits.get(i, []) for i in range(len(fresh))]
+
+
+def _write_outcomes(store: Store, names: Mapping[int, str]) -> None:
+    outcomes = store.graph.relation("pair_outcomes")
+    for i, name in names.items():
+        query = f"SELECT * EXCLUDE (pair) FROM {outcomes} WHERE pair = {i}"
+        store.objects.write(name, "outcomes", query)
 
 
 def note_look(store: Store, job: Job) -> None:

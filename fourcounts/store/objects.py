@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -28,6 +28,7 @@ class Objects:
         self._folder = folder
         self._durable = durable
         self._in_memory: set[str] = set()
+        self._unwritten: dict[str, Callable[[], None]] = {}
         self._unsynced: set[Path] = set()
         self._verifier = checksums.Verifier(folder) if folder else None
 
@@ -57,6 +58,14 @@ class Objects:
                 self._con.unregister(given)
         else:
             self._show(name, fingerprint, f"({rows})")
+
+    @property
+    def has_folder(self) -> bool:
+        return self._folder is not None
+
+    def write_when_read(self, names: Iterable[str], table: str, write: Callable[[], None]) -> None:
+        """Puts off `write`, which writes the objects of those fingerprints in memory."""
+        self._unwritten |= {file_name(name, table): write for name in names}
 
     def _show(self, name: str, fingerprint: str, rows: str) -> None:
         """The view adds the fingerprint, which a table in memory would copy into every row."""
@@ -97,7 +106,7 @@ class Objects:
 
     def damaged(self, names: Iterable[str]) -> set[str]:
         """Those of the named files that are missing, or not as they were written."""
-        stored = set(names) - self._in_memory
+        stored = set(names) - self._in_memory - self._unwritten.keys()
         return {name for name in stored if not (self._verifier and self._verifier.is_sound(name))}
 
     def require(self, names: Iterable[str]) -> None:
@@ -111,6 +120,9 @@ class Objects:
     def scan(self, fingerprints: Iterable[str], table: str) -> str:
         """A subquery over at least one object, with columns matched by name."""
         names = sorted({file_name(fingerprint, table) for fingerprint in fingerprints})
+        for name in names:
+            if name in self._unwritten and name not in self._in_memory:
+                self._unwritten[name]()
         scans = [identifier(name) for name in names if name in self._in_memory]
         if self._folder and (stored := [name for name in names if name not in self._in_memory]):
             self.require(stored)

@@ -2,6 +2,7 @@
 -- `price` is the cost before the item's multiplier.
 -- Grain: pair, item_id, trial.
 {{ config(materialized='table') }}
+{% set share = 'coalesce(answers.share, 1)' if has_trials else '1::DOUBLE' %}
 WITH answered AS (
     SELECT
         covered.pair,
@@ -12,17 +13,17 @@ WITH answered AS (
         items.unit,
         items.reference,
         items.multiplier,
-        answers.trial,
-        coalesce(answers.share, 1) AS share,
+        {{ 'answers.trial' if has_trials else 'NULL::VARCHAR' }} AS trial,
+        {{ share }} AS share,
         {% for weighting in weightings %}
             {% set i = loop.index0 %}
-            items.weight_{{ i }} * coalesce(answers.share, 1) AS weight_{{ i }},
+            items.weight_{{ i }} * {{ share }} AS weight_{{ i }},
             {% if weighting.by %}items.group_{{ i }},{% endif %}
         {% endfor %}
         {% for i in range(n_slices) %}items.slice_{{ i }}, {% endfor %}
         answers.raw_prediction,
-        answers.score,
-        answers.confidence,
+        {{ 'answers.score' if has_numbers else 'NULL::DOUBLE' }} AS score,
+        {{ 'answers.confidence' if has_numbers else 'NULL::DOUBLE' }} AS confidence,
         coalesce(answers.answer, missing_code())::SMALLINT AS answer,
         coalesce(answers.predicted, missing_code())::SMALLINT AS predicted
     FROM {{ ref('items') }}
