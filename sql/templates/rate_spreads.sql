@@ -1,10 +1,11 @@
 {#- The spreads of each class's four rates, beside their `totals`. `rates` gives each one's formula, x, y,
-has_high and has_low in the columns of `units`, which has rows only where the class occurs.
+has_high and has_low in the columns of `units`, which has rows only where the class occurs. `deletions`
+has, for some formulas, the effect of leaving a row out, to be summed as `deletion_sum`.
 
 Every other unit still counts towards the class's false-positive rate, but units × classes rows would
 be too many. So those are counted by size: all the units of a size, less the ones with a row. -#}
 {% from 'templates/weighted_means.sql' import spread %}
-{% macro rate_spreads(units, totals, sizes, rates) -%}
+{% macro rate_spreads(units, totals, sizes, rates, deletions={}) -%}
     WITH limits AS (
         SELECT DISTINCT cell, light FROM {{ sizes }}
     ),
@@ -33,7 +34,12 @@ be too many. So those are counted by size: all the units of a size, less the one
                 {% for formula, x, y, has_high, has_low in rates %}
                     {{ spread(x, y, formula ~ '_mean', formula ~ '_weight', has_high, has_low) }},
                 {% endfor %}
-            ] AS spreads
+            ] AS spreads,
+            [
+                {% for formula, _, _, _, _ in rates %}
+                    {% if formula in deletions %}fsum(copies * {{ deletions[formula] }}){% else %}0{% endif %},
+                {% endfor %}
+            ] AS deletion_sums
         FROM {{ units }} AS units
         INNER JOIN rates ON slot_of(units.cell, units.class) = rates.slot
         GROUP BY rates.slot, size
@@ -61,7 +67,8 @@ be too many. So those are counted by size: all the units of a size, less the one
         SELECT
             slot,
             unnest([{% for formula, _, _, _, _ in rates %}'{{ formula }}', {% endfor %}]) AS formula,
-            unnest(spreads, recursive := TRUE)
+            unnest(spreads, recursive := TRUE),
+            unnest(deletion_sums) AS deletion_sum
         FROM present
         UNION ALL
         SELECT
@@ -72,7 +79,8 @@ be too many. So those are counted by size: all the units of a size, less the one
             absent_squares AS unit_squares,
             n_absent AS n_units,
             0 AS n_high,
-            n_absent AS n_low
+            n_absent AS n_low,
+            0 AS deletion_sum
         FROM absent
     ),
 

@@ -1,6 +1,6 @@
 -- MCC and kappa with the number of items that each rests on. With one rare class both tend to its F1,
 -- so that is no more than the evidence outside the commonest class.
--- Grain: cell, formula.
+-- Grain: cell, formula; where it is defined.
 WITH minorities AS (
     SELECT
         cell,
@@ -8,6 +8,16 @@ WITH minorities AS (
     FROM {{ ref('means') }}
     WHERE formula = 'confident_guess_rate' OR (formula = 'f1' AND class < getvariable('n_labels'))
     GROUP BY cell
+),
+
+own AS (
+    SELECT
+        cell,
+        weight,
+        unnest(['mcc', 'cohen_kappa']) AS formula,
+        unnest([mcc, cohen_kappa]) AS value,
+        unnest([mcc_divisor, cohen_kappa_divisor]) AS divisor
+    FROM {{ ref('agreements') }}
 )
 
 SELECT
@@ -22,6 +32,7 @@ SELECT
     greatest(
         1, least(accuracy.effective_n * own.divisor / own.weight ** 2 * (1 - own.value / 2), minorities.minority_n)
     ) AS n
-FROM {{ ref('agreements') }} AS own
+FROM own
 INNER JOIN {{ ref('means') }} AS accuracy ON own.cell = accuracy.cell AND accuracy.formula = 'strict_accuracy'
 LEFT JOIN minorities ON own.cell = minorities.cell
+WHERE own.value IS NOT NULL

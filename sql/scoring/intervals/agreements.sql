@@ -1,7 +1,7 @@
--- MCC and Cohen's kappa. Both are the agreement beyond chance over a `divisor`.
+-- MCC and Cohen's kappa, NULL where undefined. Each is the agreement beyond chance over a divisor.
 -- `ts`, `tt` and `ss` are the weights of the pairs of items that differ: one's truth from what was
 -- said of the other, both truths, and both things said.
--- Grain: cell, formula; where it is defined.
+-- Grain: cell.
 {{ config(materialized='table') }}
 WITH summed AS (
     SELECT
@@ -14,18 +14,12 @@ WITH summed AS (
     FROM {{ ref('class_totals') }}
     WHERE class < getvariable('n_labels')
     GROUP BY cell
-),
-
-divided AS (
-    SELECT
-        *,
-        agreement_divisor(formula, ts, tt, ss, weight) AS divisor
-    FROM summed
-    CROSS JOIN (VALUES ('mcc'), ('cohen_kappa')) AS formulas (formula)
 )
 
 SELECT
-    *,
-    clamp((ts - wrong * weight) / divisor, -1, 1) AS value
-FROM divided
-WHERE divisor IS NOT NULL
+    {% for name in ['mcc', 'cohen_kappa'] %}
+        agreement_divisor('{{ name }}', ts, tt, ss, weight) AS {{ name }}_divisor,
+        clamp((ts - wrong * weight) / {{ name }}_divisor, -1, 1) AS {{ name }},
+    {% endfor %}
+    *
+FROM summed

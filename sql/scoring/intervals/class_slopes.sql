@@ -1,5 +1,5 @@
--- How a unit's counts of a class move the averages, MCC and kappa. The figures lie side by side, so
--- that one pass over the units serves all five. A label is `_alone` if one unit holds all of it.
+-- What the averages, MCC and kappa make of each class, side by side. A label is `_alone` if one unit
+-- holds all of it.
 -- Grain: cell, class; for the labels and what is no label.
 {{ config(materialized='table') }}
 WITH labels AS (

@@ -3,12 +3,12 @@
 {{ config(materialized='table') }}
 SELECT
     cell,
+    fsum(copies * shift_deletion) AS shift_deletions,
     unnest([
         {% for name in jackknifed %}
             {
                 'formula': '{{ name }}',
                 'linear_variance': fsum(copies * {{ name }}_influence * {{ name }}_influence),
-                'deletion_sum': fsum(copies * {{ name }}_deletion),
                 'deletion_squares': fsum(copies * {{ name }}_deletion * {{ name }}_deletion)
             },
         {% endfor %}

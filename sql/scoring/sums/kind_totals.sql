@@ -4,19 +4,15 @@
 -- Grain: cell, kind.
 {{ config(materialized='table') }}
 WITH weighed AS (
-    {% for i in positions %}
-        SELECT
-            cell_of(cut, {{ i }}) AS cell,
-            kind,
-            mark,
-            multiplier AS m,
-            copies * share AS n,
-            copies * weight_{{ i }} AS weight,
-            weight_{{ i }} / share AS w
-        FROM {{ ref('tallies') }}
-        INNER JOIN {{ ref('units') }} USING (unit)
-        {% if not loop.last %}UNION ALL{% endif %}
-    {% endfor %}
+    SELECT
+        cell,
+        kind,
+        mark,
+        multiplier AS m,
+        copies * share AS n,
+        tallies.weight / share AS w,
+        copies * tallies.weight AS weight
+    FROM {{ ref('weighted_tallies') }} AS tallies
 )
 
 SELECT
