@@ -16,7 +16,7 @@ from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 
 # Models are scored together up to this many items, and committed together.
-ITEMS_IN_A_CHUNK = 500_000
+ITEMS_IN_A_CHUNK = 1_250_000
 
 
 def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Summary]]:
