@@ -101,7 +101,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
         )
         if source.kind == "predictions" and (chances or cells.keys() & {"score", "confidence"}):
             with raw.as_raw(store.con, own):  # numbers are parsed once
-                store.objects.write(parts[name].object, source.kind, query)
+                store.objects.write(parts[name].object, source.kind, query, width=len(cells))
         else:
             store.objects.write_from(parts[name].object, source.kind, query, raw=own)
     return parts

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import StoreError
@@ -12,8 +13,14 @@ from fourcounts.base.files import replacing, sync_file, sync_folder
 from fourcounts.sql import identifier, literal, path_literal
 from fourcounts.store import checksums
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 # A disk serves many requests to sync in about the time of one.
 _SYNCS_AT_ONCE = 16
+
+# Each thread holds a whole group of rows while it writes them.
+_ROWS_IN_A_GROUP, _VALUES_IN_A_GROUP = 122_880, 4_000_000
 
 
 def file_name(fingerprint: str, table: str) -> str:
@@ -32,13 +39,22 @@ class Objects:
         self._unsynced: set[Path] = set()
         self._verifier = checksums.Verifier(folder) if folder else None
 
-    def write(self, fingerprint: str, table: str, query: str) -> None:
-        """Stores a query's rows, each with the fingerprint in the column `object`."""
+    def write(self, fingerprint: str, table: str, query: str, *, width: int = 1) -> None:
+        """Stores a query's rows, each with the fingerprint in the column `object`.
+
+        `width` is about how many values a row has, where that may be hundreds.
+        """
         name = file_name(fingerprint, table)
         if self._folder and self._durable:
-            rows = f"SELECT {literal(fingerprint)} AS object, * FROM ({query})"
+            # As an enum it is stored as the same text, and is not looked up for each row.
+            own = literal(fingerprint)
+            rows = f"SELECT {own}::ENUM({own}) AS object, * FROM ({query})"
             with self._new(self._folder / name) as temporary:
-                options = f"FORMAT parquet, KV_METADATA {{checksum: '{checksums.BLANK}'}}"
+                options = (
+                    f"FORMAT parquet, KV_METADATA {{checksum: '{checksums.BLANK}'}}, "
+                    f"ROW_GROUP_SIZE {min(_ROWS_IN_A_GROUP, _VALUES_IN_A_GROUP // width)}, "
+                    f"DICTIONARY_SIZE_LIMIT {_ROWS_IN_A_GROUP // 5}, WRITE_BLOOM_FILTER false"
+                )
                 self._con.execute(f"COPY ({rows}) TO {literal(str(temporary))} ({options})")
                 checksums.stamp(temporary)
         else:
@@ -46,14 +62,14 @@ class Objects:
             self._con.execute(f"CREATE OR REPLACE TEMP TABLE {rows} AS FROM ({query})")
             self._show(name, fingerprint, rows)
 
-    def write_from(self, fingerprint: str, table: str, query: str, *, raw: object) -> None:
+    def write_from(self, fingerprint: str, table: str, query: str, *, raw: "pa.Table") -> None:
         """`write`, for a cheap query of the Arrow table `raw`. In memory, that is not copied."""
         name = file_name(fingerprint, table)
         self._con.register(given := f"{name}.given", raw)
         rows = f"WITH raw AS NOT MATERIALIZED (FROM {identifier(given)}) FROM ({query})"
         if self._folder and self._durable:
             try:
-                self.write(fingerprint, table, rows)
+                self.write(fingerprint, table, rows, width=raw.num_columns)
             finally:
                 self._con.unregister(given)
         else:
