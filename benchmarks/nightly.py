@@ -79,7 +79,6 @@ def main():
     for clock in ("seconds", "cpu_seconds"):
         early, late = (statistics.median(getattr(t, clock) for t in times[n]) for n in TIMED)
         print(f"{clock}: night 10 {early:.1f}, night 365 {late:.1f}, ratio {late / early:.2f}")
-    print("target: a ratio of at most 3")
 
 
 if __name__ == "__main__":

@@ -32,17 +32,17 @@ class Scenario(NamedTuple):
     blind_units: float = 0  # the share of units in which the candidate's signal is reversed
 
 
-SCENARIOS = [
-    Scenario(40, 1, 0, 0.5, 1.5),
-    Scenario(40, 1, 0, 0.3, 3.5),
-    Scenario(300, 1, 0, 0.03, 2),
-    Scenario(1000, 1, 0, 0.3, 1.5),
-    Scenario(10, 20, 0.5, 0.3, 1.5),
-    Scenario(30, 10, 0.1, 0.1, 2.5),
-    Scenario(30, 10, 0.5, 0.3, 1.5, weight_spread=1),
-    Scenario(200, 5, 0.1, 0.3, 1.5),
-    Scenario(30, 20, 0, 0.3, 2.5, blind_units=0.04),
-]
+SCENARIOS = {
+    "Small": Scenario(40, 1, 0, 0.5, 1.5),
+    "Small, nearly perfect": Scenario(40, 1, 0, 0.3, 3.5),
+    "Rare positives": Scenario(300, 1, 0, 0.03, 2),
+    "Large": Scenario(1000, 1, 0, 0.3, 1.5),
+    "Few units": Scenario(10, 20, 0.5, 0.3, 1.5),
+    "Clustered, few positives": Scenario(30, 10, 0.1, 0.1, 2.5),
+    "Clustered, weighted": Scenario(30, 10, 0.5, 0.3, 1.5, weight_spread=1),
+    "Many units": Scenario(200, 5, 0.1, 0.3, 1.5),
+    "Rare reversed units": Scenario(30, 20, 0, 0.3, 2.5, blind_units=0.04),
+}
 
 
 def draw(rng, scenario, n_units):
@@ -128,8 +128,8 @@ def summary(found, true):
 
 
 def main(replicates):
-    print("| Scenario | Of |", " | ".join(METRICS), "|\n|---|---|---|---|---|---|")
-    for seed, scenario in enumerate(SCENARIOS):
+    print("| Scenario | Model |", " | ".join(METRICS), "|\n|---|---|---|---|---|---|")
+    for seed, (title, scenario) in enumerate(SCENARIOS.items()):
         rng = np.random.default_rng(seed)
         population = draw(rng, scenario, 1_000_000 // scenario.size)
         a, b = truth(population, "a"), truth(population, "b")
@@ -142,7 +142,7 @@ def main(replicates):
                 summary(frame.filter(metric=metric), true)
                 for metric, true in zip(METRICS, truths, strict=True)
             ]
-            print("|", ", ".join(map(str, scenario)), "|", name, "|", " | ".join(cells), "|")
+            print("|", title, "|", name, "|", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":

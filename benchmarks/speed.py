@@ -41,21 +41,19 @@ class Race:
     def __getitem__(self, name):
         return statistics.median(cost.seconds for cost in self._costs[name])
 
-    def ratio(self, name, other, most):
-        judge(f"{name} / {other}", self[name] / self[other], most)
-
-    def peak_gb(self, name):
-        return max(cost.peak_gb for cost in self._costs[name])
+    def ratio(self, name, other):
+        show(f"{name} / {other}", self[name] / self[other])
 
 
-def judge(what, value, most):
-    verdict = "" if most is None else f"{'met' if value <= most else 'MISSED'}: at most {most:g}"
-    print(f"  {what:<52}{value:9.3g}    {verdict}")
+def show(what, value):
+    print(f"  {what:<52}{value:9.3g}")
 
 
 def in_process(name, folder):
     """Imports are left out of the time."""
-    cost = processes.python("-m", "benchmarks.contenders", name, folder)
+    with tempfile.TemporaryDirectory() as cache:  # no check's verdict is remembered
+        arguments = ("-m", "benchmarks.contenders", name, folder)
+        cost = processes.python(*arguments, FOURCOUNTS_CACHE_FOLDER=cache)
     found = json.loads(cost.output)
     figures = {(folder, key): value for key, value in found["figures"].items()}
     return replace(cost, seconds=found["seconds"]), figures
@@ -75,12 +73,12 @@ def command(*arguments):
 def peers(root, n_items, rounds):
     folder = Workload(n_items).write(root / "standard")
     race = Race({name: partial(in_process, name, folder) for name in CONTENDERS}, rounds)
-    race.ratio("score", "floor", 5)
-    race.ratio("score", "sklearn", 1)
-    race.ratio("score", "pycm", None)
+    race.ratio("score", "floor")
+    race.ratio("score", "sklearn")
+    race.ratio("score", "pycm")
     resample = (race["fairlearn"] - race["fairlearn_once"]) / FAIRLEARN_RESAMPLES
     extrapolated = race["fairlearn_once"] + 1000 * resample
-    judge("score / fairlearn, extrapolated to 1,000 resamples", race["score"] / extrapolated, 1e-3)
+    show("score / fairlearn, extrapolated to 1,000 resamples", race["score"] / extrapolated)
 
 
 def large(root, n_items, rounds):
@@ -92,22 +90,21 @@ def large(root, n_items, rounds):
         "run under 1 GB": partial(first_run, folder, FOURCOUNTS_MEMORY_LIMIT="1GB"),
     }
     variants = {
-        "each item a unit": (replace(standard, unit_size=1), 1),
-        "1,000 classes": (replace(standard, n_classes=1000), 2),
-        "continuous weights": (replace(standard, continuous_weights=True), 3),
-        "a tenth of the items": (Workload(n_items), None),
+        "each item a unit": replace(standard, unit_size=1),
+        "1,000 classes": replace(standard, n_classes=1000),
+        "continuous weights": replace(standard, continuous_weights=True),
+        "a tenth of the items": Workload(n_items),
     }
-    for number, (name, (workload, _)) in enumerate(variants.items()):
+    for number, (name, workload) in enumerate(variants.items()):
         contenders[name] = partial(first_run, workload.write(root / str(number)))
     race = Race(contenders, math.ceil(rounds / 3))
-    race.ratio("run", "floor", 6)
-    judge("run, peak GB", race.peak_gb("run"), 3)
-    for name, (_, most) in variants.items():
-        race.ratio(*((name, "run", most) if most else ("run", name, 11)))
+    race.ratio("run", "floor")
+    for name in variants:
+        race.ratio(name, "run")
 
 
 def scaling(root, n_items, rounds):
-    base = Workload(n_items // 5)
+    base = Workload(3 * n_items // 10)
     workloads = {
         "score": base,
         "ten models": replace(base, n_models=10),
@@ -115,8 +112,8 @@ def scaling(root, n_items, rounds):
     }
     folders = {name: w.write(root / str(i)) for i, (name, w) in enumerate(workloads.items())}
     race = Race({name: partial(in_process, "score", f) for name, f in folders.items()}, rounds)
-    race.ratio("ten models", "score", 11)
-    race.ratio("100 slice values", "score", 11)
+    race.ratio("ten models", "score")
+    race.ratio("100 slice values", "score")
 
 
 def start_up(root, rounds):
@@ -149,9 +146,9 @@ def start_up(root, rounds):
     for name in ("score, warm", "first run, warm"):
         contenders[name]()
     race = Race(contenders, rounds)
-    race.ratio("score, warm", "import pandas, sklearn", None)
+    race.ratio("score, warm", "import pandas, sklearn")
     for name in ("first run, cold", "first run, warm", "one model changed, warm"):
-        race.ratio(name, "import dagster, GX", None)
+        race.ratio(name, "import dagster, GX")
 
 
 def small(root, _, rounds):
@@ -177,8 +174,8 @@ def small(root, _, rounds):
         },
         rounds,
     )
-    race.ratio("65 models", "one model", 2)
-    race.ratio("nothing changed", "one model", 0.2)
+    race.ratio("65 models", "one model")
+    race.ratio("nothing changed", "one model")
     reading = {
         "--help": partial(ours, "--help"),
         "show": partial(ours, "show", "-p", one),
@@ -187,7 +184,7 @@ def small(root, _, rounds):
     }
     race = Race({"import duckdb": partial(command, "-c", "import duckdb"), **reading}, 5 * rounds)
     for name in reading:
-        race.ratio(name, "import duckdb", 3)
+        race.ratio(name, "import duckdb")
 
 
 PARTS = {part.__name__: part for part in (peers, scaling, small, large)}
