@@ -109,6 +109,7 @@ def estimate(items, units):
     graph = store.graph
     graph.prepare("statements/formulas")
     store.con.register("drawn", items.with_columns(pair=pl.col("unit") // units).to_arrow())
+    graph.share(has_numbers=True)
     graph.provide("paired", _PAIRED)
     graph.provide("scored", _SCORED, reads=["paired"])
     graph.provide("compared_pairs", _COMPARED, reads=["paired"])

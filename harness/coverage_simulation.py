@@ -27,7 +27,6 @@ SELECT * EXCLUDE (outcome_a, outcome_b), 1::DOUBLE AS share, 'test' AS split, FA
     outcome_a::OUTCOME AS outcome_a, outcome_b::OUTCOME AS outcome_b
 FROM drawn
 """
-_NO_SCORES = "SELECT NULL AS score, NULL AS confidence"
 # In a comparison, `estimates` has the baseline's own figures under the negative cell.
 _INTERVALS = """
 SELECT
@@ -116,7 +115,7 @@ def _estimate(
         columns[f"price_{name}"] = population.cost[side, items] / columns["multiplier"]
     store.con.register("drawn", pl.DataFrame(columns).to_arrow())
     store.graph.provide("paired", _PAIRED)
-    store.graph.provide("scored", _NO_SCORES)
+    store.graph.share(has_numbers=False)
     paired.estimate(store)
     store.graph.relation("estimates")
     return store

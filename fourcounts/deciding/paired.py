@@ -10,11 +10,10 @@ from fourcounts.store.store import Store
 def pair_items(
     store: Store, jobs: Sequence[Job], compared: Sequence[tuple[int, int, str | None]]
 ) -> None:
-    """Makes `paired`. A comparison has its two sides' places in `jobs`, and one split or None."""
+    """For `paired`. A comparison has its two sides' places in `jobs`, and one split or None."""
     engine.judge_items(store, jobs)
     columns = dict.fromkeys(("pair", "baseline", "candidate"), "INTEGER") | {"split": "VARCHAR"}
     store.graph.load("compared_pairs", columns, [(i, *each) for i, each in enumerate(compared)])
-    store.graph.relation("paired")
 
 
 def estimate(store: Store, slices: Sequence[str] = ()) -> None:

@@ -46,7 +46,7 @@ def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> 
 def judge_items(
     store: Store, jobs: Sequence[Job], adjust: Callable[[], None] | None = None
 ) -> None:
-    """Makes the table `scored`. A job's place in the list is its `pair` there.
+    """Gives the graph the sources of `scored`. A job's place in the list is its `pair` there.
 
     `adjust` may replace the views of the inputs before they are used.
     """
@@ -72,14 +72,11 @@ def judge_items(
     columns = {
         c for job in jobs for part in job.pair.revision.shards.values() for c in part.columns
     }
-    holds = {
-        "has_trials": "trial" in columns,
-        "has_numbers": any(c in ("score", "confidence") or c.startswith("p_") for c in columns),
-    }
-    left_out = [(i, job.leaves_out) for i, job in enumerate(jobs) if job.leaves_out]
-    store.graph.define("scoring/outcomes/answers", **holds)
-    store.graph.define("scoring/outcomes/scored", left_out=left_out, **holds)
-    store.graph.relation("scored")
+    store.graph.share(
+        has_trials="trial" in columns,
+        has_numbers=any(c in ("score", "confidence") or c.startswith("p_") for c in columns),
+        left_out=[(i, job.leaves_out) for i, job in enumerate(jobs) if job.leaves_out],
+    )
 
 
 def compute(store: Store, jobs: Sequence[Job]) -> None:

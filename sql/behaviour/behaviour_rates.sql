@@ -33,7 +33,9 @@ units AS (
     GROUP BY cell, case_unit
 ),
 
-rates AS ({{ rates_of_units('units') }})
+rates AS (
+    {{ rates_of_units('units') }}
+)
 
 SELECT
     tested_models.* EXCLUDE (pair),

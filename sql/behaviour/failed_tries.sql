@@ -18,5 +18,6 @@ FROM {{ ref('behaviour_tries') }} AS tries
 INNER JOIN {{ source('tested_models') }} ON tries.pair = tested_models.pair
 INNER JOIN {{ source('code_names') }} AS own ON tries.predicted = own.code
 LEFT JOIN {{ source('code_names') }} AS original ON tries.original_predicted = original.code
-LEFT JOIN {{ source('code_names') }} AS expected ON if(tries.test_type = 'DIR', tries.watched, tries.reference) = expected.code
+LEFT JOIN {{ source('code_names') }} AS expected
+    ON if(tries.test_type = 'DIR', tries.watched, tries.reference) = expected.code
 WHERE tries.failure IS NOT NULL

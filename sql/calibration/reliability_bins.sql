@@ -32,7 +32,9 @@ stated AS (
     GROUP BY cell, class
 ),
 
-observed AS ({{ rates_of_units('units') }})
+observed AS (
+    {{ rates_of_units('units') }}
+)
 
 SELECT
     whole_sets.pair,

@@ -32,7 +32,8 @@ WITH priced AS (
     INNER JOIN {{ ref('score_bases') }} AS bases ON scored.pair = bases.pair
     LEFT JOIN {{ source('labels') }} AS truth ON scored.reference = truth.code
     LEFT JOIN {{ source('labels') }} AS guess ON scored.answer = guess.code
-    LEFT JOIN {{ source('cost_pairs') }} ON scored.reference = cost_pairs.reference AND scored.answer = cost_pairs.predicted
+    LEFT JOIN {{ source('cost_pairs') }}
+        ON scored.reference = cost_pairs.reference AND scored.answer = cost_pairs.predicted
     WHERE NOT scored.is_excluded AND (bases.has_confidence OR bases.is_probability)
 ),
 

@@ -71,7 +71,7 @@ unit_changes AS (
     SELECT
         abs(cell) AS compared_cell,
         copies,
-        sum(sign(cell) * COLUMNS('.*_(influence|deletion)$')) AS "\0"
+        sum(sign(cell) * COLUMNS('.*_(influence|deletion)$'))
     FROM {{ ref('unit_effects') }}
     GROUP BY compared_cell, unit, copies
 )

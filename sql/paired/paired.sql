@@ -2,25 +2,53 @@
 -- An item that is excluded for either model is excluded for both. `pair` numbers the comparison.
 -- Grain: pair, item_id, and each trial of one model with each of the other.
 {{ config(materialized='table') }}
+{% from 'templates/judging.sql' import judged %}
+{% set share = 'coalesce(a.share, 1) * coalesce(b.share, 1)' if has_trials else '1::DOUBLE' %}
+{% macro of(side) -%}
+    FROM {{ ref('answers') }} WHERE pair IN (SELECT {{ side }} FROM {{ source('compared_pairs') }})
+{%- endmacro %}
+WITH shared AS (
+    SELECT
+        compared_pairs.*,
+        a.batch
+    FROM {{ source('compared_pairs') }}
+    INNER JOIN {{ source('covered') }} AS a ON compared_pairs.baseline = a.pair
+    INNER JOIN {{ source('covered') }} AS b ON compared_pairs.candidate = b.pair AND a.batch = b.batch
+),
+
+answered AS (
+    SELECT
+        {% for s, side in [('a', 'baseline'), ('b', 'candidate')] %}
+            shared.{{ side }} AS pair_{{ s }},
+            coalesce({{ s }}.predicted, missing_code())::SMALLINT AS predicted_{{ s }},
+            {% if has_numbers %}
+                coalesce({{ s }}.answer, missing_code())::SMALLINT AS answer_{{ s }},
+                {{ s }}.score AS score_{{ s }},
+                {{ s }}.confidence AS confidence_{{ s }},
+            {% endif %}
+        {% endfor %}
+        {% for weighting in weightings %}
+            items.weight_{{ loop.index0 }} * {{ share }} AS weight_{{ loop.index0 }},
+            {% if weighting.by %}items.group_{{ loop.index0 }},{% endif %}
+        {% endfor %}
+        {% for i in range(n_slices) %}items.slice_{{ i }}, {% endfor %}
+        {{ share }} AS share,
+        shared.pair,
+        items.split,
+        items.item_id,
+        items.unit,
+        items.reference,
+        items.multiplier
+    FROM {{ ref('items') }}
+    INNER JOIN shared ON items.batch = shared.batch AND coalesce(shared.split, items.split) = items.split
+    LEFT JOIN ({{ of('baseline') }}) AS a ON shared.baseline = a.pair AND items.item_id = a.item_id
+    LEFT JOIN ({{ of('candidate') }}) AS b ON shared.candidate = b.pair AND items.item_id = b.item_id
+    WHERE items.is_scored
+)
+
 SELECT
-    compared_pairs.pair,
-    a.split,
-    a.item_id,
-    a.unit,
-    a.reference,
-    a.multiplier,
-    a.share * b.share AS share,
-    {% for weighting in weightings %}
-        {% set i = loop.index0 %}
-        a.weight_{{ i }} * b.share AS weight_{{ i }},
-        {% if weighting.by %}a.group_{{ i }},{% endif %}
-    {% endfor %}
-    {% for i in range(n_slices) %}a.slice_{{ i }}, {% endfor %}
-    {% for column in ['answer', 'predicted', 'outcome', 'price', 'cost', 'score', 'confidence'] %}
-        a.{{ column }} AS {{ column }}_a,
-        b.{{ column }} AS {{ column }}_b,
-    {% endfor %}
-    a.is_excluded OR b.is_excluded AS is_excluded
-FROM {{ source('compared_pairs') }}
-INNER JOIN {{ ref('scored') }} AS a ON compared_pairs.baseline = a.pair AND coalesce(compared_pairs.split, a.split) = a.split
-INNER JOIN {{ ref('scored') }} AS b ON compared_pairs.candidate = b.pair AND a.item_id = b.item_id
+    * EXCLUDE (pair_a, pair_b, is_excluded_a, is_excluded_b),
+    is_excluded_a OR is_excluded_b AS is_excluded
+FROM (
+    {{ judged('answered', ['_a', '_b'], source('labels'), source('cost_pairs'), left_out, has_costs) }}
+)

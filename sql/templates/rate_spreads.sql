@@ -37,7 +37,7 @@ be too many. So those are counted by size: all the units of a size, less the one
             ] AS spreads,
             [
                 {% for formula, _, _, _, _ in rates %}
-                    {% if formula in deletions %}fsum(copies * {{ deletions[formula] }}){% else %}0{% endif %},
+                    fsum(copies * {{ deletions.get(formula, 0) }}),
                 {% endfor %}
             ] AS deletion_sums
         FROM {{ units }} AS units

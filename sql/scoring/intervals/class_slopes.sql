@@ -15,7 +15,8 @@ WITH labels AS (
         sum(terms.support_slope) AS support_slope,
         terms.slot
     FROM {{ ref('label_terms') }} AS terms
-    INNER JOIN {{ ref('means') }} ON terms.cell = means.cell AND terms.class = means.class AND terms.rate = means.formula
+    INNER JOIN {{ ref('means') }}
+        ON terms.cell = means.cell AND terms.class = means.class AND terms.rate = means.formula
     GROUP BY terms.slot
 )
 

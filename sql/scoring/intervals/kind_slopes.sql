@@ -39,7 +39,9 @@ by_kind AS (
 slopes AS (
     SELECT
         *,
-        {% for pairs in ['ts', 'tt', 'ss'] %}2 * weight - shared_{{ pairs }} AS d_{{ pairs }}, {% endfor %}
+        {% for pairs in ['ts', 'tt', 'ss'] %}
+            2 * weight - shared_{{ pairs }} AS d_{{ pairs }},
+        {% endfor %}
         d_ts - d_wrong * weight - wrong AS d_excess
     FROM by_kind
     INNER JOIN {{ ref('agreements') }} USING (cell)

@@ -12,16 +12,16 @@ WITH supports AS (
 )
 
 SELECT
+    {% for name in jackknifed if name != 'weighted_f1' %}
+        own.{{ name }} AS {{ name }}_influence,
+        if(own.is_heavy, heavy.{{ name }}, own.{{ name }}) AS {{ name }}_deletion,
+    {% endfor %}
+    if(n_supporting = 1, 0, ratio(own.shift, 1 - own.support / all_support)) AS shift_deletion,
+    own.weighted_f1 + own.shift AS weighted_f1_influence,
+    if(own.is_heavy, heavy.weighted_f1, own.weighted_f1) + shift_deletion AS weighted_f1_deletion,
     cell,
     unit,
-    own.copies,
-    if(n_supporting = 1, 0, ratio(own.shift, 1 - own.support / all_support)) AS shift_deletion,
-    {% for name in jackknifed %}
-        {% set is_weighted = name == 'weighted_f1' %}
-        own.{{ name }}{% if is_weighted %} + own.shift{% endif %} AS {{ name }}_influence,
-        if(own.is_heavy, heavy.{{ name }}, own.{{ name }}){% if is_weighted %} + shift_deletion{% endif %}
-            AS {{ name }}_deletion{{ ',' if not loop.last }}
-    {% endfor %}
+    own.copies
 FROM {{ ref('unit_influences') }} AS own
 LEFT JOIN {{ ref('heavy_deletions') }} AS heavy USING (cell, unit)
 LEFT JOIN supports USING (cell)

@@ -30,7 +30,8 @@ figures AS (
         {% endfor %}
         any_value(value) FILTER (weighting = {{ headline_weighting | literal }} AND metric = 'baseline_accuracy')
             AS baseline_accuracy,
-        any_value(value) FILTER (weighting = {{ headline_weighting | literal }} AND metric = 'baseline_cost') AS baseline_cost,
+        any_value(value) FILTER (weighting = {{ headline_weighting | literal }} AND metric = 'baseline_cost')
+            AS baseline_cost,
         -- The one metric that no item ever leaves.
         any_value(n_units) FILTER (weighting = 'none' AND metric = 'missing_rate') AS n_units
     FROM {{ source('pair_metrics') }}

@@ -38,7 +38,7 @@ filled AS (
     SELECT
         cell_totals.*,
         class,
-        coalesce(COLUMNS('^(n_)?(tp|fp|fn)2?$'), 0) AS "\0"
+        coalesce(COLUMNS('^(n_)?(tp|fp|fn)2?$'), 0)
     FROM {{ ref('cell_totals') }}
     CROSS JOIN (SELECT DISTINCT class FROM {{ source('members') }}) AS every_class
     LEFT JOIN summed USING (cell, class)

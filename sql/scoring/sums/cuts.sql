@@ -6,7 +6,9 @@ WITH combinations AS (
     SELECT
         pair,
         split,
-        {% for _, column in cut_by %}{{ column }} AS value_{{ loop.index }}, {% endfor %}
+        {% for _, column in cut_by %}
+            {{ column }} AS value_{{ loop.index }},
+        {% endfor %}
         max(multiplier) AS multiplier
     FROM {{ ref('sample') }}
     GROUP BY ALL

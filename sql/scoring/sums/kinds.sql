@@ -5,7 +5,9 @@
 WITH found AS (
     SELECT DISTINCT
         kind_code,
-        {% for _, s in sides %}predicted{{ s }}, outcome{{ s }}, price{{ s }}, {% endfor %}
+        {% for _, s in sides %}
+            predicted{{ s }}, outcome{{ s }}, price{{ s }},
+        {% endfor %}
         reference,
         is_excluded
     FROM {{ ref('sample') }}

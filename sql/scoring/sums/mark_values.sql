@@ -36,9 +36,21 @@ valued AS (
         mark,
         side,
         unnest(range({{ means | length }}))::TINYINT AS position,
-        unnest([{% for name, _, _ in means %}'{{ name }}', {% endfor %}]) AS formula,
-        unnest([{% for _, weight, _ in means %}({{ weight }})::DOUBLE, {% endfor %}]) AS x,
-        unnest([{% for _, _, value in means %}({{ value }})::DOUBLE, {% endfor %}]) AS value
+        unnest([
+            {% for name, _, _ in means %}
+                '{{ name }}',
+            {% endfor %}
+        ]) AS formula,
+        unnest([
+            {% for _, weight, _ in means %}
+                ({{ weight }})::DOUBLE,
+            {% endfor %}
+        ]) AS x,
+        unnest([
+            {% for _, _, value in means %}
+                ({{ value }})::DOUBLE,
+            {% endfor %}
+        ]) AS value
     FROM marks
 ),
 

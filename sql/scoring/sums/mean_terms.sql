@@ -6,7 +6,10 @@
 {{ config(materialized='table') }}
 WITH every_side AS (
     SELECT * FROM {{ ref('mark_values') }}
-    {% if is_paired %}UNION ALL BY NAME SELECT * FROM {{ ref('mark_changes') }}{% endif %}
+    {% if is_paired %}
+        UNION ALL BY NAME
+        SELECT * FROM {{ ref('mark_changes') }}
+    {% endif %}
 ),
 
 signatures AS (

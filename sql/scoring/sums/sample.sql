@@ -3,5 +3,13 @@
 -- Grain: pair, item_id, trial.
 SELECT
     *,
-    hash('kind', reference, is_excluded{% for _, s in sides %}, predicted{{ s }}, price{{ s }}{% endfor %}) AS kind_code
+    hash(
+        'kind',
+        {% for _, s in sides %}
+            predicted{{ s }},
+            price{{ s }},
+        {% endfor %}
+        reference,
+        is_excluded
+    ) AS kind_code
 FROM {{ ref('paired') if is_paired else ref('scored') }}

@@ -3,5 +3,9 @@
 SELECT
     count(*) AS n_rows,
     coalesce(min(share) < 1, FALSE) AS has_trials,
-    (SELECT count(score) + count(confidence) > 0 FROM {{ ref('scored') }}) AS has_scores
+    {% if has_numbers %}
+        (SELECT count(score) + count(confidence) > 0 FROM {{ ref('scored') }}) AS has_scores
+    {% else %}
+        FALSE AS has_scores
+    {% endif %}
 FROM {{ ref('sample') }}

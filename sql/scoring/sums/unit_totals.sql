@@ -2,7 +2,9 @@
 -- Grain: unit.
 {{ config(materialized='table') }}
 SELECT
-    {% for i in positions %}x_{{ i }} AS unit_weight_{{ i }}, n_rows_{{ i }} AS unit_rows_{{ i }}, {% endfor %}
+    {% for i in positions %}
+        x_{{ i }} AS unit_weight_{{ i }}, n_rows_{{ i }} AS unit_rows_{{ i }},
+    {% endfor %}
     unit,
     cut,
     copies
