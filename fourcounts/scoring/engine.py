@@ -22,6 +22,10 @@ TABLES = (*_BY_CELL, "scorecard", *_OF_SCORES)
 # The slices share a pass while their rows come to no more than this, which bounds the memory.
 ROWS_IN_A_PASS = 4_000_000
 
+# A unit that holds no more than this share of its classes is light: the jackknife does not leave it
+# out by itself. That moves an interval's ends by under 0.0001, and no value or standard error.
+LIGHT_SHARE = 0.001
+
 
 def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> None:
     """Makes the views of some pairs' rows. The pairs share a reference version."""
@@ -108,7 +112,13 @@ def passes(
     """Points the graph at `scored` or `paired`: the whole set and some slices, a few at once."""
     rubric, graph = store.rubric, store.graph
     sides = [(-1, "_a"), (1, "_b")] if is_paired else [(1, "")]
-    graph.share(is_paired=is_paired, sides=sides, one_batch=one_batch, score_rounding=ROUNDING)
+    graph.share(
+        is_paired=is_paired,
+        sides=sides,
+        one_batch=one_batch,
+        score_rounding=ROUNDING,
+        light_share=LIGHT_SHARE,
+    )
     ((n_rows, has_trials, has_scores),) = store.run("scoring/sums/sample_size").fetchall()
     cuts = [(name, f"slice_{rubric.all_slices.index(name)}") for name in slices]
     cuts.insert(0, (ALL, sql.literal(ALL)))

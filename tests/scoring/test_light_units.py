@@ -2,12 +2,13 @@
 
 import numpy as np
 import polars as pl
-import pytest
 
+from fourcounts.scoring import engine
 from tests.scoring import results
 from tests.scoring.generate import Evaluation
 
 LABELS = np.array(["ant", "bee", "cat"])
+EXACT, ENDS = ["value", "std_error", "n_items", "n_units"], ["ci_low", "ci_high"]
 
 
 def evaluation(n_units, ant_weight):
@@ -33,9 +34,20 @@ def evaluation(n_units, ant_weight):
     return Evaluation(references, {"model": predictions}, rubric)
 
 
-@pytest.mark.parametrize(("n_units", "ant_weight"), [(2500, 1), (300, 1e6)])
-def test_the_figures_are_the_textbooks(n_units, ant_weight):
-    given = evaluation(n_units, ant_weight)
+def test_a_class_with_nearly_all_the_weight_has_the_textbooks_figures():
+    given = evaluation(150, ant_weight=1e6)
     actual, expected = results.package_metrics(given), results.textbook_metrics(given)
-    results.assert_rows(actual, expected, ["value", "std_error", "n_items", "n_units"], 1e-9)
-    results.assert_rows(actual, expected, ["ci_low", "ci_high"], 1e-4)
+    results.assert_rows(actual, expected, EXACT, 1e-9)
+    results.assert_rows(actual, expected, ENDS, 1e-4)
+
+
+def test_light_units_move_only_the_ends_of_intervals_and_hardly(monkeypatch):
+    """With no unit light, the figures are those that the textbook checks on small data."""
+    given = evaluation(5000, ant_weight=1)
+    actual = results.package_metrics(given)
+    monkeypatch.setattr(engine, "LIGHT_SHARE", 0)
+    expected = results.package_metrics(given)
+    results.assert_rows(actual, expected, EXACT, 1e-9)
+    results.assert_rows(actual, expected, ENDS, 1e-4)
+    mcc = ("model", "dev", "traffic", "(all)", "(all)", "mcc", "(all)")
+    assert abs(actual[mcc]["ci_low"] - expected[mcc]["ci_low"]) > 1e-9  # so some units were light

@@ -1,5 +1,5 @@
 -- How each unit moves the averages, MCC and kappa. Its `influence` is the linear effect, and its
--- `deletion` the effect of leaving it out. For a light unit the two differ by under a thousandth, so
+-- `deletion` the effect of leaving it out. For a light unit the two differ by under `light_share`, so
 -- the influence serves for both.
 -- Grain: cell, unit.
 WITH supports AS (

@@ -1,5 +1,5 @@
 -- Each unit's influence on the averages, MCC and kappa: the sum of its items' weights times their slopes.
--- A unit is heavy if it holds over a thousandth of its classes.
+-- A unit is heavy if it holds over `light_share` of its classes.
 -- Grain: cell, unit.
 {{ config(materialized='table') }}
 WITH sided AS (
@@ -16,7 +16,7 @@ SELECT
     {% for name in jackknifed + ['shift', 'support'] %}
         sum(weight * {{ name }}) AS {{ name }},
     {% endfor %}
-    sum(weight * leverage) > 0.001 AS is_heavy
+    sum(weight * leverage) > {{ light_share }} AS is_heavy
 FROM sided
 INNER JOIN {{ ref('kind_slopes') }} USING (cell, kind)
 GROUP BY cell, unit, copies

@@ -1,11 +1,11 @@
 -- The units of each cell by their weight, for the false-positive rates. Units that weigh less than
--- a thousandth of any class's outsiders are one group, of size 0.
+-- `light_share` of any class's outsiders are one group, of size 0.
 -- Grain: cell, size.
 {{ config(materialized='table') }}
 WITH limits AS (
     SELECT
         cell,
-        min(nullif(outsiders, 0)) / 1000 AS light
+        min(nullif(outsiders, 0)) * {{ light_share }} AS light
     FROM {{ ref('class_totals') }}
     GROUP BY cell
 ),
