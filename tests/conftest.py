@@ -30,6 +30,15 @@ def plain_terminal(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@pytest.fixture(autouse=True, scope="module")
+def one_thread_a_worker(request):
+    """Workers fill the cores already. Scoring keeps its threads, which change the order of sums."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "PYTEST_XDIST_WORKER" in os.environ and request.path.parent.name != "scoring":
+            patch.setenv("FOURCOUNTS_THREADS", "1")
+        yield
+
+
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     """The cache folder of a new user, in a process that has validated nothing."""
