@@ -53,7 +53,7 @@ def test_millers_sample_size():
             0.5 AS baseline, 0.53 AS candidate, 0.03::DOUBLE AS difference, 100 AS n_units,
             sqrt(1 / 9 / 100) AS std_error, -0.036 AS ci_low, 0.096 AS ci_high
     """)
-    verdicts = con.sql(sql.render("deciding/verdicts", first=0))
+    verdicts = con.sql(sql.render("paired/judged_differences", first=0))
     assert verdicts.select("verdict, units_to_settle").fetchall() == [("unclear", 969)]
 
 
