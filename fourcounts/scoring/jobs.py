@@ -22,9 +22,8 @@ ITEMS_IN_A_CHUNK = 1_250_000
 def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Summary]]:
     """The pairs share a reference version. Their thresholds are not yet tuned."""
     batches = sorted(store.manifest.references[pairs[0].reference].batches, key=natural_key)
-    engine.load_inputs(store, {pair.model: pair for pair in pairs}, batches)
-    covered, unmatched = defaultdict(set), defaultdict(Finding)
-    for model, batch, n_rows, ids in _coverage(store, pairs):
+    covered, unmatched = defaultdict(set, _still_covered(store, pairs)), defaultdict(Finding)
+    for model, batch, n_rows, ids in _coverage(store, [p for p in pairs if p.model not in covered]):
         if batch is None:
             unmatched[model] = Finding(n_rows, ids)
         else:
@@ -49,8 +48,21 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
     return compact_runs.set_aside(store, found), summaries
 
 
+def _still_covered(store: Store, pairs: Sequence[Pair]) -> dict[str, set[str]]:
+    """A model whose every row had its item has none in a new batch, while its result still holds."""
+    manifest = store.manifest
+    batches = manifest.references[pairs[0].reference].batches.values()
+    if manifest.compact_sets or any(part.has_float_ids for part in batches):
+        return {}
+    stored = (plan.stored_job(manifest, pair) for pair in pairs)
+    return {job.pair.model: set(job.batches) for job in stored if job and not job.n_unmatched}
+
+
 def _coverage(store: Store, pairs: Sequence[Pair]) -> list[tuple[Any, ...]]:
+    if not pairs:
+        return []
     batches = store.manifest.references[pairs[0].reference].batches
+    engine.load_inputs(store, {pair.model: pair for pair in pairs}, list(batches))
     files = (batches, *(pair.revision.shards for pair in pairs))
     if len({sum(part.n_rows for part in parts.values()) for parts in files}) == 1:
         found = store.run("scoring/outcomes/full_coverage").fetchall()
