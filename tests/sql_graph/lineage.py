@@ -15,6 +15,7 @@ MAIN_PATH = (
     "stored_predictions",
     "prediction_rows",
     "answers",
+    "judged_items",
     "scored",
     *("sample", "sliced", "units", "tallies", "kind_totals", "class_totals", "mean_totals"),
     *("unit_mean_sums", "unit_class_sums", "mean_spreads", "class_spreads", "means", "estimates"),
