@@ -103,7 +103,7 @@ def measure(
 ) -> dict[Cell, Row]:
     """The rows of `unanswered_shares.sql`, for the slices and subsets that the rules name."""
     rubric, con = store.rubric, store.con
-    engine.judge_items(store, [replace(job, batches=offered)])
+    engine.judge_items(store, [replace(job, batches=offered)], is_read_once=True)
     if any(rule.capability for rule in counting):
         load_tests(store)
     skipped = [(batch,) for batch in offered if batch not in job.batches]

@@ -48,11 +48,16 @@ def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> 
 
 
 def judge_items(
-    store: Store, jobs: Sequence[Job], adjust: Callable[[], None] | None = None
+    store: Store,
+    jobs: Sequence[Job],
+    adjust: Callable[[], None] | None = None,
+    *,
+    is_read_once: bool = False,
 ) -> None:
     """Gives the graph the sources of `scored`. A job's place in the list is its `pair` there.
 
-    `adjust` may replace the views of the inputs before they are used.
+    `adjust` may replace the views of the inputs before they are used. Items that are read only
+    once are not kept as a table.
     """
     batches = sorted({batch for job in jobs for batch in job.batches})
     load_inputs(store, {str(i): job.pair for i, job in enumerate(jobs)}, batches)
@@ -77,6 +82,7 @@ def judge_items(
         c for job in jobs for part in job.pair.revision.shards.values() for c in part.columns
     }
     store.graph.share(
+        is_read_once=is_read_once,
         has_trials="trial" in columns,
         has_numbers=any(c in ("score", "confidence") or c.startswith("p_") for c in columns),
         left_out=[(i, job.leaves_out) for i, job in enumerate(jobs) if job.leaves_out],

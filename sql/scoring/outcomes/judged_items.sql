@@ -1,6 +1,6 @@
 -- The items of each model's batches, joined to its answers and given their outcomes.
 -- Grain: pair, item_id, trial.
-{{ config(materialized='table') }}
+{{ config(materialized='view' if is_read_once else 'table') }}
 {% from 'templates/judging.sql' import judged %}
 WITH answered AS (
     SELECT
