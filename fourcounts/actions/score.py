@@ -53,8 +53,6 @@ class Scores:
     def _warehouse(self) -> Connection:
         """A connection on which the tables go by their bare names, as the printers expect."""
         self._tables.make_all()
-        for name in catalog.tables():  # a working table of the same name would be found first
-            self._con.execute(f"DROP TABLE IF EXISTS temp.main.{name}")
         return self._con
 
     def __dir__(self) -> list[str]:
