@@ -44,7 +44,8 @@ four_counts AS (
         counts.pair,
         counts.split,
     {% for count in ['tp', 'fp', 'fn', 'tn'] %}
-        any_value(counts.{{ count }}) FILTER (counts.weighting = 'none')::BIGINT AS {{ count }},
+        -- Trials can make half an item, and rounding errors must not decide which way it goes.
+        round(any_value(counts.{{ count }}) FILTER (counts.weighting = 'none'), 6)::BIGINT AS {{ count }},
         any_value(counts.{{ count }}) FILTER (counts.weighting = {{ headline_weighting | literal }})
             AS weighted_{{ count }}{{ ',' if not loop.last }}
     {% endfor %}
