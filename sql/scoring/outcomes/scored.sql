@@ -2,6 +2,7 @@
 -- Columns that are the same for every item are added here, since `judged_items` is the largest table.
 -- Grain: pair, item_id, trial.
 SELECT
+    judged_items.*,
     {% if not has_trials %}
         NULL::VARCHAR AS trial,
         1::DOUBLE AS share,
@@ -14,6 +15,5 @@ SELECT
         1::DOUBLE AS multiplier,
         NULL::DOUBLE AS price,
     {% endif %}
-    judged_items.*,
     multiplier * price AS cost
 FROM {{ ref('judged_items') }}
