@@ -49,7 +49,7 @@ def match(store: Store, pairs: Sequence[Pair]) -> tuple[list[Job], dict[str, Sum
 
 
 def _still_covered(store: Store, pairs: Sequence[Pair]) -> dict[str, set[str]]:
-    """A model whose every row had its item has none in a new batch, while its result still holds."""
+    """While its result holds, a model whose every row had its item has none in a new batch."""
     manifest = store.manifest
     batches = manifest.references[pairs[0].reference].batches.values()
     if manifest.compact_sets or any(part.has_float_ids for part in batches):
