@@ -1,7 +1,7 @@
 -- The items that the page carries: the head of each failure queue, and the first few of each cell drawn.
 -- `rank` is that of the view `failures`, and NULL past the head.
 -- Grain: card, item_id, trial.
-WITH items AS (
+WITH items AS NOT MATERIALIZED (
     SELECT
         panels.card,
         outcomes.outcome,
@@ -17,6 +17,8 @@ WITH items AS (
                     {% for name in names %}left(outcomes.{{ name | identifier }}, {{ width }} + 1),{% endfor %}
                 ],
             {% endif %}
+            reference := outcomes.reference,
+            predicted := outcomes.predicted,
             cost := outcomes.cost,
             unit := outcomes.unit,
             score := outcomes.score,
@@ -26,36 +28,6 @@ WITH items AS (
     INNER JOIN {{ ref('report_panels') }} AS panels USING (model_version, reference_version, split)
 ),
 
--- One pass over the items: the head of a queue lies among the heads of its cells.
-heads AS (
-    SELECT
-        card,
-        outcome,
-        reference,
-        predicted,
-        min(item, {{ most }}) AS head
-    FROM items
-    GROUP BY card, outcome, reference, predicted
-),
-
-candidates AS (
-    SELECT
-        * EXCLUDE (head),
-        unnest(head, max_depth := 2),
-        generate_subscripts(head, 1) AS place_in_cell,
-        list_position([{{ outcomes | map('literal') | join(', ') }}], outcome) AS kind,
-        outcome NOT IN ('correct', 'correct_abstention')
-        AND (outcome != 'missing' OR (SELECT rubric.missing FROM {{ source('rubric') }}) = 'wrong') AS is_failure
-    FROM heads
-),
-
-ranked AS (
-    SELECT
-        *,
-        row_number() OVER (PARTITION BY card, is_failure ORDER BY saving, kind, item_id, trial) AS place_in_queue
-    FROM candidates
-),
-
 samples AS (
     SELECT
         card,
@@ -63,12 +35,49 @@ samples AS (
         predicted,
         least(25, greatest(3, {{ most }} // 2 // count(*) OVER (PARTITION BY card))) AS n_kept
     FROM {{ ref('report_cells') }}
+),
+
+-- Each group sets aside room for all of its head, so there are no groups for the cells that are not drawn.
+heads AS (
+    SELECT
+        card,
+        outcome,
+        TRUE AS is_queued,
+        min(item, {{ most }}) AS head
+    FROM items
+    WHERE
+        outcome NOT IN ('correct', 'correct_abstention')
+        AND (outcome != 'missing' OR (SELECT rubric.missing FROM {{ source('rubric') }}) = 'wrong')
+    GROUP BY card, outcome
+    UNION ALL
+    SELECT
+        card,
+        outcome,
+        FALSE AS is_queued,
+        list_slice(min(item, {{ [most, 25] | min }}), 1, n_kept) AS head
+    FROM items
+    INNER JOIN samples USING (card, reference, predicted)
+    GROUP BY card, outcome, reference, predicted, n_kept
+),
+
+candidates AS (
+    SELECT
+        * EXCLUDE (head),
+        unnest(head, max_depth := 2),
+        list_position([{{ outcomes | map('literal') | join(', ') }}], outcome) AS kind
+    FROM heads
+),
+
+ranked AS (
+    SELECT
+        *,
+        row_number() OVER (PARTITION BY card, is_queued ORDER BY saving, kind, item_id, trial) AS place,
+        if(is_queued AND place <= {{ most }}, place, NULL) AS rank
+    FROM candidates
 )
 
-SELECT
-    ranked.* EXCLUDE (saving, kind, place_in_cell, place_in_queue, is_failure),
-    if(is_failure AND place_in_queue <= {{ most }}, place_in_queue, NULL) AS rank
+SELECT * EXCLUDE (saving, kind, place, is_queued)
 FROM ranked
-LEFT JOIN samples USING (card, reference, predicted)
-WHERE rank IS NOT NULL OR place_in_cell <= n_kept
+WHERE rank IS NOT NULL OR NOT is_queued
+QUALIFY row_number() OVER (PARTITION BY card, item_id, trial ORDER BY is_queued DESC) = 1
 ORDER BY card, saving, kind, item_id, trial
