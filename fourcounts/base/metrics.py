@@ -5,6 +5,7 @@ from typing import Literal
 
 ALL = "(all)"
 BLANK = "(blank)"
+NO_LABELS = "(none)"  # the empty set
 NON_LABELS = ("(unanswerable)", "(abstained)", "(invalid)", "(missing)")
 SPLITS = ("dev", "validation", "test")  # from the least held out to the most
 NON_ANSWERS = ("missing", "invalid", "abstained")

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from fourcounts.base.metrics import ALL, METRICS, NON_LABELS, TEST_TYPES
 from fourcounts.base.settings_file import Location, Problem
 from fourcounts.base.text import column_key, fold, suggestion
-from fourcounts.rubric.costs import winning_rules
+from fourcounts.rubric import shapes
+from fourcounts.rubric.bucket_tree import MAX_DEPTH
+from fourcounts.rubric.costs import codes_of, winning_rules
 from fourcounts.rubric.keys import Gate, RubricKeys
 
 
 def problems(rubric: RubricKeys) -> Iterator[Problem]:
-    for rule in (_labels, _buckets, _weightings, _costs, _threshold, _gates):
+    for rule in (_labels, _buckets, shapes.problems, _weightings, _costs, _threshold, _gates):
         yield from rule(rubric)
     yield from _repeats(("slices",), rubric.slices, column_key)
     if rubric.difficulty:
@@ -54,20 +56,27 @@ def _labels(rubric: RubricKeys) -> Iterator[Problem]:
 
 def _buckets(rubric: RubricKeys) -> Iterator[Problem]:
     yield from _repeats(("buckets",), rubric.buckets)
-    home: dict[str, str] = {}
-    for bucket, words in rubric.buckets.items():
+    tree, placed = rubric.tree, set()
+    for own, (bucket, words) in enumerate(rubric.buckets.items(), start=tree.n_labels):
         at = ("buckets", bucket)
         if not words:
             yield at, "the bucket is empty. List its labels."
+        elif own in tree.paths[own][:-1]:
+            yield at, "the bucket lies within itself. Take it out of the list that holds it."
+        elif len(tree.paths[own]) == MAX_DEPTH:
+            yield at, f"its labels lie deeper than the limit of {MAX_DEPTH} levels. Merge some."
         elif (namesake := rubric.label(bucket)) and namesake not in rubric.members(bucket):
             yield at, "the bucket is named after a label that it does not hold. Rename it."
+        elif namesake and rubric.bucket_answers:
+            yield at, "with `bucket_answers`, a bucket cannot be named after a label. Rename it."
         for i, word in enumerate(words):
-            if not (label := rubric.label(word)):
-                yield (*at, i), f"`{word}` is not a label. {suggestion(word, rubric.labels)}"
-            elif label in home:
-                yield (*at, i), f"`{word}` is already in `{home[label]}`. A label has one bucket."
-            else:
-                home[label] = bucket
+            if (child := tree.listed(own, word)) is None:
+                yield (*at, i), f"`{word}` is not a label. {suggestion(word, tree.names)}"
+            elif child in placed:
+                home = tree.names[tree.parents[child]]
+                kind = "label" if child < tree.n_labels else "bucket"
+                yield (*at, i), f"`{word}` is already in `{home}`. A {kind} has one bucket."
+            placed.add(child)
 
 
 def _class(rubric: RubricKeys, at: Location, word: str) -> Iterator[Problem]:
@@ -100,13 +109,15 @@ def _weightings(rubric: RubricKeys) -> Iterator[Problem]:
 def _costs(rubric: RubricKeys) -> Iterator[Problem]:
     if not (costs := rubric.costs):
         return
+    yield from _repeats(("costs", "labels"), costs.labels)
+    for word in costs.labels:
+        yield from _class(rubric, ("costs", "labels", word), word)
     for i, pair in enumerate(costs.pairs):
         at = ("costs", "pairs", i)
         yield from _class(rubric, (*at, "reference"), pair.reference)
         yield from _class(rubric, (*at, "predicted"), pair.predicted)
-        if len(labels := rubric.expand(pair.reference)) == 1 and labels == rubric.expand(
-            pair.predicted
-        ):
+        codes = codes_of(rubric, pair.reference)
+        if len(codes) == 1 and codes == codes_of(rubric, pair.predicted):
             yield at, "this is a right answer, which always costs 0. Remove the rule."
     for (reference, predicted), rules in winning_rules(rubric, costs).items():
         if len({costs.pairs[i].cost for i in rules}) > 1:
@@ -138,7 +149,16 @@ def _threshold(rubric: RubricKeys) -> Iterator[Problem]:
         and rubric.costs.abstained is None
     ):
         yield at, "with `abstain_below`, min_cost needs a cost for `abstained`. Add it."
-    if not rubric.is_binary:
+    if isinstance(threshold.fixed, dict):
+        yield from _repeats((*at, "fixed"), threshold.fixed)
+        for word in (word for word in threshold.fixed if not rubric.label(word)):
+            yield (
+                (*at, "fixed", word),
+                f"`{word}` is not a label. {suggestion(word, rubric.labels)}",
+            )
+        if not rubric.multi_label:
+            yield (*at, "fixed"), "a threshold for each label needs `multi_label`. Give one number."
+    elif not rubric.is_binary and not rubric.multi_label:
         yield at, "a threshold needs exactly two labels, with one of them as `positive`."
 
 

@@ -7,23 +7,42 @@ from fourcounts.rubric.keys import CostPair, Costs, RubricKeys
 
 
 def bucket_ids(rubric: RubricKeys) -> dict[str, int]:
-    """A number for each label's bucket. Declared buckets follow the labels."""
-    ids = {label: i for i, label in enumerate(rubric.labels)}
-    for i, bucket in enumerate(rubric.buckets, start=len(rubric.labels)):
-        ids.update(dict.fromkeys(rubric.members(bucket), i))
-    return ids
+    """The class of each answer's outermost bucket, or its own."""
+    return {name: rubric.tree.paths[code][0] for code, name in enumerate(rubric.answers)}
+
+
+def codes_of(rubric: RubricKeys, word: str) -> list[int]:
+    """The answers that a label's or a bucket's name stands for."""
+    class_, n_answers = rubric.tree.named(word), len(rubric.answers)
+    return [] if class_ is None else [c for c in rubric.tree.within[class_] if c < n_answers]
 
 
 def winning_rules(rubric: RubricKeys, costs: Costs) -> dict[tuple[str, str], list[int]]:
-    """For each mistake that `pairs` covers, the positions of its most specific rules."""
-    found: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
+    """For each mistake that `pairs` covers, the positions of its most specific rules.
+
+    Those name the most labels, and no other rule lies as deep in the buckets on both sides.
+    """
+    tree, names = rubric.tree, rubric.answers
+    found: dict[tuple[str, str], list[int]] = defaultdict(list)
+    depths: dict[int, tuple[int, int, int]] = {}
     for i, pair in enumerate(costs.pairs):
-        named = sum(rubric.label(word) is not None for word in (pair.reference, pair.predicted))
-        for cell in itertools.product(rubric.expand(pair.reference), rubric.expand(pair.predicted)):
-            if cell[0] != cell[1]:
-                found[cell].append((named, i))
+        truth, guess = tree.named(pair.reference), tree.named(pair.predicted)
+        if truth is None or guess is None:
+            continue
+        n_named = (truth < tree.n_labels) + (guess < tree.n_labels)
+        depths[i] = n_named, len(tree.paths[truth]), len(tree.paths[guess])
+        sides = codes_of(rubric, pair.reference), codes_of(rubric, pair.predicted)
+        for reference, predicted in itertools.product(*sides):
+            if reference != predicted:
+                found[names[reference], names[predicted]].append(i)
+
+    def beats(one: int, other: int) -> bool:
+        a, b = depths[one], depths[other]
+        return a[0] > b[0] or (a != b and all(x >= y for x, y in zip(a, b, strict=True)))
+
     return {
-        cell: [i for named, i in rules if named == max(rules)[0]] for cell, rules in found.items()
+        cell: [i for i in rules if not any(beats(other, i) for other in rules if other != i)]
+        for cell, rules in found.items()
     }
 
 
@@ -34,20 +53,51 @@ def pair_rules(rubric: RubricKeys, costs: Costs) -> dict[tuple[str, str], str]:
 
 def amounts(costs: Costs) -> dict[str, float]:
     """Each cost that the rubric sets, by the name of its rule."""
-    named = costs.model_dump(exclude={"pairs", "multiplier"}, exclude_none=True)
+    named = costs.model_dump(exclude={"pairs", "multiplier", "labels"}, exclude_none=True)
     return named | {_name(pair): pair.cost for pair in costs.pairs}
 
 
 def pair_costs(rubric: RubricKeys, costs: Costs) -> dict[tuple[str, str], float]:
-    amount = amounts(costs)
-    return {cell: amount[rule] for cell, rule in pair_rules(rubric, costs).items()}
+    """The mistakes that have a cost of their own. With `per_step`, that is all of them."""
+    amount, bucket, stepped = amounts(costs), bucket_ids(rubric), {}
+    if costs.per_step is not None:
+        for (i, truth), (j, guess) in itertools.permutations(enumerate(rubric.labels), 2):
+            base = costs.within_bucket if bucket[truth] == bucket[guess] else costs.cross_bucket
+            stepped[truth, guess] = (base or 0) + costs.per_step * abs(i - j)
+    return stepped | {cell: amount[rule] for cell, rule in pair_rules(rubric, costs).items()}
+
+
+def default_guess_cost(rubric: RubricKeys, costs: Costs) -> float:
+    if rubric.multi_label:
+        return max(costs.missed or 0, costs.false_alarm or 0)
+    return (costs.cross_bucket or 0) + (costs.per_step or 0) * (len(rubric.labels) - 1)
+
+
+def guess_cost(rubric: RubricKeys, costs: Costs) -> float:
+    """The cost of answering an unanswerable item."""
+    own = costs.confident_guess
+    return default_guess_cost(rubric, costs) if own is None else own
+
+
+def decision_rules(rubric: RubricKeys, costs: Costs, kind: str) -> list[tuple[str, float]]:
+    """The name and amount of the rule that sets each label's `missed`, or its `false_alarm`."""
+    own = {
+        rubric.tree.named(word): (f"{word}.{kind}", amount)
+        for word, each in costs.labels.items()
+        if (amount := getattr(each, kind)) is not None
+    }
+    usual = kind, getattr(costs, kind)
+    return [
+        next((own[class_] for class_ in reversed(path) if class_ in own), usual)
+        for path in rubric.tree.paths[: len(rubric.labels)]
+    ]
 
 
 def wrong_label_rules(rubric: RubricKeys, costs: Costs) -> dict[str, set[str]]:
-    """For each reference label, the rules that price some wrong label for it."""
+    """For each reference, the rules that price some wrong answer to it, without `per_step`."""
     bucket = bucket_ids(rubric)
     size = Counter(bucket.values())
-    possible: dict[str, set[str]] = {label: set() for label in rubric.labels}
+    possible: dict[str, set[str]] = {label: set() for label in bucket}
     covered: Counter[tuple[str, bool]] = Counter()
     for (reference, predicted), rule in pair_rules(rubric, costs).items():
         possible[reference].add(rule)
@@ -55,13 +105,19 @@ def wrong_label_rules(rubric: RubricKeys, costs: Costs) -> dict[str, set[str]]:
     for label, found in possible.items():
         if covered[label, True] < size[bucket[label]] - 1:
             found.add("within_bucket")
-        if covered[label, False] < len(rubric.labels) - size[bucket[label]]:
+        if covered[label, False] < len(bucket) - size[bucket[label]]:
             found.add("cross_bucket")
     return possible
 
 
 def worst_costs(rubric: RubricKeys, costs: Costs) -> dict[str, float]:
-    """The cost of the costliest wrong label for each reference label."""
+    """The costliest wrong answer to each reference; with `multi_label`, about each label."""
+    if rubric.multi_label:
+        rules = (decision_rules(rubric, costs, kind) for kind in ("missed", "false_alarm"))
+        return {label: max(a[1], b[1]) for label, a, b in zip(rubric.labels, *rules, strict=True)}
+    if costs.per_step is not None:
+        own, labels = pair_costs(rubric, costs), rubric.labels
+        return {truth: max(own.get((truth, guess), 0) for guess in labels) for truth in labels}
     amount, possible = amounts(costs), wrong_label_rules(rubric, costs)
     return {label: max(amount[rule] for rule in rules) for label, rules in possible.items()}
 

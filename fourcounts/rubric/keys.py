@@ -8,9 +8,12 @@ from pydantic import AfterValidator, Field, ValidationError, WrapValidator
 from fourcounts.base.metrics import ALL, HEADLINE, METRICS
 from fourcounts.base.settings_file import Section, Text, Words
 from fourcounts.base.text import column_key, fold
+from fourcounts.rubric.bucket_tree import BucketTree
 from fourcounts.rubric.difficulty import OPEN_GROUPS, Difficulty
+from fourcounts.rubric.label_sets import DEFAULT_THRESHOLD, MultiLabelKey
 
 MAX_LABELS = 20_000
+MAX_ORDERED_LABELS = 200
 
 
 def _share_or_tuned(value: Any, parse: Any) -> Any:
@@ -18,6 +21,13 @@ def _share_or_tuned(value: Any, parse: Any) -> Any:
         return parse(value)
     except ValidationError:
         raise ValueError("should be a number from 0 to 1, or min_cost.") from None
+
+
+def _number_or_each(value: Any, parse: Any) -> Any:
+    try:
+        return parse(value)
+    except ValidationError:
+        raise ValueError("should be a number, or with `multi_label` one for each label.") from None
 
 
 def _not_vanishing(amount: float) -> float:
@@ -58,8 +68,13 @@ class CostPair(Section):
     cost: Amount
 
 
+class LabelCosts(Section):
+    missed: Amount | None = None
+    false_alarm: Amount | None = None
+
+
 class Costs(Section):
-    cross_bucket: Amount
+    cross_bucket: Amount | None = None
     """The cost of a label from the wrong bucket."""
     within_bucket: Amount = 0
     """The cost of a wrong label from the right bucket."""
@@ -71,17 +86,21 @@ class Costs(Section):
     """Costs of particular mistakes, by label or bucket. The most specific wins."""
     multiplier: Text | None = None
     """The reference column that holds each item's importance."""
-
-    @property
-    def guess(self) -> float:
-        return self.cross_bucket if self.confident_guess is None else self.confident_guess
+    per_step: Amount | None = None
+    """With `ordered`, what each step between the reference and the answer adds."""
+    missed: Amount | None = None
+    """With `multi_label`, the cost of each label that the answer lacks."""
+    false_alarm: Amount | None = None
+    """With `multi_label`, the cost of each label that the answer adds."""
+    labels: dict[Text, LabelCosts] = Field(default={})
+    """Those two costs for particular labels or buckets. The most specific wins."""
 
 
 class Threshold(Section):
     objective: Literal["min_cost", "max_f1", "max_recall"] | None = None
     """What to optimise on the validation split."""
-    fixed: float | None = None
-    """A threshold set by hand."""
+    fixed: Annotated[float | dict[Text, float] | None, WrapValidator(_number_or_each)] = None
+    """A threshold set by hand. With `multi_label`, it may give one for each label."""
     min_recall: Share | None = None
     min_precision: Share | None = None
     max_alert_rate: Share | None = None
@@ -114,8 +133,14 @@ class RubricKeys(Section):
     version: Text
     """Raise it whenever the meaning of a frozen rubric changes."""
     labels: Annotated[list[Text], Field(min_length=2, max_length=MAX_LABELS)]
+    multi_label: MultiLabelKey = None
+    """An item has any number of the labels."""
+    ordered: bool = False
+    """The labels are grades, listed from the lowest to the highest."""
     buckets: dict[Text, Words] = Field(default={})
-    """Labels that lead to the same decision. A label left out is a bucket of its own."""
+    """Labels, or buckets, that lead to the same decision. A label left out is a bucket alone."""
+    bucket_answers: bool = False
+    """A reference or a prediction may name a bucket."""
     positive: Text | None = None
     """The label or bucket whose four counts head the scorecard."""
     abstain: Words = Field(default=[])
@@ -142,27 +167,55 @@ class RubricKeys(Section):
     rank_by: Text | None = None
     """The metric that makes a model the leader."""
     threshold: Threshold | None = None
-    """How a score becomes a label, in a rubric of two labels."""
+    """How a score becomes a label, in a rubric of two labels or with `multi_label`."""
     gates: list[Gate] = Field(default=[])
     """What a model must meet to be released."""
 
     @functools.cached_property
-    def _labels_by_key(self) -> dict[str, str]:
-        return {fold(label): label for label in self.labels}
-
-    @functools.cached_property
-    def _buckets_by_key(self) -> dict[str, str]:
-        return {fold(bucket): bucket for bucket in self.buckets}
+    def tree(self) -> BucketTree:
+        return BucketTree(self.labels, self.buckets)
 
     def label(self, word: str) -> str | None:
         """The rubric's spelling of a label."""
-        return self._labels_by_key.get(fold(word))
+        class_ = self.tree.labels.get(fold(word))
+        return None if class_ is None else self.tree.names[class_]
 
     def bucket(self, word: str) -> str | None:
-        return self._buckets_by_key.get(fold(word))
+        class_ = self.tree.buckets.get(fold(word))
+        return None if class_ is None else self.tree.names[class_]
 
     def members(self, bucket: str) -> list[str]:
-        return [label for word in self.buckets[bucket] if (label := self.label(word))]
+        """The labels of a bucket, at any depth."""
+        within = self.tree.within[self.tree.buckets[fold(bucket)]]
+        return [self.labels[class_] for class_ in within if class_ < len(self.labels)]
+
+    def buckets_of(self, label: str) -> list[str]:
+        """The buckets that hold a label, from the outermost inwards."""
+        path = self.tree.paths[self.tree.labels[fold(label)]]
+        return [self.tree.names[class_] for class_ in path[:-1]]
+
+    @property
+    def is_nested(self) -> bool:
+        return self.tree.depth > 2
+
+    @property
+    def answers(self) -> list[str]:
+        """What a reference or a prediction may name. An answer's code is its place here."""
+        return self.tree.names if self.bucket_answers else self.labels
+
+    @property
+    def separators(self) -> list[str]:
+        """What stands between the labels of a cell that is not in brackets."""
+        if not self.multi_label:
+            return []
+        return self.multi_label.separators([*self.labels, *self.multi_label.none])
+
+    def label_thresholds(self, fixed: float | dict[str, float] | None) -> dict[str, float]:
+        """A threshold for every label, from one for all, some labels' own, or none."""
+        if isinstance(fixed, dict):
+            own = {self.label(word): value for word, value in fixed.items()}
+            return {label: own.get(label, DEFAULT_THRESHOLD) for label in self.labels}
+        return dict.fromkeys(self.labels, DEFAULT_THRESHOLD if fixed is None else fixed)
 
     def expand(self, word: str) -> list[str]:
         """The labels that a label's or a bucket's name stands for."""
@@ -188,7 +241,8 @@ class RubricKeys(Section):
     @property
     def is_binary(self) -> bool:
         """Two labels, one of them positive: what a threshold on a score can choose between."""
-        return len(self.labels) == 2 and len(self.expand(self.positive or "")) == 1
+        has_two = len(self.answers) == 2 and not self.multi_label
+        return has_two and len(self.expand(self.positive or "")) == 1
 
     @property
     def fixed_abstain_below(self) -> float | None:
@@ -204,7 +258,9 @@ class RubricKeys(Section):
 
     @property
     def default_rank_by(self) -> str:
-        return "expected_cost" if self.costs else "f1" if self.positive else "bucketed_accuracy"
+        if self.costs:
+            return "expected_cost"
+        return "micro_f1" if self.multi_label else "f1" if self.positive else "bucketed_accuracy"
 
     @property
     def ranked_figures(self) -> list[tuple[str, str, str, int]]:

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fourcounts.base.text import column_key, fold, listing
-from fourcounts.rubric.keys import Costs, Weighting
+from fourcounts.rubric.costs import default_guess_cost
+from fourcounts.rubric.keys import Costs, Threshold, Weighting
+from fourcounts.rubric.label_sets import MultiLabel
 from fourcounts.rubric.model import Rubric
 
 Meaning = dict[str, Any]
@@ -18,7 +20,10 @@ Meaning = dict[str, Any]
 def meaning_of(rubric: Rubric) -> Meaning:
     return _present(
         labels=_words(rubric.labels),
+        multi_label=rubric.multi_label and _multi_label(rubric.multi_label),
+        ordered=_order(rubric.labels) if rubric.ordered else None,
         buckets={fold(name): _words(words) for name, words in rubric.buckets.items()},
+        bucket_answers=rubric.bucket_answers or None,
         positive=rubric.positive and fold(rubric.positive),
         abstain=_words(rubric.abstain),
         abstain_below=rubric.abstain_below,
@@ -27,10 +32,10 @@ def meaning_of(rubric: Rubric) -> Meaning:
         unit=rubric.unit and column_key(rubric.unit),
         weightings={name: _weighting(w) for name, w in rubric.weightings.items()},
         difficulty=rubric.difficulty and rubric.difficulty.meaning(),
-        costs=rubric.costs and _costs(rubric.costs),
+        costs=rubric.costs and _costs(rubric, rubric.costs),
         missing=None if rubric.missing == "wrong" else rubric.missing,
         rank_by=None if rubric.rank_by == rubric.default_rank_by else rubric.rank_by,
-        threshold=rubric.threshold and rubric.threshold.model_dump(exclude_none=True),
+        threshold=rubric.threshold and _threshold(rubric.threshold),
     )
 
 
@@ -77,13 +82,33 @@ def _weighting(weighting: Weighting) -> Meaning:
     )
 
 
-def _costs(costs: Costs) -> Meaning:
+def _multi_label(keys: MultiLabel) -> Meaning:
+    return _present(separator=keys.separator, none=_words(keys.none), blank=keys.blank)
+
+
+def _order(labels: Iterable[str]) -> Meaning:
+    return {fold(label): place for place, label in enumerate(labels, start=1)}
+
+
+def _threshold(threshold: Threshold) -> Meaning:
+    keys = threshold.model_dump(exclude_none=True)
+    if isinstance(threshold.fixed, dict):
+        keys["fixed"] = {fold(label): value for label, value in threshold.fixed.items()}
+    return keys
+
+
+def _costs(rubric: Rubric, costs: Costs) -> Meaning:
     pairs = {(fold(pair.reference), fold(pair.predicted), pair.cost) for pair in costs.pairs}
+    is_usual = costs.confident_guess == default_guess_cost(rubric, costs)
     return _present(
         cross_bucket=costs.cross_bucket,
         within_bucket=costs.within_bucket or None,
-        confident_guess=None if costs.guess == costs.cross_bucket else costs.guess,
+        confident_guess=None if is_usual else costs.confident_guess,
         abstained=costs.abstained,
         pairs=[list(pair) for pair in sorted(pairs)],
         multiplier=costs.multiplier and column_key(costs.multiplier),
+        per_step=costs.per_step,
+        missed=costs.missed,
+        false_alarm=costs.false_alarm,
+        labels={fold(word): _present(**own.model_dump()) for word, own in costs.labels.items()},
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from fourcounts import sql
+from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import ALL
 from fourcounts.expectations.checks import ROUNDING
 from fourcounts.scoring.plan import Job, Pair, needed_batches
@@ -59,6 +60,9 @@ def judge_items(
     `adjust` may replace the views of the inputs before they are used. Items that are read only
     once are not kept as a table.
     """
+    rubric = store.rubric
+    if rubric.multi_label or rubric.is_nested or rubric.bucket_answers or rubric.ordered:
+        raise InputError("rubric.yaml: several, nested and ordered labels cannot be scored yet.")
     batches = sorted({batch for job in jobs for batch in job.batches})
     load_inputs(store, {str(i): job.pair for i, job in enumerate(jobs)}, batches)
     if adjust:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fourcounts.base.graph import Graph
 from fourcounts.base.metrics import ALL, HEADLINE, METRICS, NON_LABELS, OUTCOMES
 from fourcounts.base.text import column_key, fold
-from fourcounts.rubric.costs import bucket_ids, pair_costs, worst_costs
+from fourcounts.rubric.costs import bucket_ids, guess_cost, pair_costs, worst_costs
 from fourcounts.rubric.model import Rubric
 from fourcounts.sql import literal
 
@@ -135,7 +135,8 @@ def _load_costs(graph: Graph, rubric: Rubric, codes: dict[str, int]) -> None:
     )
     amounts: list[float | None] = [None] * len(_COST_VARIABLES)
     if costs:
-        worst = max(*worst_costs(rubric, costs).values(), costs.guess, costs.abstained or 0)
-        amounts = [costs.cross_bucket, costs.within_bucket, costs.guess, costs.abstained, worst]
+        guess = guess_cost(rubric, costs)
+        worst = max(*worst_costs(rubric, costs).values(), guess, costs.abstained or 0)
+        amounts = [costs.cross_bucket, costs.within_bucket, guess, costs.abstained, worst]
     for name, amount in zip(_COST_VARIABLES, amounts, strict=True):
         graph.con.execute(f"SET VARIABLE {name}_cost = {literal(amount)}::DOUBLE")

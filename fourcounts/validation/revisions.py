@@ -97,4 +97,5 @@ def _fixed_threshold(
     if not any(has_scores(part, rubric) for part in shards.values()):
         return None
     own = [part.threshold for part in newest.values() if part.threshold is not None]
-    return own[-1] if own else rubric.threshold.fixed if rubric.threshold else None
+    fixed = own[-1] if own else rubric.threshold.fixed if rubric.threshold else None
+    return None if isinstance(fixed, dict) else fixed
