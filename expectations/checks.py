@@ -7,7 +7,7 @@ fails, and the suite `failure_counts` expects 0.
 from dataclasses import dataclass
 from typing import Literal
 
-Suite = Literal["rubric", "files", "references", "predictions", "scores", "arrivals"]
+Suite = Literal["rubric", "files", "references", "predictions", "scores", "labels", "arrivals"]
 
 MIN_SUPPORT = 10  # items of a label in a split
 MIN_EFFECTIVE_SHARE = 0.25  # Kish's effective sample size, as a share of the items
@@ -81,6 +81,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "A frozen rubric has not changed under its version.",
             "this version is frozen, and has {n} change[s]",
             "Undo that, or raise `version` and run `fourcounts freeze` again.",
+        ),
+        Check(
+            "draws_are_recorded",
+            "samples/draws.json holds every draw that labels rest on.",
+            "samples/draws.json has lost {n} draw[s]",
+            "The store's copy is used. Restore the file, or no other machine can weigh the labels.",
+            blocking=False,
         ),
     ),
     "files": (
@@ -197,7 +204,41 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "items_are_labelled",
             "Every reference row has a label or a flag.",
             "{n} item[s] with no label",
-            "They are left out, and counted in n_unlabelled.",
+            "They are counted in n_unlabelled. `fourcounts estimate` speaks for them too.",
+            blocking=False,
+        ),
+        Check(
+            "sheets_match_the_references",
+            "Each row of a labeller's sheet is an item of the references, with one known label.",
+            "{n} row[s] of a labeller's sheet that cannot be taken in",
+            "Correct the sheet. Its ids must stay as they were written.",
+        ),
+        Check(
+            "draws_fit_their_pools",
+            "The rows that a draw was made from are still there, with the same sampling unit.",
+            "{n} draw[s] whose pool has changed",
+            "Put it back as it was. New rows go at the end of a file, or in a new batch.",
+        ),
+        Check(
+            "earlier_draws_still_fit",
+            "A version that takes over the labels of a draw has that draw's pool too.",
+            "{n} draw[s] that cannot be used here",
+            "Any labels from it are scored as a plain sample, which they are not. Copy the whole "
+            "pool into this version, or draw anew.",
+            blocking=False,
+        ),
+        Check(
+            "draws_cover_their_pools",
+            "No row came after the draw.",
+            "the figures leave out rows that came after the draw",
+            "Run `fourcounts sample` to draw from them too.",
+            blocking=False,
+        ),
+        Check(
+            "drawn_items_are_labelled",
+            "Every item of a round that came back has a label.",
+            "drawn items were skipped",
+            "The intervals allow for any label that they could have. Label them to narrow those.",
             blocking=False,
         ),
         Check(
@@ -405,6 +446,16 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "The expected cost is at most that of the cheapest constant answer.",
             "{n} split[s] with a higher expected cost than one constant answer's",
             "By the rubric's costs, this model is worse than no model.",
+            blocking=False,
+        ),
+    ),
+    "labels": (
+        Check(
+            "labels_look_random",
+            "Where no draw chose them, the labelled rows are like the pool as a whole.",
+            "the labelled rows are unlike a random sample of the pool in {n} way[s]",
+            "The figures are of those rows, and no estimate for the rest. Let `fourcounts sample` "
+            "choose the items, or declare their weights as `traffic`.",
             blocking=False,
         ),
     ),

@@ -94,7 +94,8 @@ def _is_due(evaluation: Evaluation, instance: dg.DagsterInstance) -> bool:
 def _settled_state(project: Project) -> str | None:
     """A fingerprint of the files that are whole. None while one that all depend on is not."""
     seconds = settle_seconds()
-    shared = [project.rubric, project.lock, project.sources, *sorted(project.suites.glob("*.json"))]
+    shared = [project.rubric, project.lock, project.draws, project.sources]
+    shared += sorted(project.suites.glob("*.json"))
     if any(is_settling(path, seconds) for path in shared):
         return None
     try:

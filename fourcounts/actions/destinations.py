@@ -54,6 +54,7 @@ def _guard(project: Project, paths: list[Path]) -> None:
     entries = [*settings.references.values(), *settings.predictions.values()]
     kept = [project.rubric, project.lock, project.sources, project.suites, project.warehouse.parent]
     kept += [project.root / name for name in ("references", "predictions", "annotations")]
+    kept.append(project.draws.parent)
     kept += [project.store, *(project.root / Path(e.path).expanduser() for e in entries if e.path)]
     for source in discover(project):
         if source.path:  # it may be a link, or lie in a linked folder of batches or shards

@@ -14,6 +14,7 @@ from fourcounts.build.declared.results import SCORES
 from fourcounts.build.stage import Build, Use
 from fourcounts.build.stages import STAGES
 from fourcounts.ingest.discovery import discover
+from fourcounts.rubric.draws import read_draws
 from fourcounts.scoring import plan
 from fourcounts.store.manifest import Kind, Manifest, Publication, Verdict
 from fourcounts.store.store import Progress, quiet, read_manifest
@@ -74,6 +75,8 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     partial = sorted({result.model for result in manifest.results if result.compact_batches})
     _drop_derived(manifest, loss, lambda use: use.reference == name)
     manifest.references.pop(name, None)
+    recorded = [draw for draw in manifest.draws if draw in read_draws(project.draws)]
+    manifest.draws = [d for d in manifest.draws if d.reference != name or d in recorded]
     if users := [v for v in known if v != name and features.annotated_version(manifest, v) == name]:
         loss.warnings.append(f"Its annotations stay, as they serve {listing(users, 3)} too.")
     else:

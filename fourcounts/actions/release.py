@@ -31,7 +31,7 @@ def gate(
         manifest, sources = store.manifest, discover(project)
         baseline = baseline or verdict_log.promoted(manifest)
         models = [model.name for model in (candidate, baseline) if model and model.is_newest]
-        changed = [] if _take_up_gates(project, manifest) else ["the rubric or its lock"]
+        changed = [] if _take_up_gates(project, manifest) else ["the rubric, its lock or a draw"]
         changed += _changed_files(manifest, sources, models, question.reference, wants_latest)
         gone = set(files.deleted(manifest, sources))
         left = {key: file for key, file in manifest.files.items() if key not in gone}
@@ -101,6 +101,7 @@ def _take_up_gates(project: Project, manifest: Manifest) -> bool:
     is_same = (
         (sha256_of(meaning_of(rubric)), rubric.version) == (old.sha256, old.rubric.version)
         and rubric.slices == old.rubric.slices
+        and all(draw in manifest.draws for draw in lock.draws)
         and any(freeze.version == rubric.version for freeze in lock.freezes) == old.frozen
     )
     if is_same and rubric.gates != old.rubric.gates:

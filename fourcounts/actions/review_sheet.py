@@ -16,6 +16,7 @@ from fourcounts.store import held_back
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
 from fourcounts.studies import suspects
+from fourcounts.validation import first_labels
 
 _FORMS = (".xlsx", ".csv", ".parquet")
 _OWN_COLUMNS = {"item_id", "label", "split", "unanswerable"}
@@ -24,7 +25,8 @@ _NOTES = {"suspect_rank", "suspect_likely_label", "suspect_reason"}
 
 def sheets_of(store: Store, reference: str, output: Path) -> dict[Path, Part]:
     """Batches stay apart: merged, a batch that a model never saw would count against it."""
-    batches = store.manifest.references[reference].as_read
+    load_rubric(store.graph, store.rubric)
+    batches = first_labels.merged(store, reference, store.manifest.references[reference].as_read)
     if not output.suffix or output.is_dir():
         sheets = {output / f"{name}.xlsx": part for name, part in batches.items()}
     elif output.suffix.lower() not in _FORMS:
@@ -50,7 +52,6 @@ def write(store: Store, reference: str, sheets: dict[Path, Part], *, with_held_b
             "file would show their labels. Freeze and run first, or add --with-held-back to copy "
             "them unreviewed to the end of the sheet."
         )
-    load_rubric(store.graph, store.rubric)
     with contextlib.ExitStack() as renames:
         for path, part in sheets.items():
             _load_sheet(store, reference, part)

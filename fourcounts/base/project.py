@@ -46,6 +46,10 @@ class Project:
         return self.root / "sources.yaml"
 
     @property
+    def draws(self) -> Path:
+        return self.root / "samples" / "draws.json"
+
+    @property
     def suites(self) -> Path:
         return self.root / "expectations"
 

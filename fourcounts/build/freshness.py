@@ -5,7 +5,7 @@ import contextlib
 from fourcounts.base.errors import InputError, StoreError
 from fourcounts.base.project import Project
 from fourcounts.ingest import files
-from fourcounts.ingest.discovery import discover, read_settings
+from fourcounts.ingest.discovery import discover, read_settings, sheet_paths
 from fourcounts.store.checksums import Verifier
 from fourcounts.store.manifest import KINDS
 from fourcounts.store.store import read_manifest
@@ -20,7 +20,7 @@ def changed_files(project: Project) -> list[str]:
         return []
     try:
         manifest = read_manifest(project)
-        changed = ["the rubric or its lock"] * terms.is_pending(
+        changed = ["the rubric, its lock or a draw"] * terms.is_pending(
             manifest, *terms.read_terms(project)
         )
         sources = discover(project)
@@ -30,7 +30,7 @@ def changed_files(project: Project) -> list[str]:
     except StoreError:
         return ["its store, which is now unreadable"]
     except InputError:
-        return ["rubric.yaml, rubric.lock, sources.yaml or a suite, which is now unreadable"]
+        return ["a file of settings, a lock or a draw, which is now unreadable"]
     # `freeze`, an interrupted run and a single asset all change the store without publishing.
     return changed or ["what was last read or scored"] * is_behind(manifest, project)
 
@@ -41,6 +41,7 @@ def certify(project: Project) -> None:
     def named() -> tuple[list[str], list[str]]:
         settings = read_settings(project)
         placed = [e.path for kind in KINDS for e in settings.entries(kind).values() if e.path]
+        placed += [path for _, _, path in sheet_paths(project)]
         return placed, read_manifest(project).published.objects
 
     if stamp.holds(project):

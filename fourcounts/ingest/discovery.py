@@ -13,7 +13,8 @@ from fourcounts.base.text import listing, printable
 from fourcounts.expectations.custom import OwnSuite, read_suites
 from fourcounts.ingest import readers
 from fourcounts.ingest.settings import SourceSettings
-from fourcounts.store.manifest import Kind
+from fourcounts.rubric.draws import read_draws
+from fourcounts.store.manifest import SHEET, Kind
 
 # Editors' and downloads' leftovers, and notes. Any other file is read or refused, never skipped.
 _IGNORED_STARTS = (".", "~$")
@@ -60,6 +61,7 @@ def discover(project: Project, settle_seconds: float = 0) -> list[Source]:
     references = list(_sources(project, "references", settings))
     answer_files = {_identity(source.origin) for source in references}
     by_key = defaultdict(list)
+    references += _sheets(project, answer_files, {source.name for source in references})
     for source in (*references, *_sources(project, "annotations", settings)):
         by_key[source.key].append(source)
     for source in _sources(project, "predictions", settings):
@@ -73,6 +75,27 @@ def discover(project: Project, settle_seconds: float = 0) -> list[Source]:
             is_settling=bool(source.path and is_settling(source.path, settle_seconds)),
         )
         for source in map(_only, by_key.values())
+    ]
+
+
+def sheet_paths(project: Project) -> list[tuple[str, str, str]]:
+    """The reference version, the name among its batches and the path of each labeller's sheet."""
+    return [
+        (draw.reference, f"{SHEET}{draw.split}-{each.number}", each.sheet)
+        for draw in read_draws(project.draws)
+        for each in draw.rounds
+        if each.sheet
+    ]
+
+
+def _sheets(project: Project, taken: set[str], versions: set[str]) -> list[Source]:
+    """A sheet has the columns that it was written with, whatever sources.yaml says."""
+    return [
+        Source("references", name, part, path, printable(shown), SourceSettings())
+        for name, part, shown in sheet_paths(project)
+        if name in versions
+        and (path := project.resolve(shown)).is_file()
+        and _identity(path) not in taken
     ]
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from fourcounts.base.errors import InputError
 from fourcounts.base.files import replacing
+from fourcounts.rubric.draws import Draw
 from fourcounts.rubric.meaning import Meaning, sha256_of
 
 FORMAT = 1
@@ -33,12 +34,18 @@ class Seal(_Entry):
     n_items: int
     columns: dict[str, Literal["text", "number"]]  # sealed beside the id, the label and the flag
     digest: str
+    # Packed: in the order of the ids, 1 for each row that had no label, and may get its first.
+    open_rows: str | None = None
+    open_columns: list[str] | None = None  # those that were empty in all such rows
 
 
 @dataclass(frozen=True)
 class Lock:
+    """What a folder has committed itself to."""
+
     freezes: list[Freeze] = field(default_factory=list)
     seals: list[Seal] = field(default_factory=list)
+    draws: list[Draw] = field(default_factory=list)  # which have a file of their own
 
 
 _ENTRY: TypeAdapter[Freeze | Seal] = TypeAdapter(
@@ -72,7 +79,8 @@ def read_lock(path: Path) -> Lock:
 
 
 def append_to_lock(path: Path, entries: Sequence[Freeze | Seal]) -> None:
-    lines = [*_content(path).splitlines(), *(entry.model_dump_json().encode() for entry in entries)]
+    added = (entry.model_dump_json(exclude_none=True).encode() for entry in entries)
+    lines = [*_content(path).splitlines(), *added]
     with replacing(path) as temporary:
         temporary.write_bytes(b"\n".join(lines) + b"\n")
 

@@ -81,7 +81,7 @@ def judge_items(
     covered = [(i, batch) for i, job in enumerate(jobs) for batch in job.batches]
     store.graph.load("covered", {"pair": "INTEGER", "batch": "VARCHAR"}, covered)
     store.graph.prepare("statements/formulas")
-    load_items(store)
+    load_items(store, store.manifest.references[jobs[0].pair.reference].designs)
     columns = {
         c for job in jobs for part in job.pair.revision.shards.values() for c in part.columns
     }

@@ -138,6 +138,7 @@ def object_of(manifest: Manifest, pair: Pair, covered: list[str]) -> str:
     return fingerprint(
         {name: batches[name].object for name in needed_batches(manifest, pair.reference, covered)},
         sorted(covered),
+        manifest.references[pair.reference].designs,
         {name: part.object for name, part in pair.revision.shards.items()},
         (pair.revision.threshold, pair.is_tuned, pair.pinned),
         (terms.sha256, terms.scores_test),
@@ -147,10 +148,12 @@ def object_of(manifest: Manifest, pair: Pair, covered: list[str]) -> str:
 
 
 def needed_batches(manifest: Manifest, reference: str, covered: list[str]) -> list[str]:
-    """Shares, units' votes and repeated rows are settled over the whole version."""
+    """Shares, units' votes, draws and repeated rows are settled over the whole version."""
     version = manifest.references[reference]
     weightings = manifest.in_force.rubric.weightings.values()
-    spans = version.has_duplicates or any(w.shares or w.per_unit for w in weightings)
+    spans = (
+        version.has_duplicates or version.designs or any(w.shares or w.per_unit for w in weightings)
+    )
     return list(version.batches) if spans else covered
 
 

@@ -73,9 +73,12 @@ def load_references(
     graph.relation(view)
 
 
-def load_items(store: Store) -> None:
-    """Makes the view `items` over `reference_rows`."""
+def load_items(store: Store, designs: Mapping[str, str] | None = None) -> None:
+    """Makes the view `items` over `reference_rows`. `designs` has each drawn split's object."""
     rubric = store.rubric
+    store.graph.share(drawn_splits=sorted(designs or ()))
+    if designs:
+        store.graph.provide("design", f"FROM {store.objects.scan(designs.values(), 'design')}")
     weightings = list(rubric.all_weightings.values())
     floored = [
         (i, w.open_groups)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 from fourcounts.base.errors import StoreError
 from fourcounts.base.text import natural_key
+from fourcounts.rubric.draws import Draw
 from fourcounts.rubric.lock import Freeze, Seal
 from fourcounts.rubric.model import Rubric
 
@@ -14,6 +15,14 @@ FORMAT = 1
 
 Kind = Literal["references", "predictions", "annotations"]
 KINDS: tuple[Kind, ...] = ("references", "predictions", "annotations")
+
+
+# Starts the name of a labeller's sheet among a version's batches, as it starts no file's.
+SHEET = "."
+
+
+def is_sheet(batch: str) -> bool:
+    return batch.startswith(SHEET)
 
 
 def now() -> str:
@@ -84,6 +93,39 @@ class InputFile(BaseModel):
     verdict: Verdict
 
 
+class Pool(BaseModel):
+    """The rows of one split, labelled or not, and what has come of its draw."""
+
+    n_rows: int
+    n_labelled: int
+    looks: int = 0  # the sizes that its labels have been scored at
+    design: str | None = None  # the object of its rows' strata, once a round of a draw is back
+    n_covered: int = 0  # the rows that the draw stands for
+    n_strata: int = 0
+    n_rounds: int = 0  # that are back
+    n_drawn: int = 0  # in those rounds
+    n_back: int = 0  # of those, with a label
+    n_waiting: int = 0  # unlabelled items of later rounds
+
+    @property
+    def n_unlabelled(self) -> int:
+        return self.n_rows - self.n_labelled
+
+    @property
+    def n_used(self) -> int:
+        """The labels that the figures rest on."""
+        return self.n_back if self.design else self.n_labelled
+
+    @property
+    def n_skipped(self) -> int:
+        return self.n_drawn - self.n_back
+
+    @property
+    def n_uncovered(self) -> int:
+        """Rows that came after the draw."""
+        return self.n_rows - self.n_covered if self.design else 0
+
+
 class ReferenceVersion(BaseModel):
     first_seen_at: str
     batches: dict[str, Part] = {}  # those that last passed the checks
@@ -91,7 +133,13 @@ class ReferenceVersion(BaseModel):
     has_duplicates: bool = False
     n_test_items: int = 0
     verified: dict[str, str] = {}  # by a seal's digest, the object last found to match it
+    pools: dict[str, Pool] = {}  # by split, where it has or had unlabelled rows, or a draw
     verdict: Verdict = Verdict()
+    labels_verdict: Verdict = Verdict()  # whether the labelled rows look like the rest
+
+    @property
+    def designs(self) -> dict[str, str]:
+        return {split: pool.design for split, pool in self.pools.items() if pool.design}
 
     @property
     def as_read(self) -> dict[str, Part]:
@@ -232,6 +280,7 @@ class Manifest(BaseModel):
     rubric_verdict: Verdict = Verdict()
     freezes: list[Freeze] = []  # every one that the lock has held
     seals: list[Seal] = []  # those of the lock, and those made by scoring
+    draws: list[Draw] = []  # those of the folder, and any deleted one that labels still rest on
     files: dict[str, InputFile] = {}
     same_rows: dict[str, str] = {}  # see `renaming.py`
     references: dict[str, ReferenceVersion] = {}

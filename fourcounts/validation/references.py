@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from fourcounts.base.text import column_key, natural_key
-from fourcounts.expectations.runner import run_checks
+from fourcounts.expectations.runner import Summary, run_checks
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store import retention
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
 from fourcounts.store.store import Store
-from fourcounts.validation import features, inherited_splits, parts
+from fourcounts.validation import designs, features, first_labels, inherited_splits, parts
 from fourcounts.validation.reference_checks import columns_of, summarise
+
+_OF_IDS = ("ids_are_present", "ids_never_conflict")
 
 
 def names(manifest: Manifest) -> list[str]:
@@ -57,18 +59,24 @@ def check(store: Store, versions: Iterable[str]) -> None:
         version = manifest.references.setdefault(name, ReferenceVersion(first_seen_at=now()))
         kept = retention.still_needed(store, "references", name)
         as_read = kept | retention.present(manifest, "references", name)
-        with_splits = inherited_splits.with_test_items(store, name, as_read)
+        of_sheets = Summary("")
+        filled = first_labels.merged(store, name, as_read, of_sheets)
+        with_splits = inherited_splits.with_test_items(store, name, filled)
         batches = features.with_groups(store, name, with_splits)
         summary = summarise(
             store, name, batches, _earlier(manifest, name), _columns_anywhere(manifest)
         )
+        summary.findings |= of_sheets.findings
+        is_sound = not any(summary.count(check) for check in _OF_IDS)
+        pools = designs.survey(store, name, batches, summary) if is_sound else {}
         version.verdict = Verdict(
             input=summary.input, checks=run_checks("references", {"": summary})[""]
         )
-        inherited_splits.advise(manifest, name, version.verdict, as_read.values())
+        inherited_splits.advise(manifest, name, version.verdict, filled.values())
         parts.advise_on_deleted(version.verdict, "references", name, kept)
         if not version.verdict.refused:
             version.batches, version.ungrouped = batches, {} if batches == as_read else as_read
+            version.pools = pools
             version.has_duplicates = version.verdict.failed("no_duplicate_rows")
             ((version.n_test_items,),) = store.run("checks/test_items").fetchall()
         version.verdict.fingerprint = inputs_of(manifest, name) or ""
@@ -106,5 +114,6 @@ def inputs_of(manifest: Manifest, name: str) -> str | None:
         (terms.sha256, terms.scores_test, terms.rubric.labels),
         [(column, column_key(column) in anywhere) for column in terms.rubric.slices],
         [seal for seal in terms.seals if seal.reference == name],
+        designs.draws_for(manifest, name),
         code(),
     )

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal
 
+from fourcounts.base.packing import pack, unpack
 from fourcounts.base.text import count
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Finding, Observation, Summary
 from fourcounts.rubric.lock import Seal
+from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.staging.views import BUILT_IN, TEST_COLUMNS
 from fourcounts.store.manifest import Part, ReferenceVersion
 from fourcounts.store.store import Store
@@ -17,34 +19,74 @@ _CHECK = "sealed_rows_are_unchanged"
 def new_seals(
     store: Store, version: str, batches: Mapping[str, Part], held: list[Seal]
 ) -> list[Seal]:
-    """Seals for the batches that have test rows, unless `held` covers the rubric's columns."""
-    seals = []
+    """Seals for the batches that have test rows, unless `held` covers their columns and labels."""
+    load_rubric(store.graph, store.rubric)
+    seals, pools = [], store.manifest.references[version].pools
     for batch, part in batches.items():
+        if "split" not in part.columns:
+            continue
         columns = _test_columns(part) | {
             key: kind
             for key, kind in store.rubric.scoring_columns.items()
             if key in part.columns and key not in BUILT_IN
         }
-        if "split" in part.columns and not any(
-            (seal.reference, seal.batch) == (version, batch)
-            and columns.items() <= seal.columns.items()
+        own = [
+            seal
             for seal in held
-        ):
-            n_items, digest = _digest(store, part, columns)
-            seals.append(
-                Seal(
-                    reference=version, batch=batch, n_items=n_items, columns=columns, digest=digest
-                )
-            )
-    return [seal for seal in seals if seal.n_items]
+            if (seal.reference, seal.batch) == (version, batch)
+            and columns.items() <= seal.columns.items()
+        ]
+        seal = Seal(reference=version, batch=batch, n_items=0, columns=columns, digest="")
+        seal = _with_open_rows(store, seal, part) if "test" in pools else seal
+        if all(other.open_rows != seal.open_rows for other in own):
+            seal.n_items, seal.digest = _digest(store, part, seal)
+            seals.append(seal)
+    # A lock that an earlier release wrote does not say which rows were blank.
+    opened = (seal for seal in store.manifest.seals if seal.reference == version and seal.open_rows)
+    closed = {seal.digest for seal in held if not seal.open_rows}
+    twins = [s for s in opened if s.digest in closed and s not in held and s not in seals]
+    return [seal for seal in (*twins, *seals) if seal.n_items]
+
+
+def _with_open_rows(store: Store, seal: Seal, part: Part) -> Seal:
+    keys = [key for key in sorted(seal.columns) if key in part.columns]
+    store.supply("sealed_batch", [part], "references")
+    found = store.run(
+        "checks/unlabelled_test_rows",
+        column_names=[f"ref_{key}" for key in keys],
+        has_tests="test_type" in part.columns,
+    ).fetchnumpy()
+    if not (is_open := found["is_open"]).any():
+        return seal
+    empty = [key for i, key in enumerate(keys) if not found[f"has_{i}"][is_open].any()]
+    open_columns = [key for key in empty if key not in TEST_COLUMNS]
+    return seal.model_copy(update={"open_rows": pack(is_open), "open_columns": open_columns})
+
+
+def _opened(store: Store, seal: Seal, record: ReferenceVersion) -> Seal:
+    """Where a seal does not say which rows were blank, a twin or the stored rows may."""
+    seals = store.manifest.seals
+    if seal.open_rows:
+        return seal
+    key = seal.reference, seal.digest
+    if twin := next((s for s in seals if s.open_rows and (s.reference, s.digest) == key), None):
+        return twin
+    if name := _accepted_as(store, seal, record):
+        twin = _with_open_rows(store, seal, record.batches[name])
+        if twin.open_rows and _state(store, twin, record.batches[name]) == _sealed(seal):
+            seals.append(twin)
+            return twin
+    return seal
 
 
 def verify(store: Store, version: str, batches: Mapping[str, Part], summary: Summary) -> None:
     """Of the broken seals, which often break for one cause, the first is described."""
     record = store.manifest.references[version]
     table: list[Observation] = []
-    for seal in (seal for seal in store.manifest.seals if seal.reference == version):
-        current = _current(store, seal, record, batches)
+    for held in [seal for seal in store.manifest.seals if seal.reference == version]:
+        seal, current = held, _current(store, held, record, batches)
+        if current != _sealed(held) and (seal := _opened(store, held, record)) != held:
+            current = _current(store, seal, record, batches)
         is_first = current != _sealed(seal) and not any(seen.n for seen in table)
         changes = _changes(store, seal, record, batches) if is_first else Finding()
         row = {"batch": seal.batch, "sealed": _sealed(seal), "current": current}
@@ -83,8 +125,8 @@ def _changes(
         state = "are not as they were" if seal.batch in batches else "are gone"
         return Finding(1, [f"the {count(seal.n_items, 'test row')} of {seal.batch} {state}"])
     columns, found = _test_columns(batches[name]) | seal.columns, Summary("")
-    _define_rows(store, record.batches[name], columns)
-    _define_rows(store, batches[name], columns, copy="_now")
+    _define_rows(store, record.batches[name], seal, columns)
+    _define_rows(store, batches[name], seal, columns, copy="_now")
     collect(store, {"": found}, "seal_changes", names=[*sorted(columns), "label", "unanswerable"])
     return found.findings.get(_CHECK, Finding())
 
@@ -106,7 +148,7 @@ def _sealed(seal: Seal) -> str:
 
 def _state(store: Store, seal: Seal, part: Part) -> str:
     """Equal to `_sealed` where the part has the rows that were sealed."""
-    n_items, digest = _digest(store, part, seal.columns)
+    n_items, digest = _digest(store, part, seal)
     # Calling a sealed row a variant would take it out of the exam.
     has_new_tests = "test_type" in part.columns and "test_type" not in seal.columns
     if has_new_tests and store.run("checks/sealed_cases").fetchall() != [(0,)]:
@@ -114,17 +156,28 @@ def _state(store: Store, seal: Seal, part: Part) -> str:
     return f"{n_items}:{digest}"
 
 
-def _digest(store: Store, part: Part, columns: Mapping[str, str]) -> tuple[int, str]:
-    _define_rows(store, part, columns)
+def _digest(store: Store, part: Part, seal: Seal) -> tuple[int, str]:
+    _define_rows(store, part, seal, seal.columns)
     ((n_items, digest),) = store.run("checks/seal").fetchall()
     return n_items, f"{digest:x}"
 
 
-def _define_rows(store: Store, part: Part, columns: Mapping[str, str], copy: str = "") -> None:
+def _define_rows(
+    store: Store, part: Part, seal: Seal, columns: Mapping[str, str], copy: str = ""
+) -> None:
     store.supply(f"sealed_batch{copy}", [part], "references")
+    if seal.open_rows:
+        import pyarrow as pa
+
+        (places,) = unpack(seal.open_rows).nonzero()
+        store.con.register("open_places", pa.table({"place": places + 1}))
     store.graph.define(
         "checks/sealed_rows",
         alias=f"sealed_rows{copy}",
         copy=copy,
-        columns=[(f"ref_{k}" if k in part.columns else None, columns[k]) for k in sorted(columns)],
+        has_open_rows=bool(seal.open_rows),
+        sealed_columns=[
+            (f"ref_{k}" if k in part.columns else None, columns[k], k in (seal.open_columns or ()))
+            for k in sorted(columns)
+        ],
     )

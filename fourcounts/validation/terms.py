@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
 from fourcounts.base import settings_file
 from fourcounts.base.project import Project
 from fourcounts.expectations.runner import Observation, Summary, run_checks
+from fourcounts.rubric.draws import Draw, read_draws
 from fourcounts.rubric.lock import Freeze, Lock, read_lock
 from fourcounts.rubric.meaning import Meaning, differences, meaning_of, sha256_of
 from fourcounts.rubric.model import Rubric
@@ -17,7 +19,8 @@ from fourcounts.store.store import Store
 
 
 def read_terms(project: Project) -> tuple[Rubric, Lock]:
-    return settings_file.load(Rubric, project.rubric), read_lock(project.lock)
+    rubric = settings_file.load(Rubric, project.rubric)
+    return rubric, replace(read_lock(project.lock), draws=read_draws(project.draws))
 
 
 def is_pending(manifest: Manifest, rubric: Rubric, lock: Lock) -> bool:
@@ -36,6 +39,9 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
     summary = Summary("rubric.yaml")
     if freeze := first_freezes.get(rubric.version):
         summary.expect("frozen_keys", _keys(freeze.meaning, meaning))
+    lost = _lost_draws(manifest, lock)
+    manifest.draws = [*lock.draws, *lost]
+    summary.note("draws_are_recorded", [f"{draw.reference} {draw.split}" for draw in lost])
     manifest.rubric_verdict = Verdict(
         input=summary.input,
         fingerprint=inputs_of(rubric, lock),
@@ -57,6 +63,18 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
         )
     store.commit()
     return manifest.rubric_verdict
+
+
+def _lost_draws(manifest: Manifest, lock: Lock) -> list[Draw]:
+    """Without their draw, targeted labels would be scored as if they were a plain sample."""
+
+    def is_needed(draw: Draw) -> bool:
+        version = manifest.references.get(draw.reference)
+        pool = version.pools.get(draw.split) if version else None
+        return bool(pool and pool.design and pool.n_unlabelled)
+
+    recorded = {draw.key for draw in lock.draws}
+    return [draw for draw in manifest.draws if draw.key not in recorded and is_needed(draw)]
 
 
 def _keys(frozen: Meaning, current: Meaning) -> list[Observation]:

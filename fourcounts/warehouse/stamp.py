@@ -51,7 +51,7 @@ def _path(project: Project) -> Path:
 
 def _inputs(project: Project, placed: Iterable[str]) -> list[Entry]:
     folders = (project.root / kind for kind in ("references", "predictions", "annotations"))
-    settings = (project.rubric, project.lock, project.sources, project.suites)
+    settings = (project.rubric, project.lock, project.draws, project.sources, project.suites)
     files = [project.resolve(path) for path in placed]
     return _survey(*settings, *folders, *files, *(f"{path}.wal" for path in files))
 

@@ -7,7 +7,14 @@ WITH expected AS (
         count(*) AS n_items
     FROM {{ ref('reference_rows') }} AS refs
     INNER JOIN {{ source('covered') }} ON refs.batch = covered.batch
-    WHERE refs.is_labelled AND refs.is_scored
+    WHERE
+        refs.is_labelled AND refs.is_scored
+        {% if drawn_splits %}
+            AND (
+                refs.split NOT IN ({{ drawn_splits | map('literal') | join(', ') }})
+                OR refs.item_id IN (SELECT design.item_id FROM {{ source('design') }} WHERE design.is_drawn)
+            )
+        {% endif %}
     GROUP BY covered.pair, refs.split
 ),
 

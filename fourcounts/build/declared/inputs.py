@@ -1,6 +1,7 @@
 """The stages that read the folder, and check what they read."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from fourcounts.build.stage import WHOLE, Build, Key, Record, Stage
 from fourcounts.ingest import files
@@ -72,7 +73,9 @@ def _reference_records(build: Build) -> dict[Key, Record]:
     for name in filter(manifest.references.__contains__, references.names(manifest)):
         version = manifest.references[name]
         parts = (*version.batches.values(), *version.as_read.values())
-        found[Key(reference=name)] = _checked(version.verdict, "references", parts)
+        record = _checked(version.verdict, "references", parts)
+        designs = [(design, "design") for design in version.designs.values()]
+        found[Key(reference=name)] = replace(record, objects=[*record.objects, *designs])
     return found
 
 

@@ -1,0 +1,115 @@
+"""Finds each split's pool, and what the labels of its draw stand for."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fourcounts import sql
+from fourcounts.base import packing
+from fourcounts.base.database import rows
+from fourcounts.base.text import column_key, count, natural_key
+from fourcounts.expectations.runner import Summary
+from fourcounts.rubric.draws import Draw
+from fourcounts.store.fingerprints import code, fingerprint
+from fourcounts.store.manifest import Manifest, Part, Pool
+from fourcounts.store.store import Store
+
+
+def draws_for(manifest: Manifest, version: str) -> list[Draw]:
+    """For each split, the version's own draw, or else that of the nearest version before it.
+
+    A copy with corrected labels is still the same sample.
+    """
+    earlier = (d for d in manifest.draws if natural_key(d.reference) <= natural_key(version))
+    nearest = {d.split: d for d in sorted(earlier, key=lambda d: natural_key(d.reference))}
+    return list(nearest.values())
+
+
+def survey(
+    store: Store, version: str, batches: Mapping[str, Part], summary: Summary
+) -> dict[str, Pool]:
+    """Reads the checked `reference_rows`. A split that never lacked a label has no entry."""
+    before = store.manifest.references[version].pools
+    draws = {draw.split: draw for draw in draws_for(store.manifest, version)}
+    pools, misfits, lapsed = {}, [], []
+    for split, n_rows, n_labelled in store.run("pool/design/pool_sizes").fetchall():
+        pool = Pool(n_rows=n_rows, n_labelled=n_labelled)
+        if draw := draws.pop(split, None):
+            if not (misfit := load_frame(store, draw)):
+                pool = pool.model_copy(update=_designed(store, draw, batches))
+            elif draw.reference == version:
+                misfits.append(misfit)
+            elif n_labelled < n_rows or _is_mostly_drawn(store, n_rows):
+                lapsed.append(f"that of {draw.reference}, where {misfit}")
+        if n_labelled < n_rows or pool.design or split in before:
+            pools[split] = _with_looks(pool, before.get(split))
+    misfits += [f"{d.split} has no rows" for d in draws.values() if d.reference == version]
+    summary.note("draws_fit_their_pools", misfits)
+    summary.note("earlier_draws_still_fit", lapsed)
+    outside = [f"{p.n_uncovered:,} in {s}" for s, p in pools.items() if p.n_uncovered]
+    summary.note("draws_cover_their_pools", outside)
+    skipped = [f"{p.n_skipped:,} of {p.n_drawn:,} in {s}" for s, p in pools.items() if p.n_skipped]
+    summary.note("drawn_items_are_labelled", skipped)
+    return pools
+
+
+def load_frame(store: Store, draw: Draw) -> str | None:
+    """Gives the graph the sources of `stratified_rows`, or says why the draw does not fit."""
+    import numpy as np
+    import pyarrow as pa
+
+    graph, unit = store.graph, store.rubric.unit
+    graph.define("pool/design/pool_prefixes", split=draw.split)
+    batches = [(n, str(int(digest, 16))) for n, digest in draw.batches]
+    graph.load("drawn_batches", {"n_rows": "BIGINT", "digest": "HUGEINT"}, batches)
+    labelled = {item for each in draw.rounds for item in each.were_labelled}
+    graph.load(
+        "drawn_items",
+        {"item_id": "VARCHAR", "round": "INTEGER", "was_labelled": "BOOLEAN"},
+        [(item, each.number, item in labelled) for each in draw.rounds for item in each.items],
+    )
+    ((n_found,),) = store.con.sql(
+        f"SELECT count(*) FROM {graph.relation('framed_rows')}"
+    ).fetchall()
+    if n_found != draw.n_rows:
+        return f"some of the {count(draw.n_rows, 'row')} of {draw.split} are gone or have moved"
+    if draw.unit != (unit and column_key(unit)):
+        return (
+            f"`unit` was {f'`{draw.unit}`' if draw.unit else 'not set'} when {draw.split} was drawn"
+        )
+    strata = packing.unpack(draw.strata)
+    table = pa.table({"place": np.arange(1, len(strata) + 1), "stratum": strata})
+    store.con.register("recorded_strata", table)
+    graph.changed("recorded_strata")
+    return None
+
+
+def _designed(store: Store, draw: Draw, batches: Mapping[str, Part]) -> dict[str, Any]:
+    query = store.graph.select("pool/design/design_rows")
+    objects = sorted(part.object for part in batches.values())
+    name = fingerprint(objects, draw, store.manifest.in_force.sha256, code())
+    store.objects.write(
+        name, "design", f"SELECT {sql.literal(draw.split)} AS split, * FROM ({query})"
+    )
+    store.graph.provide("design", f"FROM {store.objects.scan([name], 'design')}")
+    (sizes,) = rows(store.con, store.graph.select("pool/design/design_sizes"))
+    waiting = sum(len(r.items) - len(r.were_labelled) for r in draw.rounds[sizes["n_rounds"] :])
+    return sizes | {"design": name if sizes["n_rounds"] else None, "n_waiting": waiting}
+
+
+def _is_mostly_drawn(store: Store, n_rows: int) -> bool:
+    """Whether the pool looks like the labelled rows of a draw, saved by themselves."""
+    pool = store.graph.relation("pool_prefixes")
+    query = f"SELECT count(*) FROM {pool} SEMI JOIN drawn_items USING (item_id)"
+    ((n_drawn,),) = store.con.execute(query).fetchall()
+    return bool(n_drawn > n_rows / 2)
+
+
+def _with_looks(pool: Pool, before: Pool | None) -> Pool:
+    """Each time that blank rows get labels, there is one more chance for a gate to pass by luck."""
+    if before is None:
+        looks = int(pool.n_used > 0)
+    else:
+        has_grown = pool.n_used > before.n_used and pool.n_unlabelled < before.n_unlabelled
+        is_new_draw = bool(pool.design) and not before.design
+        looks = 1 if is_new_draw else max(before.looks + has_grown, int(pool.n_used > 0))
+    return pool.model_copy(update={"looks": max(looks, pool.n_rounds)})
