@@ -4,7 +4,7 @@ A JSON suite in this folder that names a check states it. For the others, `sql/c
 fails, and the suite `failure_counts` expects 0.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Suite = Literal["rubric", "files", "references", "predictions", "scores", "labels", "arrivals"]
@@ -53,9 +53,17 @@ _NO_DUPLICATES = Check(
 )
 _SINGLE_LABELS = Check(
     "labels_are_single",
-    "Cells hold one label, not a list (for predictions, in nine rows of ten).",
+    "Without `multi_label`, cells hold one label (for predictions, in nine rows of ten).",
     "{n} multi-label cell[s]",
-    "fourcounts scores one label an item. Make an evaluation for each label, or choose one.",
+    "If an item can have several labels, set `multi_label` in rubric.yaml. If a model's lists are "
+    "its answers with the best first, call that column `ranked_labels`.",
+)
+_NO_BUCKETS = Check(
+    "labels_are_not_buckets",
+    "Without `bucket_answers`, no cell names a bucket.",
+    "{n} cell[s] naming a bucket, which is no label",
+    "To let either side name a bucket, set `bucket_answers: true` in rubric.yaml.",
+    blocking=False,
 )
 _IDS_ALIKE = Check(
     "ids_are_spelled_alike",
@@ -71,6 +79,13 @@ INFERRED_LABELS = Check(
     "No label that was inferred from the references is a usual way to write no label.",
     "{n} label[s] that may mean no label, scored as a class",
     "Give a rubric that lists each under `ignore`, to leave its items out, or under `labels`.",
+    blocking=False,
+)
+INFERRED_SETS = Check(
+    "inferred_labels_are_single",
+    "References from which the labels were inferred hold one label an item.",
+    "{n} cell[s] read as a list, so that every item has a set of labels",
+    "Give a rubric with `multi_label` to say so, or one that lists each such text under `labels`.",
     blocking=False,
 )
 
@@ -135,6 +150,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Correct the label, or add it to `labels` or `unanswerable` in rubric.yaml.",
         ),
         _SINGLE_LABELS,
+        replace(_NO_BUCKETS, blocking=True),
         Check(
             "slices_are_bounded",
             f"No slice has over {MAX_SLICE_VALUES:,} values, or fewer with many classes.",
@@ -239,6 +255,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Every item of a round that came back has a label.",
             "drawn items were skipped",
             "The intervals allow for any label that they could have. Label them to narrow those.",
+            blocking=False,
+        ),
+        Check(
+            "labels_are_decided",
+            "With `multi_label`, every labelled item says yes or no to each label.",
+            "{n} decision[s] left out for an empty cell in a label's column",
+            "If an empty cell means no, set `multi_label: {blank: none}` in rubric.yaml.",
             blocking=False,
         ),
         Check(
@@ -361,6 +384,15 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "No answer is a list of labels.",
             "{n} multi-label answer[s]",
             "They count as invalid.",
+            blocking=False,
+        ),
+        _NO_BUCKETS,
+        Check(
+            "lists_hold_labels",
+            "Every entry of a list, in a set or a ranking, is one of the rubric's labels.",
+            "{n} list[s] with an unknown label",
+            "Such a set is invalid as a whole, and in a ranking the entry keeps its place. Add the "
+            "label to rubric.yaml, or its spelling to `aliases` in sources.yaml.",
             blocking=False,
         ),
         Check(

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from fourcounts.base.errors import InputError
-from fourcounts.base.text import count, fold, listing
+from fourcounts.base.text import fold
 
 _MARKS = re.compile(r"\s*(?:[,;|+/&\n]|\band\b)\s*")
 _SEPARATORS = re.compile(r"\s*[,;|\n]\s*")  # those of the marks that seldom join words in a name
@@ -42,17 +41,6 @@ def among(values: Iterable[str]) -> list[str]:
     lists |= {value for value, text in folded.items() if _WRITTEN_LIST.fullmatch(text)}
     joined = {v for v in folded.keys() - several if is_list(folded[v], alone)}
     return sorted(lists | joined if lists or len(joined) > 1 else lists)
-
-
-def refuse(shown: str, values: Iterable[str]) -> None:
-    """Inferred from such values, each combination would be scored as a class of its own."""
-    if lists := among(values):
-        raise InputError(
-            f"{shown}: {count(len(lists), 'value')} with several labels in one cell: "
-            f"{listing([f'`{value}`' for value in lists], 5)}. fourcounts scores one label an "
-            "item. Make an evaluation for each label, or choose one. If each of these is one "
-            "label, give a rubric that lists it under `labels`."
-        )
 
 
 def _pieces(text: str, marks: re.Pattern[str]) -> tuple[str, ...]:

@@ -18,8 +18,9 @@ _WORDS = re.compile(r"[^\W_]+")
 
 def note_references(store: Store, summary: Summary) -> None:
     labels = {fold(label): label for label in store.rubric.labels}
-    found = _stray_texts(store, of_references=True)
-    _note(summary, "labels_are_single", _lists(found[""], labels))
+    texts = _stray_texts(store, of_references=True)[""]
+    _note(summary, "labels_are_single", _lists(texts, labels))
+    _note_buckets(store, summary, texts)
 
 
 def note_predictions(
@@ -27,20 +28,40 @@ def note_predictions(
 ) -> None:
     """A model that names two labels now and then is wrong. One that often does is multi-label."""
     labels = {fold(label): label for label in store.rubric.labels}
-    by_words = {_words(key): label for key, label in labels.items()}
     for owner, texts in _stray_texts(store, of_references=False).items():
         lists = _lists(texts, labels)
         is_habit = sum(n for _, n in lists) >= sizes[owner] / 10
         _note(
             summaries[owner], "labels_are_single" if is_habit else "answers_name_one_label", lists
         )
-        near = (
-            (text, _nearest(text, by_words), n) for text, n in texts if not is_list(text, labels)
-        )
-        aliases = [
-            (f"{json.dumps(t, ensure_ascii=False)}: {label}", n) for t, label, n in near if label
-        ]
-        _note(summaries[owner], "answers_are_spelled_as_labels", aliases)
+        _note_buckets(store, summaries[owner], texts)
+        _note_aliases(store, summaries[owner], [t for t in texts if not is_list(t[0], labels)])
+
+
+def note_lists(store: Store, summaries: Mapping[str, Summary]) -> None:
+    """Counts and names what is no label in the lists of `stored_lists`."""
+    found = defaultdict(list)
+    for owner, *entry in store.run("checks/stray_entries", most=MOST_TEXTS).fetchall():
+        found[owner].append(entry)
+    for owner, entries in found.items():
+        examples = [f"`{text[:_LONGEST_ALIAS]}` ({n:,})" for text, n, _ in entries[:MAX_EXAMPLES]]
+        summaries[owner].findings["lists_hold_labels"] = Finding(entries[0][2], examples)
+        if store.rubric.multi_label:
+            _note_aliases(store, summaries[owner], [(text, n) for text, n, _ in entries])
+
+
+def _note_aliases(store: Store, summary: Summary, texts: Iterable[tuple[str, int]]) -> None:
+    by_words = {_words(fold(label)): label for label in store.rubric.labels}
+    near = ((t, _nearest(t, by_words), n) for t, n in texts if not store.rubric.bucket(t))
+    aliases = [
+        (f"{json.dumps(t, ensure_ascii=False)}: {label}", n) for t, label, n in near if label
+    ]
+    _note(summary, "answers_are_spelled_as_labels", aliases)
+
+
+def _note_buckets(store: Store, summary: Summary, texts: Iterable[tuple[str, int]]) -> None:
+    named = [(f"`{text}`", n) for text, n in texts if store.rubric.bucket(text)]
+    _note(summary, "labels_are_not_buckets", named)
 
 
 def _stray_texts(store: Store, *, of_references: bool) -> dict[str, list[tuple[str, int]]]:

@@ -10,7 +10,7 @@ from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
 from fourcounts.build import planner
-from fourcounts.build.declared.inputs import FILES
+from fourcounts.build.declared.inputs import FILES, RUBRIC
 from fourcounts.build.declared.outputs import holdings_of
 from fourcounts.build.declared.results import RANKINGS, SCORES
 from fourcounts.build.stage import Build
@@ -79,7 +79,8 @@ def score(
     Args:
         references: A path, or a Polars, pandas or Arrow table, with `item_id` and `label`.
         predictions: The same, or a dict of them by model name.
-        rubric: A path or a dict. Without one, the labels are those of the references.
+        rubric: A path or a dict. Without one, or without its `labels`, they are those of the
+            references: `{"multi_label": True}` is enough.
 
     Raises:
         InputError: Some input was refused. The message lists every reason.
@@ -92,14 +93,21 @@ def score(
     return score_sources(sources, _rubric(rubric))
 
 
-def score_sources(sources: list[Source], rubric: Rubric | None) -> Scores:
+def score_sources(sources: list[Source], rubric: Rubric | Mapping[str, Any] | None) -> Scores:
+    """A mapping has some of a rubric's keys, but no labels."""
     store = in_memory()
     reading = Build(STAGES, store.manifest, sources=sources)
-    planner.update(store, reading, names=[FILES.name])
-    if rubric is None:
+    given = None if isinstance(rubric, Rubric) else rubric or {}
+    if given is not None:
+        planner.update(store, reading, names=[FILES.name])
         _raise_refusals(store)
-        rubric = inferred_rubric.of_labels(store)
-    checking = Build(STAGES, store.manifest, terms=(rubric, Lock()), holds_back=False)
+    terms = rubric if isinstance(rubric, Rubric) else inferred_rubric.of_labels(store, given or {})
+    checking = Build(STAGES, store.manifest, terms=(terms, Lock()), holds_back=False)
+    if given is None or terms.multi_label:  # sets are read by the rubric's terms
+        planner.update(store, checking, names=[RUBRIC.name])
+        planner.update(store, reading, names=[FILES.name])
+    if given is not None:
+        inferred_rubric.warn(store, terms, given)
     for names in (planner.needs(STAGES, SCORES.reads), planner.needs(STAGES, [RANKINGS.name])):
         planner.update(store, checking, names=names)
         _raise_refusals(store)
@@ -121,9 +129,11 @@ def _source(kind: Kind, name: object, origin: Any) -> Source:
     return Source(kind, str(name), str(name), origin, shown, _UNSET)
 
 
-def _rubric(given: str | os.PathLike[str] | Mapping[str, Any] | None) -> Rubric | None:
+def _rubric(
+    given: str | os.PathLike[str] | Mapping[str, Any] | None,
+) -> Rubric | Mapping[str, Any] | None:
     if isinstance(given, Mapping):
-        return settings_file.from_mapping(Rubric, given, "rubric")
+        return settings_file.from_mapping(Rubric, given, "rubric") if "labels" in given else given
     return None if given is None else settings_file.load(Rubric, Path(given))
 
 

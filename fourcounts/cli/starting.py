@@ -37,6 +37,14 @@ _OPTIONS = (
         "PATTERN",
         "Where a reply has its label; or json=FIELD, or match=last. Repeatable.",
     ),
+    ("--multi-label", "", "An item has any number of labels."),
+    ("--single-label", "", "Each cell is one label, whatever marks it holds."),
+    ("--separator", "TEXT", "What lies between a cell's labels, if not one of | ; and a comma."),
+    ("--none", "WORD", "A word for an item with none of the labels. Repeatable."),
+    ("--blank", "none|unknown", "What an empty cell means, where an item has several labels."),
+    ("--ranked", "COLUMN...", "A model's lists of answers, the best first."),
+    ("--buckets", "COLUMN...", "What groups the labels: a column, or a mark in them such as /."),
+    ("--ordered", "", "The labels are grades. --label gives their order, if no number does."),
     ("--sheet", "NAME", "The sheet of a workbook."),
     ("--set", "KEY=VALUE", "How to read another tool's output, as in scorer=answer. Repeatable."),
 )
@@ -61,11 +69,12 @@ class _TakesLists(click.Command):
 def _column_options(command: options.Command) -> options.Command:
     """The options that are the fields of `Flags`."""
     for flag, metavar, text in reversed(_OPTIONS):
-        kind = float if metavar == "X" else str
-        is_list = metavar.endswith("...") or text.endswith("Repeatable.")
-        command = click.option(flag, metavar=metavar, type=kind, multiple=is_list, help=text)(
-            command
+        kind = (
+            click.Choice(metavar.split("|")) if "|" in metavar else {"X": float}.get(metavar, str)
         )
+        is_list = metavar.endswith("...") or text.endswith("Repeatable.")
+        takes: dict[str, Any] = {"metavar": metavar, "type": kind, "multiple": is_list}
+        command = click.option(flag, help=text, **takes if metavar else {"is_flag": True})(command)
     return command
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fourcounts.base.text import column_key, listing, path_steps
 from fourcounts.ingest import one_hot
 from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.lists import RANKED
 from fourcounts.ingest.readers import Loaded, raw
 from fourcounts.ingest.settings import ROLES
 from fourcounts.store.store import Store
@@ -24,7 +25,8 @@ def expected(source: Source) -> list[str]:
 
 
 def resolve(source: Source, loaded: Loaded) -> dict[str, Cell]:
-    named = {name: _find(given, loaded) for name, given in _renames(source).items()}
+    renames = _renames(source) | ({"label": one_hot.KEY} if one_hot.KEY in loaded.columns else {})
+    named = {name: _find(given, loaded) for name, given in renames.items()}
     taken = {cell.column for cell in named.values() if cell and not cell.pointer}
     present = loaded.columns
     # In a sheet that also holds the answers, only the columns named for a model are its own.
@@ -36,6 +38,10 @@ def resolve(source: Source, loaded: Loaded) -> dict[str, Cell]:
     return kept | {name: cell for name, cell in named.items() if cell}
 
 
+def names_label(source: Source) -> bool:
+    return "label" in _renames(source)
+
+
 def absent(store: Store, source: Source, loaded: Loaded) -> list[str]:
     """What the file lacks, as examples for a check."""
     cells, renames = resolve(source, loaded), _renames(source)
@@ -45,7 +51,8 @@ def absent(store: Store, source: Source, loaded: Loaded) -> list[str]:
         if not _exists(store, loaded, cells.get(name))
     ]
     has_answers = "label" in cells or (
-        source.kind == "predictions" and any(c == "score" or c.startswith("p_") for c in cells)
+        source.kind == "predictions"
+        and any(key in ("score", RANKED) or key.startswith("p_") for key in cells)
     )
     names += [] if "item_id" in cells.keys() | renames else ["`item_id`"]
     needed = "annotator" if source.kind == "annotations" else "label"

@@ -11,6 +11,7 @@ from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Summary, run_checks
 from fourcounts.ingest import columns, rows, totals
 from fourcounts.ingest.discovery import Source, shown_file
+from fourcounts.ingest.lists import SetTerms
 from fourcounts.ingest.settings import ROLES
 from fourcounts.store import renaming, retention
 from fourcounts.store.fingerprints import code, fingerprint
@@ -28,7 +29,7 @@ def deleted(manifest: Manifest, sources: Sequence[Source]) -> list[str]:
 def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
     known = manifest.files
     whole = (source for source in sources if not source.is_settling)
-    return [s for s in whole if s.key not in known or not _is_unchanged(s, known[s.key])]
+    return [s for s in whole if s.key not in known or not _is_unchanged(manifest, s)]
 
 
 def read_changed(store: Store, sources: Sequence[Source]) -> None:
@@ -72,9 +73,10 @@ def refuse_idle_suites(manifest: Manifest, sources: Sequence[Source]) -> None:
         refuse_idle(sources[0].suites, manifest.files.values())
 
 
-def _is_unchanged(source: Source, file: InputFile) -> bool:
+def _is_unchanged(manifest: Manifest, source: Source) -> bool:
     """Notes the new signature of a file that was touched or moved, but not changed."""
-    if file.verdict.fingerprint != _settings(source, file.parts):
+    file = manifest.files[source.key]
+    if file.verdict.fingerprint != _settings(manifest, source, file.parts):
         return False
     if source.problem:
         return True
@@ -128,7 +130,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         signature=settled if sha256 else None,
         sha256=sha256,
         parts=parts,
-        verdict=Verdict(input=summary.input, fingerprint=_settings(source, parts)),
+        verdict=Verdict(input=summary.input, fingerprint=_settings(store.manifest, source, parts)),
     )
 
 
@@ -141,15 +143,16 @@ def _check_annotations(store: Store, part: Part, summary: Summary) -> None:
         collect(store, {"": summary}, "rejected_annotations", check="annotations_pass_review")
 
 
-def _settings(source: Source, names: Collection[str]) -> str:
+def _settings(manifest: Manifest, source: Source, names: Collection[str]) -> str:
     """All that decides a file's rows and its verdict, apart from its bytes."""
     readings = [
         source.settings.reading(source.kind, source.name, name)
         for name in (source.name, *sorted(names))
     ]
     suites = [suite for suite in source.suites if suite.covers(source.kind, source.name, *names)]
+    sets = SetTerms.of(manifest)
     return fingerprint(
-        readings, source.shown, source.holds_references, source.problem, suites, code()
+        readings, sets, source.shown, source.holds_references, source.problem, suites, code()
     )
 
 

@@ -31,10 +31,14 @@ def add(con: Connection, loaded: Loaded, columns: Mapping[str, str], shown: str)
     """Gives the rows the column `KEY`, if there are `columns` to make it from."""
     if not columns:
         return loaded
+    refuse_absent(loaded, columns, shown)
+    rows = raw.derive(con, loaded.rows, "ingest/one_hot", relation="raw", **variables(KEY, columns))
+    return replace(loaded, rows=rows)
+
+
+def refuse_absent(loaded: Loaded, columns: Mapping[str, str], shown: str) -> None:
     if absent := [name for name in columns.values() if column_key(name) not in loaded.columns]:
         raise InputError(
             f"{shown}: it lacks {listing(absent)}, which `one_hot` in sources.yaml names. "
             f"It has {listing(loaded.columns, 12)}."
         )
-    rows = raw.derive(con, loaded.rows, "ingest/one_hot", relation="raw", **variables(KEY, columns))
-    return replace(loaded, rows=rows)

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from fourcounts import sql
 from fourcounts.base.errors import InputError
-from fourcounts.base.text import column_key, count, flag_of, fold
-from fourcounts.ingest import columns, one_hot, readers, replies
+from fourcounts.base.text import column_key, count, flag_of
+from fourcounts.ingest import columns, label_columns, lists, one_hot, readers, replies
 from fourcounts.ingest.columns import Cell
 from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.lists import RANKED, UNDECIDED, SetTerms
 from fourcounts.ingest.readers import Loaded, raw
 from fourcounts.ingest.readers.raw import WHOLE_REPLY, Answers, Hints
 from fourcounts.ingest.settings import ROLES, PredictionReading
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MAX_MODELS_IN_A_FILE = 2_000
+_CELLS_GLANCED_AT = 10_000
 
 _PREDICTIONS, _REFERENCES = "ingest/predictions_to_store", "ingest/references_to_store"
 
@@ -31,12 +33,12 @@ SPLIT_SPELLINGS = {
 
 
 def load(store: Store, source: Source) -> Loaded:
-    reading = source.settings.reading(source.kind, source.name)
+    reading, terms = source.settings.reading(source.kind, source.name), SetTerms.of(store.manifest)
     loaded = readers.load(
         store.con,
         source.origin,
         shown=source.shown,
-        expected=columns.expected(source),
+        expected=[*columns.expected(source), *map(column_key, terms.labels if terms else ())],
         role=source.kind,
         options=reading,
         answers=Answers(
@@ -48,6 +50,8 @@ def load(store: Store, source: Source) -> Loaded:
 
         hints = Hints(source.shown, frozenset(columns.expected(source)), options=reading)
         loaded = flat_scores.settle(store.con, loaded, hints)
+    if terms:
+        return label_columns.add(store.con, source, loaded, terms)
     return one_hot.add(store.con, loaded, reading.one_hot, source.shown)
 
 
@@ -56,6 +60,10 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
     import pyarrow.compute as pc
 
     cells, roles = columns.resolve(source, loaded), ROLES[source.kind]
+    terms, is_flags = SetTerms.of(store.manifest), one_hot.KEY in loaded.columns
+    is_ranked = source.kind == "predictions" and RANKED in cells and not terms
+    if answers_by_rank := is_ranked and "label" not in cells:
+        cells["label"] = cells[RANKED]
     named = _named(store, loaded, cells)
     has_models = source.kind == "predictions" and cells.pop("model", None) is not None
     has_float_ids = has_commas = False
@@ -66,16 +74,22 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
     parts = {}
     for name in _models(store, source, loaded, named) if has_models else [source.name]:
         reading = source.settings.reading(source.kind, source.name, name)
-        if loaded.tool and WHOLE_REPLY in cells:
+        if (loaded.tool and WHOLE_REPLY in cells) or (terms and is_flags):
             reading = reading.model_copy(update={"extract": None})
         own = named.filter(pc.equal(named["col_model"], name)) if has_models else named
         meanings = {
-            "label": _label_key(reading),
+            "label": lists.first_key(reading)
+            if answers_by_rank
+            else lists.label_key(reading, terms),
             "split": _split_of(reading),
             "unanswerable": _flag,
         }
         for role in meanings.keys() & cells.keys() & set(roles):
             own = own.append_column(f"meant_{role}", _meant(own[f"col_{role}"], meanings[role]))
+        if is_ranked:
+            own = _replaced(own, RANKED, _meant(own[f"col_{RANKED}"], lists.ranked_keys(reading)))
+        if terms and "label" in cells:
+            own = _with_sets(source, own, terms)
         chances = {key: f"col_{key}" for key in cells if key.startswith("p_")}
         query = sql.render(
             _PREDICTIONS if source.kind == "predictions" else _REFERENCES,
@@ -87,7 +101,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             or ("likely ," if has_commas and loaded.has_decimal_commas else None),
         )
         parts[name] = Part(
-            object=fingerprint(sha256, query, has_models and name, reading, code()),
+            object=fingerprint(sha256, query, has_models and name, reading, terms, code()),
             path=source.shown,
             sha256=sha256,
             columns=list(cells),
@@ -96,7 +110,8 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
             has_float_ids=bool(has_float_ids),
             label_is_assumed=source.kind == "predictions"
             and "label" in cells
-            and not (loaded.tool or reading.one_hot or "label" in map(column_key, reading.columns)),
+            and not (loaded.tool or is_flags or answers_by_rank)
+            and "label" not in map(column_key, reading.columns),
             threshold=reading.threshold.fixed if reading.threshold else None,
         )
         if source.kind == "predictions" and (chances or cells.keys() & {"score", "confidence"}):
@@ -135,15 +150,23 @@ def _models(store: Store, source: Source, loaded: Loaded, named: "pa.Table") -> 
     return [name for name, _, _ in found]
 
 
-def _label_key(reading: PredictionReading) -> Callable[[str], str | None]:
-    aliases = {fold(alias): fold(label) for alias, label in reading.aliases.items()}
-    take = replies.answer_taker(reading.extract)
+def _with_sets(source: Source, rows: "pa.Table", terms: SetTerms) -> "pa.Table":
+    """Refuses what only looks like lists of labels, and gives `undecided` its stored form."""
+    import pyarrow.compute as pc
 
-    def key(text: str) -> str | None:
-        answer = fold(take(text)).encode(errors="replace").decode()
-        return aliases.get(answer, answer) or None
+    from fourcounts.ingest.readers.cells import few_texts
 
-    return key
+    texts = pc.unique(rows["col_label"].drop_null()[:_CELLS_GLANCED_AT]).to_pylist()
+    lists.refuse_indicators(source.shown, texts, terms)
+    if source.kind == "predictions" or f"col_{UNDECIDED}" not in rows.column_names:
+        return rows
+    sides = (rows[name].cast("large_string") for name in ("meant_label", f"col_{UNDECIDED}"))
+    both = pc.binary_join_element_wise(*sides, few_texts([lists.BETWEEN])[0])
+    return _replaced(rows, UNDECIDED, _meant(both, lists.undecided_keys(source.shown, terms)))
+
+
+def _replaced(rows: "pa.Table", key: str, texts: "pa.ChunkedArray") -> "pa.Table":
+    return rows.set_column(rows.column_names.index(f"col_{key}"), f"col_{key}", texts)
 
 
 def _split_of(reading: PredictionReading) -> Callable[[str], str | None]:

@@ -74,6 +74,7 @@ def _variables(rubric: Rubric) -> dict[str, object]:
         "n_slices": len(rubric.all_slices),
         "has_costs": rubric.costs is not None,
         "outcome_names": list(OUTCOMES),
+        "multi_label": rubric.multi_label is not None,
         "jackknifed": [m.name for m in METRICS.values() if m.interval in ("average", "agreement")],
     }
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from fourcounts.base.text import column_key, count, listing
 from fourcounts.expectations.runner import Finding, Summary
+from fourcounts.ingest.lists import RANKED
 from fourcounts.store.manifest import Part
 from fourcounts.store.store import Store
 
 COPY = "label_is_not_the_reference"
 
-_ROLES = {"item_id", "label", "score", "confidence", "trial"}
+_ROLES = {"item_id", "label", "score", "confidence", "trial", RANKED}
 _FEWEST_ANSWERS = 5  # with one label, for its numbers to show a pattern
 
 Shards = Mapping[str, Mapping[str, Part]]  # by model; they are in the view `checked_rows`
@@ -38,7 +39,8 @@ def note_numbers(
     keys = [column_key(label) for label in rubric.labels]
     numeric = {"score", "confidence", *(f"p_{key}" for key in keys)}
     parts = (part for own in shards.values() for part in own.values())
-    if len(keys) != 2 or not any("label" in p.columns and numeric & {*p.columns} for p in parts):
+    is_either_or = len(keys) == 2 and not rubric.multi_label
+    if not is_either_or or not any("label" in p.columns and numeric & {*p.columns} for p in parts):
         return {}
     spreads, unrelated = defaultdict(list), defaultdict(list)
     for model, column, *spread in store.run("checks/numbers_by_answer", keys=keys).fetchall():
@@ -70,7 +72,8 @@ def rivals(
     if wider:
         keys = {key for part in wider for key in part.columns if not key.startswith("p_")} - _ROLES
         store.supply("wider_predictions", wider, "predictions")
-        for model, key in store.run("checks/rival_columns", keys=sorted(keys)).fetchall():
+        query = "checks/rival_lists" if store.rubric.multi_label else "checks/rival_columns"
+        for model, key in store.run(query, keys=sorted(keys)).fetchall():
             found.get(model, []).append(key)
     return {model: sorted(columns) for model, columns in found.items() if columns}
 

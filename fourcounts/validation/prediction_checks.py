@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from fourcounts.base.text import listing
+from fourcounts.base.text import column_key, listing
 from fourcounts.expectations import near_misses
 from fourcounts.expectations.findings import collect, collect_ids
 from fourcounts.expectations.runner import Summary
+from fourcounts.ingest.lists import RANKED
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.staging.views import answer_source, load_predictions
@@ -26,7 +27,10 @@ def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[s
     keys = {key for own in candidates.values() for part in own.values() for key in part.columns}
     if any(key in ("score", "confidence") or key.startswith("p_") for key in keys):
         collect(store, summaries, "prediction_cells")
-    near_misses.note_predictions(store, summaries, sizes)
+    if not rubric.multi_label:
+        near_misses.note_predictions(store, summaries, sizes)
+    if _supply_lists(store, candidates):
+        near_misses.note_lists(store, summaries)
     unrelated = column_checks.note_numbers(store, candidates, summaries)
     rivals = column_checks.rivals(store, candidates, unrelated)
     objects = reference_objects(manifest)
@@ -61,6 +65,19 @@ def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[s
     return summaries
 
 
+def _supply_lists(store: Store, candidates: Mapping[str, Mapping[str, Part]]) -> bool:
+    """Defines `listed_answers`, if any model has sets or rankings."""
+    is_sets = bool(store.rubric.multi_label)
+    wanted = "label" if is_sets else RANKED
+    listing_parts = [p for own in candidates.values() for p in own.values() if wanted in p.columns]
+    if listing_parts:
+        store.supply("stored_lists", listing_parts, "predictions")
+        store.graph.define(
+            "checks/listed_answers", column="label_key" if is_sets else f"pred_{RANKED}"
+        )
+    return bool(listing_parts)
+
+
 def _name_near_ids(store: Store, summaries: Mapping[str, Summary]) -> None:
     """Adds the likely cause to the refusal of a model that matches nothing."""
     if any(summary.count(MATCHES) for summary in summaries.values()):
@@ -74,6 +91,8 @@ def _name_near_ids(store: Store, summaries: Mapping[str, Summary]) -> None:
 
 def _has_answers(part: Part, rubric: Rubric) -> bool:
     source = answer_source(part, rubric)
+    if source == "score" and rubric.multi_label:
+        return all(f"p_{column_key(label)}" in part.columns for label in rubric.labels)
     if source == "score":
         return rubric.is_binary and (rubric.threshold is not None or part.threshold is not None)
     return source is not None

@@ -53,7 +53,7 @@ def summarise(
     if has_tests(batches):
         load_tests(store)
         collect(store, summaries, "test_cases", has_unit=has_unit)
-    if "labels_are_in_rubric" in summary.unmet:
+    if "labels_are_in_rubric" in summary.unmet and not rubric.multi_label:
         near_misses.note_references(store, summary)
     if n_rows <= checks.MOST_IDS_COMPARED:
         collect(store, summaries, "twin_ids")

@@ -6,6 +6,7 @@ from typing import Any
 
 from fourcounts.base.text import fold
 from fourcounts.expectations.checks import MOST_ODD_VALUES
+from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import MAX_EXAMPLES, Observation, Summary
 from fourcounts.rubric.keys import Weighting
 from fourcounts.rubric.model import Rubric
@@ -45,7 +46,10 @@ def validate(store: Store, batches: Mapping[str, Part], summary: Summary) -> Non
     words = store.run(
         "ingest/distinct_texts", relation="reference_words", column="label_key"
     ).fetchall()
-    expect("label", labels=sorted(word for (word,) in words))
+    if rubric.multi_label:
+        _validate_sets(store, summary)
+    else:
+        expect("label", labels=sorted(word for (word,) in words))
     for column in ("split", "unanswerable"):
         if any(column in part.columns for part in batches.values()):
             expect(column)
@@ -57,6 +61,15 @@ def validate(store: Store, batches: Mapping[str, Part], summary: Summary) -> Non
         expect("multiplier")
     if any(w.column or w.by for w in weightings) and (table := _split_weights(store)):
         summary.expect("split_weights", table)
+
+
+def _validate_sets(store: Store, summary: Summary) -> None:
+    """The table has a row for each label in use, and for each entry that is none."""
+    found = store.run("checks/set_entries", most_values=MOST_ODD_VALUES, most_examples=MAX_EXAMPLES)
+    table = [Observation({"label": entry}, n, first or ()) for entry, n, first in found.fetchall()]
+    if table:
+        summary.expect("reference_labels", table, labels=sorted(map(fold, store.rubric.labels)))
+    collect(store, {"": summary}, "undecided_labels")
 
 
 def values(

@@ -7,6 +7,7 @@ from fourcounts.base.packing import pack, unpack
 from fourcounts.base.text import count
 from fourcounts.expectations.findings import collect
 from fourcounts.expectations.runner import Finding, Observation, Summary
+from fourcounts.ingest.lists import UNDECIDED
 from fourcounts.rubric.lock import Seal
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.staging.views import BUILT_IN, TEST_COLUMNS
@@ -175,6 +176,7 @@ def _define_rows(
         "checks/sealed_rows",
         alias=f"sealed_rows{copy}",
         copy=copy,
+        has_undecided=bool(store.rubric.multi_label) and UNDECIDED in part.columns,
         has_open_rows=bool(seal.open_rows),
         sealed_columns=[
             (f"ref_{k}" if k in part.columns else None, columns[k], k in (seal.open_columns or ()))

@@ -21,11 +21,11 @@ counts AS (
     SELECT
         recent.position,
         'labels' AS mix,
-        code_names.name AS value,
+        {{ 'recent.reference_name' if multi_label else 'code_names.name' }} AS value,
         count(*) AS n
     FROM recent
-    INNER JOIN {{ source('code_names') }} ON recent.reference = code_names.code
-    GROUP BY recent.position, code_names.name
+    {% if not multi_label %}INNER JOIN {{ source('code_names') }} ON recent.reference = code_names.code{% endif %}
+    GROUP BY recent.position, value
     {% for name in names %}
         UNION ALL
         SELECT

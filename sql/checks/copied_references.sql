@@ -4,16 +4,23 @@
 WITH truth AS (
     SELECT
         refs.item_id,
+        refs.label_key,
         words.code
     FROM {{ source('known_references') }} AS refs
-    INNER JOIN {{ source('reference_words') }} AS words ON refs.label_key = words.label_key
-    WHERE is_label(words.code) AND NOT refs.is_flagged
+    LEFT JOIN {{ source('reference_words') }} AS words ON refs.label_key = words.label_key
+    WHERE
+        (is_label(words.code){% if multi_label %} OR starts_with(refs.label_key, '['){% endif %})
+        AND NOT refs.is_flagged
 ),
 
 compared AS (
     SELECT
         own.owner,
-        bool_or(words.code IS NOT DISTINCT FROM truth.code) AS agrees
+        {% if multi_label %}
+            bool_or(own.label_key IS NOT DISTINCT FROM truth.label_key) AS agrees
+        {% else %}
+            bool_or(words.code IS NOT DISTINCT FROM truth.code) AS agrees
+        {% endif %}
     FROM {{ source('checked_rows') }} AS own
     INNER JOIN truth ON {{ id % 'own' }} = {{ id % 'truth' }}
     LEFT JOIN {{ source('answer_words') }} AS words ON own.label_key = words.label_key

@@ -5,6 +5,10 @@
 SELECT
     reference,
     if(reference IS NULL, NULL, label_key) AS known_label,
+    {% if multi_label %}
+        reference_labels,
+        undecided_labels,
+    {% endif %}
     is_labelled,
     is_flagged,
     split,

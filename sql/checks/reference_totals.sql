@@ -3,11 +3,15 @@
 WITH support AS (
     SELECT
         split,
-        reference,
+        {{ 'listed.code' if multi_label else 'reference' }} AS label,
         sum(n_rows) AS n_items
     FROM {{ ref('reference_kinds') }}
+    {% if multi_label %}
+        -- An empty set still shows that its split is scored.
+        CROSS JOIN unnest(list_append(reference_labels, NULL)) AS listed (code)
+    {% endif %}
     WHERE is_scored AND reference IS NOT NULL
-    GROUP BY split, reference
+    GROUP BY split, label
 )
 
 SELECT
@@ -18,7 +22,7 @@ SELECT
     format('{} in {} ({})', classes.name, splits.split, coalesce(support.n_items, 0)) AS example
 FROM (SELECT DISTINCT support.split FROM support) AS splits
 CROSS JOIN {{ source('classes') }}
-LEFT JOIN support ON splits.split = support.split AND classes.class = support.reference
+LEFT JOIN support ON splits.split = support.split AND classes.class = support.label
 WHERE classes.level = 'label' AND coalesce(support.n_items, 0) < {{ limits.MIN_SUPPORT }}
 {% if is_weighted %}
     UNION ALL

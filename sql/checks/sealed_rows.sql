@@ -16,7 +16,11 @@ SELECT DISTINCT
             {% endif %}
             {% if is_open %}){% endif %},
         {% endfor %}
-        if(is_open, '', coalesce(label_key, '')),
+        if(
+            is_open,
+            '',
+            coalesce(label_key, ''){% if has_undecided %} || coalesce(', undecided ' || ref_undecided, ''){% endif %}
+        ),
         if(is_flagged AND NOT is_open, 'yes', 'no')
     ] AS fields
 FROM (

@@ -247,9 +247,9 @@ def test_a_column_with_no_valid_answer_is_an_error(cells, cause):
 
 
 @pytest.mark.parametrize("cell", ["cat|dog", "dog, cat", '["cat", "emu"]'])
-def test_lists_of_labels_are_refused(cell):
+def test_a_stray_list_of_labels_is_asked_about(cell):
     columns = {"gold": [cell, *TRUTH[1:]], "pred": wrong(5)}
-    with pytest.raises(InputError, match="1 multi-label cell"):
+    with pytest.raises(InputError, match="a multi-label cell"):
         draft(columns)
     assert cell in draft(columns, label=(cell,)).labels
 

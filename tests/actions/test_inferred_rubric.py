@@ -20,11 +20,11 @@ def test_answers_that_show_no_second_class_are_refused(answers):
         fourcounts.score(frame(["1", "1"]), frame(answers))
 
 
-def test_lists_of_labels_are_refused_unless_a_rubric_declares_them():
-    items = frame(["bug", "ui", "bug|ui"])
-    with pytest.raises(fourcounts.InputError, match=r"several labels in one cell: `bug\|ui`"):
+def test_what_may_be_lists_of_labels_is_refused_unless_a_rubric_declares_them():
+    items = frame(["bug|api", "ui|api", "bug|ui"])
+    with pytest.raises(fourcounts.InputError, match=r"several labels in one cell: `bug\|api`"):
         fourcounts.score(items, items)
-    declared = fourcounts.score(items, items, {"version": 1, "labels": ["bug", "ui", "bug|ui"]})
+    declared = fourcounts.score(items, items, {"multi_label": False})
     assert declared.scorecard["n_correct"].to_list() == [3]
 
 

@@ -197,6 +197,8 @@ def test_every_check_has_a_test():
     of_draws += ("draws_cover_their_pools", "drawn_items_are_labelled")  # in tests/pool
     tested |= {("references", name) for name in of_draws}
     tested |= {("rubric", "draws_are_recorded"), ("labels", "labels_look_random")}
+    shapes = ("labels_are_not_buckets", "labels_are_decided", "lists_hold_labels")
+    tested |= {key for key in CHECKS if key[1] in shapes}  # in test_label_shapes.py
     assert CHECKS.keys() == tested | {("scores", name) for name in apart}
 
 

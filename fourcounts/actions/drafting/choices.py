@@ -35,14 +35,26 @@ class Flags:
     ignore: tuple[str, ...] = ()
     alias: tuple[str, ...] = ()  # each as ANSWER=LABEL
     extract: tuple[str, ...] = ()
+    multi_label: bool = False
+    single_label: bool = False
+    separator: str | None = None
+    none: tuple[str, ...] = ()
+    blank: str | None = None
+    ranked: tuple[str, ...] = ()
+    buckets: tuple[str, ...] = ()
+    ordered: bool = False
     sheet: str | None = None
     set: tuple[str, ...] = ()  # each as KEY=VALUE
 
     @property
     def columns(self) -> list[str]:
         single = (self.id, self.reference, self.split_column, self.confidence, self.score)
-        several = (*self.predicted, *self.prediction_id, *self.slice)
+        several = (*self.predicted, *self.prediction_id, *self.slice, *self.ranked)
         return [name for name in (*single, self.weight, self.unit, *several) if name]
+
+    @property
+    def asks_for_sets(self) -> bool:
+        return bool(self.multi_label or self.separator or self.none or self.blank)
 
     def answered(self, choice: "Choice") -> "Flags":
         changes: dict[str, Any] = {}
@@ -56,6 +68,8 @@ class Flags:
 def option(key: str, *values: object) -> str:
     """An option as it is typed in a shell, once for each value."""
     flag = f"--{key.replace('_', '-')}"
+    if values and values[0] is True:
+        return flag
     texts = map(str, values)
     return " ".join(f"{flag}{'=' if t.startswith('-') else ' '}{shlex.quote(t)}" for t in texts)
 
@@ -115,11 +129,26 @@ class Entry:
         self.columns[f"own_{key}"] = self.table.columns[key]
 
 
+@dataclass(frozen=True)
+class Offer:
+    """Buckets that the files suggest."""
+
+    option: tuple[str, ...]  # the values of --buckets that adopt them
+    source: str
+    buckets: dict[str, list[str]]
+
+
 @dataclass
 class Draft:
     references: Entry
     declared: Rubric | None = None  # the user's own rubric, which no guess overrules
     labels: list[str] = field(default_factory=list)
+    sets: dict[str, Any] | None = None  # the keys of `multi_label`, where an item has several
+    buckets: dict[str, list[str]] = field(default_factory=dict)
+    bucket_answers: bool = False
+    offered_buckets: Offer | None = None
+    is_ordered: bool = False
+    scale: list[str] | None = None  # the labels in order, where they look like grades
     unanswerable: list[str] = field(default_factory=list)
     ignore: list[str] = field(default_factory=list)
     positive: str | None = None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fourcounts import sql
 from fourcounts.actions.drafting import words
 from fourcounts.actions.drafting.evidence import Numbers
 from fourcounts.actions.drafting.survey import Column, Table, described
@@ -89,9 +90,47 @@ def values_in(table: Table) -> list[str]:
     return [text for column in columns for text, _ in column.commonest]
 
 
+def per_label(table: Table) -> list[Column]:
+    """The columns that could say yes and no, or a probability, for one of several labels."""
+    columns = (c for c in table.columns.values() if not c.parts)
+    return [c for c in columns if c.is_flag or c.lies_in(-0.001, 1.001) or not c.n_filled]
+
+
+def as_column(family: Family) -> Column:
+    """Stands for a family of yes and no, as an entry of sources.yaml names it."""
+    parts = tuple((label, column.name) for label, column in family.members.items())
+    return Column(column_key(family.name), family.name, parts=parts)
+
+
+def with_lists(table: Table, family: Family) -> tuple[Table, Column]:
+    """The table with a column that lists the labels to which a family says yes."""
+    column, relation = replace(as_column(family), key=one_hot.KEY), f"{table.relation}_lists"
+    variables = one_hot.variables(column.key, dict(column.parts))
+    query = sql.render("ingest/flag_lists", relation=table.relation, **variables)
+    table.graph.provide(relation, query, reads=[table.relation])
+    columns = table.columns | described(table.graph, relation, {column.key: column})
+    return replace(table, relation=relation, columns=columns), columns[column.key]
+
+
+def apart(candidates: Iterable[Family], fits: Callable[[Family], bool] = bool) -> list[Family]:
+    """Each that fits, and shares no column with one before it."""
+    found, taken = [], set[str]()
+    for family in candidates:
+        keys = {column.key for column in family.members.values()}
+        if taken.isdisjoint(keys) and fits(family):
+            found.append(family)
+            taken |= keys
+    return found
+
+
 def _families(
     table: Table, columns: list[Column], labels: Collection[str], fits: Callable[[Family], bool]
 ) -> list[Family]:
+    return apart(by_stem(table, columns, labels), fits)
+
+
+def by_stem(table: Table, columns: list[Column], labels: Collection[str]) -> list[Family]:
+    """Every way to take some of the columns for a family, the likeliest first."""
     if len(columns) < 2:
         return []
     texts = {*values_in(table), *labels}
@@ -114,13 +153,7 @@ def _families(
                 candidates.append(Family(name, kept))
     # The largest first; then that with most labels in its names; then that with the longest stem.
     candidates.sort(key=lambda f: (-len(f.members), len(f.members.keys() - texts), -len(f.name)))
-    found, taken = [], set[str]()
-    for family in candidates:
-        keys = {column.key for column in family.members.values()}
-        if taken.isdisjoint(keys) and fits(family):
-            found.append(family)
-            taken |= keys
-    return found
+    return candidates
 
 
 def _spelled(pieces: _Pieces, name: str) -> str:

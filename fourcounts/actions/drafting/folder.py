@@ -51,7 +51,7 @@ def _flow(value: object) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_flow, value)) + "]"
     if not isinstance(value, str):
-        return str(value)
+        return str(value).lower() if isinstance(value, bool) else str(value)
     is_bare = _PLAIN.fullmatch(value) and not re.match(r"\.?\d|\.\.\.|[yYnN]$", value)
     if is_bare and yaml.safe_load(value) == value:
         return value
@@ -84,7 +84,8 @@ def _sources(draft: Draft, root: Path) -> list[str]:
     for model in draft.models:
         lines += _entry(model, root, in_sheet=model.table is draft.references.table)
         label = model.columns.get("label")
-        if label and not model.table.tool and (n := model.table.n_rows - label.n_filled):
+        has_blanks = label and not model.table.tool and draft.sets is None
+        if label and has_blanks and (n := model.table.n_rows - label.n_filled):
             text = f"Empty answers ({n:,}) count as abstentions. If they are failed calls:"
             lines += [*_comment(text, "    "), "    # blank: missing"]
         if model.strays:
@@ -109,14 +110,15 @@ def _entry(entry: Entry, root: Path, *, in_sheet: bool) -> list[str]:
 
 
 def _rubric(draft: Draft, root: Path) -> list[str]:
+    gated = "bucketed_accuracy" if draft.sets is None else "micro_f1"
     sections = [
         [
             *_comment("A draft that runs as it is. Answer its two questions before you trust it."),
             f"name: {_flow(printable(root.resolve().name.strip()) or 'evaluation')}",
             "version: 1",
-            *_key("labels", draft.labels, None),
+            *_labels(draft),
         ],
-        _costs(draft),
+        _costs(draft) if draft.sets is None else _costs_of_sets(draft),
         _unit(draft),
         _silence(draft),
         [
@@ -127,23 +129,63 @@ def _rubric(draft: Draft, root: Path) -> list[str]:
         [
             *_comment("What a model must meet for `fourcounts gate` to pass it."),
             "# gates:",
-            "#   - {metric: bucketed_accuracy, min: 0.9}",
+            f"#   - {{metric: {gated}, min: 0.9}}",
         ],
     ]
     return [line for section in sections for line in ("", *section)][1:]
 
 
+def _labels(draft: Draft) -> list[str]:
+    lines = _key("labels", draft.scale or draft.labels, None)
+    if draft.sets is not None:
+        lines += _comment(
+            "An item has any number of them. `none` lists the words for the empty set, and with "
+            "`blank: none` an empty cell is one."
+        )
+        lines.append(f"multi_label: {_flow(draft.sets or True)}")
+    elif draft.is_ordered or draft.scale:
+        question = "They are grades," if draft.is_ordered else "Are they grades, listed"
+        lines += _comment(
+            f"{question} from the lowest to the highest{'.' if draft.is_ordered else '?'} A near "
+            "miss then counts for less, in weighted kappa and in errors by steps."
+        )
+        lines.append("ordered: true" if draft.is_ordered else "# ordered: true")
+    return lines
+
+
+def _buckets(draft: Draft) -> list[str]:
+    if len(draft.labels) < 3 and not draft.buckets:
+        return []
+    lines = _comment("Do some labels lead to the same decision? Mixing those up is a lesser miss.")
+    buckets, offer = draft.buckets or {"same_decision": draft.labels[:2]}, draft.offered_buckets
+    if offer and not offer.buckets.keys() & set(draft.labels):
+        lines += _comment(f"These follow from {offer.source}:")
+        buckets = offer.buckets
+    own = ["buckets:", *(f"  {_flow(name)}: {_flow(members)}" for name, members in buckets.items())]
+    if draft.bucket_answers:
+        own.append("bucket_answers: true  # a reference or an answer may name a bucket")
+    return lines + (own if draft.buckets else [f"# {line}" for line in own])
+
+
+def _costs_of_sets(draft: Draft) -> list[str]:
+    return [
+        *_comment("QUESTION 1: WHICH MISTAKES COST SOMETHING?"),
+        *_comment("Until you say, all count the same. The values in comments are only examples."),
+        *_buckets(draft),
+        *_comment("What does a mistake cost, in minutes or money? Models are then ranked by cost."),
+        "# costs:",
+        "#   missed: 1  # each label that an answer lacks",
+        "#   false_alarm: 1  # each label that it adds",
+        f"#   labels: {_flow({draft.labels[-1]: {'missed': 5}})}",
+    ]
+
+
 def _costs(draft: Draft) -> list[str]:
-    first, second = draft.labels[:2]
     lines = _comment("QUESTION 1: WHICH MISTAKES COST SOMETHING?")
     lines += _comment(
         "Until you say, all count the same. The values in comments are only examples."
     )
-    if len(draft.labels) > 2:
-        lines += _comment(
-            "Do some labels lead to the same decision? Mixing those up is a lesser miss."
-        )
-        lines += ["# buckets:", f"#   same_decision: {_flow([first, second])}"]
+    lines += _buckets(draft)
     lines += _comment(
         "Is there a label that you are trying to catch? Its hits, misses and false alarms head the "
         "scorecard, and a higher `score` must mean it."

@@ -14,7 +14,6 @@ from fourcounts.base.text import (
     natural_key,
     suggestion,
 )
-from fourcounts.expectations import label_lists
 
 
 def start(draft: Draft, flags: Flags) -> None:
@@ -31,7 +30,6 @@ def start(draft: Draft, flags: Flags) -> None:
     found.sort(key=natural_key)
     kept, dropped = (set(map(words.plain, given)) for given in (flags.label, flags.ignore))
     open_ = [text for text in found if words.plain(text) not in kept | dropped]
-    _refuse_lists(draft, open_, found)
     draft.ignore = [*flags.ignore, *filter(means_no_label, open_)]
     found = [
         text for text in found if words.plain(text) not in dropped and text not in draft.ignore
@@ -44,19 +42,6 @@ def start(draft: Draft, flags: Flags) -> None:
         raise InputError(
             f"{draft.references.table.path}: `{column.name}` holds no label, only "
             f"{listing(draft.ignore)}. Name the right answers with --reference."
-        )
-
-
-def _refuse_lists(draft: Draft, texts: list[str], labels: list[str]) -> None:
-    lists = [text for text in label_lists.among(labels) if text in texts]
-    if lists:
-        table, column = draft.references.table, draft.references.columns["label"]
-        n = sum(n for text, n in column.commonest if text in set(lists))
-        raise InputError(
-            f"{table.path}: `{column.name}` has {count(n, 'multi-label cell')}, such as "
-            f"`{lists[0][:60]}`. fourcounts scores one label an item. Make an evaluation for each "
-            "label, or choose one. If each such text is one label, give "
-            f"{option('label', *lists) if len(lists) <= 5 else 'each with --label'}."
         )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fourcounts.actions.drafting import codings, evidence, ids, labels, recoding, words
+from fourcounts.actions.drafting import codings, evidence, ids, labels, ranked, recoding, words
 from fourcounts.actions.drafting.choices import ROW, Coding, Doubt, Draft, Entry, Flags, option
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
@@ -35,9 +35,12 @@ def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> Found:
     if not in_sheet:
         key = ids.prediction_id(references.table, key, table, flags)
     taken = list(references.columns.values()) if in_sheet else [key]
+    rankings = ranked.columns(draft, table, flags)
+    taken += rankings
     parts = {name for column in table.columns.values() for _, name in column.parts}
     free = [c for c in table.columns.values() if c not in taken and c.name not in parts]
-    given = list(dict.fromkeys(filter(None, map(table.get, flags.predicted))))
+    named = dict.fromkeys(filter(None, map(table.get, flags.predicted)))
+    given = [column for column in named if column not in rankings]
     if clash := [column for column in given if column in taken]:
         if required and in_sheet:
             raise InputError(
@@ -50,10 +53,13 @@ def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> Found:
         given = [label]
     search = _Search(draft, blank, free, flags)
     answers = [column for column in given if not search.is_score(column)]
-    chosen, doubtful, unread = (answers, [], []) if given else search.choose()
+    chosen, doubtful, unread = (
+        (answers, [], []) if given or (named and rankings) else search.choose()
+    )
     entries = [search.entry(column, is_alone=len(chosen) == 1) for column in chosen]
     for entry in entries:
         recoding.check(draft, entry, flags, is_named=True)
+    ranked.add(entries, blank, rankings, flags)
     _warn_of_shape(draft, blank, chosen)
     return Found(blank, free, entries, doubtful, unread)
 

@@ -17,6 +17,9 @@ from fourcounts.actions.drafting import (
     references,
     reserved,
     scores,
+    set_models,
+    sets,
+    structure,
     words,
 )
 from fourcounts.actions.drafting.choices import Doubt, Draft, Entry, Flags
@@ -79,7 +82,22 @@ def decide(
     draft = references.start(answers, others, flags, declared)
     # A shell's *.csv takes in the references too.
     required = {table: table in others or not others for table in predictions}
-    files = [models.find(draft, table, flags, required=required[table]) for table in predictions]
+    if draft.sets is None:
+        _add_models(draft, required, flags)
+    else:
+        for table, is_required in required.items():
+            own = draft.references.table if table is answers else table
+            set_models.add(draft, own, flags, required=is_required)
+        sets.settle_blanks(draft, flags)
+    _name_apart(draft.models)
+    groups.add(draft, flags)
+    structure.settle(draft, flags)
+    return draft
+
+
+def _add_models(draft: Draft, required: dict[Table, bool], flags: Flags) -> None:
+    """Those that give one label an item. `required` says of each file whether it must have one."""
+    files = [models.find(draft, table, flags, required=must) for table, must in required.items()]
     for found in files:
         probabilities.add(draft, found, flags)
     draft.models = [entry for found in files for entry in found.entries]
@@ -99,21 +117,19 @@ def decide(
             reserved.settle(draft, entry, found.free)
             recoding.check_each_model(draft, entry)
     references.warn_of_swap(draft, flags)
-    _name_apart(draft.models)
     _sort_other_answers(draft, flags)
-    groups.add(draft, flags)
-    return draft
 
 
 def _refuse_unknown_columns(predictions: list[Table], flags: Flags) -> None:
     for flag, names in {
         "--predicted": flags.predicted,
+        "--ranked": flags.ranked,
         "--prediction-id": flags.prediction_id,
         "--confidence": [flags.confidence],
         "--score": [flags.score],
     }.items():
         for name in filter(None, names):
-            if not any(table.get(name) for table in predictions):
+            if not any(table.get(name) for table in predictions) and "*" not in name:
                 predictions[0].named(name, flag)
 
 
@@ -189,6 +205,7 @@ def rubric_of(draft: Draft, flags: Flags) -> Rubric:
             "slices": flags.slice and draft.slices,
             "positive": flags.positive,
             "ignore": draft.ignore,
+            "multi_label": draft.sets,
             "labels": [*rubric.labels, *(x for x in flags.label if not rubric.label(x))],
         }
         own = rubric.model_dump(exclude_unset=True)
@@ -197,8 +214,20 @@ def rubric_of(draft: Draft, flags: Flags) -> Rubric:
         return settings_file.from_mapping(Rubric, own, "the rubric, as the options amend it")
     keys = ("labels", "positive", "abstain", "unanswerable", "ignore", "unit", "slices")
     given = {"version": "1", "weightings": weightings, **{key: getattr(draft, key) for key in keys}}
+    given |= shape_of(draft)
     shown = f"the rubric drawn from {draft.references.table.path}"
     return settings_file.from_mapping(Rubric, given, shown)
+
+
+def shape_of(draft: Draft) -> dict[str, Any]:
+    """The rubric's keys for several, nested and ordered labels, where they are set."""
+    keys = {
+        "multi_label": draft.sets is not None and (draft.sets or True),
+        "ordered": draft.is_ordered,
+        "buckets": draft.buckets,
+        "bucket_answers": draft.bucket_answers,
+    }
+    return {key: value for key, value in keys.items() if value}
 
 
 def reading_of(entry: Entry, *, in_sheet: bool) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 import re
 
-from fourcounts.actions.drafting import codings, ids, labels, splits, truth, words
+from fourcounts.actions.drafting import codings, ids, labels, set_truth, sets, splits, words
 from fourcounts.actions.drafting.choices import Coding, Draft, Entry, Flags, option
+from fourcounts.actions.drafting.set_truth import Sets
 from fourcounts.actions.drafting.survey import Table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import flag_of
@@ -14,8 +15,9 @@ from fourcounts.rubric.model import Rubric
 def start(table: Table, others: list[Table], flags: Flags, declared: Rubric | None) -> Draft:
     """A draft with no models yet. `others` are the other files, which hold predictions."""
     key = ids.reference_id(table, others, flags)
-    label = truth.column(table, key, others, flags)
-    if not 0 < label.n_distinct <= MAX_LABELS:
+    truth = set_truth.find(table, key, others, flags, declared)
+    table, label = sets.with_column(table, truth) if isinstance(truth, Sets) else (table, truth)
+    if not label.n_distinct or (label.n_distinct > MAX_LABELS and not isinstance(truth, Sets)):
         raise InputError(
             f"{table.path}: `{label.name}` has {label.n_distinct:,} different values, and a rubric "
             f"takes 2 to {MAX_LABELS:,} labels. Name the right answers with --reference."
@@ -25,7 +27,10 @@ def start(table: Table, others: list[Table], flags: Flags, declared: Rubric | No
     if declared:  # the references too may spell its labels in another way
         aliases = codings.given(flags).aliases.items()
         draft.references.coding = Coding({a: b for a, b in aliases if not declared.label(a)})
-    labels.start(draft, flags)
+    if isinstance(truth, Sets):
+        sets.start(draft, truth, flags)
+    else:
+        labels.start(draft, flags)
     splits.add(draft, flags)
     marks = table.get("unanswerable")
     if marks and marks != label and any(flag_of(text) is None for text, _ in marks.commonest):

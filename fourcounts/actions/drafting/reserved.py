@@ -4,6 +4,7 @@ from fourcounts.actions.drafting import codings, words
 from fourcounts.actions.drafting.choices import Draft, Entry
 from fourcounts.actions.drafting.survey import Column
 from fourcounts.base.text import column_key
+from fourcounts.ingest.lists import RANKED
 
 
 def settle(draft: Draft, entry: Entry, free: list[Column]) -> None:
@@ -22,7 +23,7 @@ def settle(draft: Draft, entry: Entry, free: list[Column]) -> None:
         if column.key in ("model", "trial") and ids_repeat and not is_answer:
             entry.columns[column.key] = column
         elif not in_sheet and (
-            column.key in ("model", "label", "score", "confidence")
+            column.key in ("model", "label", "score", "confidence", RANKED)
             or (
                 column.key.startswith("p_")
                 and (column.key not in shares or "score" in entry.columns)

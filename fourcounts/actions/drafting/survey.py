@@ -127,6 +127,10 @@ class Table:
         cells: list[str | None] = self._sample[column.sql_name].to_pylist()
         return cells
 
+    def texts(self, column: Column) -> list[str]:
+        """Every text in a column, the commonest first."""
+        return [row["cell"] for row in self.read("column_texts", column=column.sql_name)]
+
     def keys(self, column: Column) -> list[str | None]:
         """The sampled cells in the form in which they match."""
         return self._each(column, words.plain)

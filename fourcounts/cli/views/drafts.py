@@ -19,13 +19,15 @@ from fourcounts.cli.views.terminal import say, warn
 from fourcounts.rubric.model import Rubric
 from fourcounts.warehouse.selection import Choice, select
 
-_ROLES = {"item_id": "id", "label": "answers"}
+_ROLES = {"item_id": "id", "label": "answers", "ranked_labels": "ranked answers"}
 _VALUES = {
     "positive": "LABEL",
     "ignore": "LABEL",
     "threshold": "X",
     "alias": "ANSWER=LABEL",
     "extract": "PATTERN",
+    "blank": "none|unknown",
+    "multi_label": "or --single-label",
 }
 # The checks speak of a folder's settings. These are the same settings in `score`.
 _OPTIONS = {
@@ -33,6 +35,9 @@ _OPTIONS = {
     "extract": "--extract PATTERN",
     "ignore": "--ignore LABEL",
     "threshold": "--threshold X",
+    "multi_label": "--multi-label",
+    "multi_label: {blank: none}": "--blank none",
+    "ranked_labels": "--ranked COLUMN",
     "columns": "--reference, --predicted, --score or --confidence",
 }
 
@@ -46,7 +51,7 @@ def with_commands(doubt: Doubt, command: str, flags: Flags) -> str:
         options = [
             option(key, *(value if isinstance(value, tuple) else [value]))
             for key, value in given
-            if value not in (None, ())
+            if value not in (None, ()) and value is not False
         ]
         lines += [f"  {choice.text}", f"    {' '.join([command, *options])}"]
     several = " Repeat it for several models." * (doubt.key == "predicted")
@@ -76,15 +81,20 @@ def ask(doubt: Doubt, flags: Flags) -> Flags:
 
 def say_choices(draft: Draft) -> None:
     truth = draft.references
-    say(f"References: {truth.table.path}, {count(truth.table.n_rows, 'row')} ({_roles(truth)})")
+    roles = _roles(draft, truth)
+    say(f"References: {truth.table.path}, {count(truth.table.n_rows, 'row')} ({roles})")
     for model in draft.models:
         file = "" if model.table is truth.table else f"{model.table.path}, "
         who = "Models by column" if "model" in model.columns else "Model"
-        say(f"{who} {model.name}: {file}{_roles(model)}")
+        say(f"{who} {model.name}: {file}{_roles(draft, model)}")
     if draft.declared:
         return
+    is_sets, keys = draft.sets is not None, draft.sets or {}
+    none = [*keys.get("none", ()), *["an empty cell"] * (keys.get("blank") == "none")]
     for title, found in {
-        "Labels": draft.labels,
+        "Labels" + ", in order" * draft.is_ordered + ", several an item" * is_sets: draft.labels,
+        "Taken for no labels": none,
+        "Buckets": list(draft.buckets),
         "Positive": [draft.positive] if draft.positive else [],
         'Predictions taken for "no answer"': draft.abstain,
         'References taken for "a person could not tell"': draft.unanswerable,
@@ -93,12 +103,20 @@ def say_choices(draft: Draft) -> None:
     }.items():
         if found:
             say(f"{title}: {listing(found, 12)}")
+    if offer := draft.offered_buckets:
+        say(
+            f"{count(len(offer.buckets), 'bucket')} could come from {offer.source}: "
+            f"{listing(offer.buckets, 4)}. To use them, give {option('buckets', *offer.option)}."
+        )
+    if draft.scale:
+        say(f"If the labels are grades ({listing(draft.scale, 11)}), give --ordered.")
 
 
-def _roles(entry: Entry) -> str:
+def _roles(draft: Draft, entry: Entry) -> str:
+    family = "the one-hot " if draft.sets is None else "the yes and no of "
     parts = [f"read as {entry.table.tool}"] * bool(entry.table.tool)
     parts += [
-        f"{_ROLES.get(role, role)} from {'the one-hot ' * bool(column.parts)}`{column.name}`"
+        f"{_ROLES.get(role, role)} from {family * bool(column.parts)}`{column.name}`"
         for role, column in entry.columns.items()
         if not role.startswith(("own_", "p_"))
     ]
@@ -128,7 +146,7 @@ def say_folder(draft: Draft, target: Path) -> None:
     ]
     for message in (*totals, *draft.warnings, *strays):
         warn(message)
-    if any(" --" in message for message in draft.warnings):
+    if draft.offered_buckets or draft.scale or any(" --" in text for text in draft.warnings):
         say("To give such an option, run `init` again with a new folder. Or edit the YAML files.")
     where = shlex.quote(str(target))
     say(f"\nWrote rubric.yaml and sources.yaml in {target}. The rubric asks you two questions:")
