@@ -5,7 +5,8 @@ from pathlib import Path
 
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
-from fourcounts.ingest.discovery import discover, read_settings
+from fourcounts.ingest.discovery import discover
+from fourcounts.ingest.settings import read_settings
 
 _FORMS = ("parquet", "csv", "xlsx", "duckdb")
 
@@ -50,12 +51,10 @@ def _form_of(path: Path, asked: str | None) -> str:
 
 def _guard(project: Project, paths: list[Path]) -> None:
     """A new file among the inputs would be read as one, so their folders are barred whole."""
-    settings = read_settings(project)
-    entries = [*settings.references.values(), *settings.predictions.values()]
     kept = [project.rubric, project.lock, project.sources, project.suites, project.warehouse.parent]
     kept += [project.root / name for name in ("references", "predictions", "annotations")]
     kept.append(project.draws.parent)
-    kept += [project.store, *(project.root / Path(e.path).expanduser() for e in entries if e.path)]
+    kept += [project.store, *map(project.resolve, read_settings(project).local_paths())]
     for source in discover(project):
         if source.path:  # it may be a link, or lie in a linked folder of batches or shards
             kept += [source.path, *[source.path.parent] * (source.part != source.name)]

@@ -13,6 +13,7 @@ from fourcounts.build.changing import changing
 from fourcounts.build.declared.results import SCORES
 from fourcounts.build.stage import Build, Use
 from fourcounts.build.stages import STAGES
+from fourcounts.ingest import copies
 from fourcounts.ingest.discovery import discover
 from fourcounts.rubric.draws import read_draws
 from fourcounts.scoring import plan
@@ -51,6 +52,7 @@ def remove(project: Project, target: Target, agreed: Loss, progress: Progress = 
             raise InputError("The folder changed meanwhile, so nothing was forgotten. Try again.")
         project.report.unlink(missing_ok=True)  # first, so that no crash leaves it behind
         store.manifest.published = Publication()  # no grace for what the old file's views read
+        copies.prune(project)
 
 
 def _remove(project: Project, manifest: Manifest, target: Target) -> Loss:
@@ -211,12 +213,15 @@ def _drop_files(project: Project, manifest: Manifest, loss: Loss, kind: Kind, na
     for source in discover(project):
         file = holders.get(source.key)
         is_unread = source.key not in manifest.files and (source.kind, source.name) == (kind, name)
-        if (file or is_unread) and source.path and source.path.exists():
-            (shared if file and len(file.parts) > 1 else alone).append(source.shown)
+        if (file or is_unread) and (
+            source.is_unreachable or (source.path and source.path.exists())
+        ):
+            (shared if file and len(file.names) > 1 else alone).append(source.shown)
     for key, file in holders.items():
         file.parts.pop(name, None)
+        file.stands_for = [other for other in file.stands_for if other != name]
         file.verdict.fingerprint = ""  # so that it is read again
-        if not file.parts:
+        if not (file.parts or file.stands_for):
             del manifest.files[key]
     for paths, advice in (
         (alone, "Move that out of the folder, or take it out of sources.yaml"),

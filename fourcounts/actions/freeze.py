@@ -9,7 +9,7 @@ from fourcounts.build import planner
 from fourcounts.build.declared.inputs import REFERENCES
 from fourcounts.build.runner import Options, build_of
 from fourcounts.build.stages import STAGES
-from fourcounts.ingest import files
+from fourcounts.ingest import fetching, files
 from fourcounts.rubric.lock import Freeze, Seal, append_to_lock
 from fourcounts.rubric.meaning import meaning_of
 from fourcounts.store.manifest import Terms, now
@@ -29,6 +29,7 @@ def freeze_rubric(project: Project, progress: Progress = quiet) -> Frozen:
     """Checks the references first: a fault that is frozen or sealed is costly to put right."""
     with writing(project, progress) as store:
         manifest = store.manifest
+        fetching.fetch(project, progress)
         build = build_of(project, manifest, Options())
         planner.update(store, build, names=planner.needs(STAGES, [REFERENCES.name]))
         if manifest.rubric_verdict.refused:

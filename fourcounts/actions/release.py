@@ -9,7 +9,8 @@ from fourcounts.base.text import listing, natural_key
 from fourcounts.build import gating
 from fourcounts.build.changing import changing
 from fourcounts.deciding import gates, verdict_log
-from fourcounts.ingest import files
+from fourcounts.deciding.question import is_stale
+from fourcounts.ingest import fetching, files
 from fourcounts.ingest.discovery import Source, discover
 from fourcounts.rubric.meaning import meaning_of, sha256_of
 from fourcounts.scoring import plan
@@ -28,17 +29,19 @@ def gate(
 ) -> GateRun:
     """With `wants_latest`, a gate is in doubt unless its references are the default ones."""
     with changing(project) as store:
+        fetching.fetch(project)
         manifest, sources = store.manifest, discover(project)
         baseline = baseline or verdict_log.promoted(manifest)
         models = [model.name for model in (candidate, baseline) if model and model.is_newest]
         changed = [] if _take_up_gates(project, manifest) else ["the rubric, its lock or a draw"]
-        changed += _changed_files(manifest, sources, models, question.reference, wants_latest)
+        unseen, faults = _changed_files(manifest, sources, models, question.reference, wants_latest)
+        changed += unseen
         gone = set(files.deleted(manifest, sources))
         left = {key: file for key, file in manifest.files.items() if key not in gone}
         copy, after = copy_of(project, manifest), manifest.model_copy(update={"files": left})
         changed += _dropped_shards(project, after, models) if gone else []
         doubts = [f"stale: {listing(changed, 3)} changed since the last `fourcounts run`"]
-        doubts = doubts if changed else []
+        doubts = [*faults, *(doubts if changed else [])]
         if wants_latest and (default := references.default(manifest)) != question.reference:
             doubts.append(f"stale: the newer references {default} are refused or unchecked")
         run = gates.judge(copy, candidate, baseline, question, doubts, after)
@@ -56,6 +59,8 @@ def promote(project: Project, model: ModelRef) -> str | None:
         runs = [r for r in manifest.gates if (r.model, r.revision) == (model.name, model.revision)]
         outdated = _outdated(manifest, runs)
         warning = outdated or _unmet([r for r in runs if verdict_log.is_current(manifest, r)])
+        if not warning and is_stale(manifest, model):
+            warning = "Its scorecard is stale: its newest predictions are refused or out of reach."
         rules = manifest.rules_of(model.name, model.revision, references.latest(manifest))
         manifest.promoted = Promotion(
             model=model.name, revision=model.revision, promoted_at=now(), rules=rules
@@ -116,8 +121,8 @@ def _changed_files(
     models: Sequence[str],
     reference: str,
     wants_latest: bool,
-) -> list[str]:
-    """Those that the last run did not see as they are, and that bear on the gate."""
+) -> tuple[list[str], list[str]]:
+    """Those that bear on the gate and that no run saw as they are; and why any cannot be read."""
     owners, changed = {plan.entrants(manifest).get(name) for name in models}, []
     versions = {source.name for source in sources if source.kind == "references"}
     default = max(versions, key=natural_key, default=reference) if wants_latest else reference
@@ -127,12 +132,17 @@ def _changed_files(
             matters = features.needs_annotations(manifest)
         elif source.kind == "references":
             matters = source.name in (reference, default)
+        elif source.is_unreachable:
+            matters = bool(owners & {*files.names_read_from(manifest, source)})
         else:  # a new file, or one with a `model` column, may now hold any model
             matters = known is None or list(known.parts) != [source.name] or source.name in owners
-        changed += [source.shown] * matters
+        if matters:
+            changed.append(source)
+    faults = [f"stale: {s.problem}".rstrip(".") for s in changed if s.is_unreachable]
+    names = [source.shown for source in changed if not source.is_unreachable]
     # A deleted file's rows stay, but it may have had its say in which rows count.
     for file in map(manifest.files.__getitem__, files.deleted(manifest, sources)):
         was_default = (file.kind, file.name) == ("references", reference) and default != reference
         if was_default or (file.kind == "annotations" and features.needs_annotations(manifest)):
-            changed.append(f"{file.verdict.input} (deleted)")
-    return changed
+            names.append(f"{file.verdict.input} (deleted)")
+    return names, faults

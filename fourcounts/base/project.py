@@ -2,10 +2,11 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fourcounts.base import environment
+from fourcounts.base import environment, globs
 from fourcounts.base.errors import InputError
 
 
@@ -32,6 +33,20 @@ class Project:
     def resolve(self, path: str) -> Path:
         """A path as sources.yaml gives it."""
         return Path(os.path.normpath(self.root / Path(path).expanduser()))
+
+    def matches(self, path: str) -> list[tuple[str, Path]] | None:
+        """A glob's files, by their paths from its fixed part. None where the path is no glob."""
+        top, pattern = globs.split(path)
+        if not pattern or os.path.lexists(self.resolve(path)):
+            return None
+        folder = self.resolve(top)
+        return list(globs.walk(folder, pattern, self._children)) if folder.is_dir() else []
+
+    def _children(self, folder: Path) -> Iterator[tuple[str, bool, Path]]:
+        for path in folder.iterdir():
+            is_loop = path.is_symlink() and folder.resolve().is_relative_to(path.resolve())
+            if not is_loop and path != self.warehouse.parent:
+                yield path.name, path.is_dir(), path
 
     @property
     def rubric(self) -> Path:
@@ -73,6 +88,11 @@ class Project:
     @property
     def manifest(self) -> Path:
         return self.store / "manifest.json"
+
+    @property
+    def copies(self) -> Path:
+        """Of remote sources."""
+        return self.store / "remote"
 
     @property
     def dagster_home(self) -> Path:

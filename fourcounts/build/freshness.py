@@ -5,9 +5,9 @@ import contextlib
 from fourcounts.base.errors import InputError, StoreError
 from fourcounts.base.project import Project
 from fourcounts.ingest import files
-from fourcounts.ingest.discovery import discover, read_settings, sheet_paths
+from fourcounts.ingest.discovery import discover, sheet_paths
+from fourcounts.ingest.settings import read_settings
 from fourcounts.store.checksums import Verifier
-from fourcounts.store.manifest import KINDS
 from fourcounts.store.store import read_manifest
 from fourcounts.validation import terms
 from fourcounts.warehouse import stamp
@@ -24,9 +24,9 @@ def changed_files(project: Project) -> list[str]:
             manifest, *terms.read_terms(project)
         )
         sources = discover(project)
-        changed += dict.fromkeys(source.shown for source in files.changed(manifest, sources))
-        gone = (manifest.files[key].verdict.input for key in files.deleted(manifest, sources))
-        changed += [f"{name} (deleted)" for name in gone]
+        changed += dict.fromkeys(source.news for source in files.changed(manifest, sources))
+        for file in map(manifest.files.__getitem__, files.deleted(manifest, sources)):
+            changed.append(file.verdict.input + " (deleted)" * (not file.stands_for))
     except StoreError:
         return ["its store, which is now unreadable"]
     except InputError:
@@ -39,8 +39,7 @@ def certify(project: Project) -> None:
     """Stamps a folder that is up to date and sound. With no stamp, reading is only slower."""
 
     def named() -> tuple[list[str], list[str]]:
-        settings = read_settings(project)
-        placed = [e.path for kind in KINDS for e in settings.entries(kind).values() if e.path]
+        placed = read_settings(project).local_paths()
         placed += [path for _, _, path in sheet_paths(project)]
         return placed, read_manifest(project).published.objects
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fourcounts.base.project import Project
 from fourcounts.base.text import suggestion
 from fourcounts.build.stage import Key
-from fourcounts.ingest.discovery import read_settings
+from fourcounts.ingest.settings import read_settings
 from fourcounts.store.manifest import GateRun, Kind, Manifest, Result
 from fourcounts.validation import predictions, references, verdicts
 

@@ -15,7 +15,7 @@ from fourcounts.build.outcome import Outcome, outcome_of
 from fourcounts.build.repair import Repair
 from fourcounts.build.stage import Build, Key, Stage
 from fourcounts.build.stages import STAGES
-from fourcounts.ingest import files
+from fourcounts.ingest import fetching, files
 from fourcounts.ingest.discovery import discover
 from fourcounts.scoring.results import Workers
 from fourcounts.store.manifest import Manifest
@@ -48,6 +48,7 @@ class Run:
     def __init__(self, store: Store, project: Project, options: Options) -> None:
         self._store, self._project, self._options = store, project, options
         self._before = store.manifest.model_copy(deep=True)
+        fetching.fetch(project, store.progress)
         self._build = build_of(project, store.manifest, options)
         clear_leftovers(project)
         store.commit()

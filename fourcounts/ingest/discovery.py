@@ -1,4 +1,4 @@
-"""Finds the input files of an evaluation folder."""
+"""Finds the input files of an evaluation folder. It calls nobody: see `fetching` for that."""
 
 import os
 from collections import defaultdict
@@ -6,20 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fourcounts.base import settings_file
+from fourcounts.base import globs
 from fourcounts.base.files import is_settling
 from fourcounts.base.project import Project
 from fourcounts.base.text import listing, printable
 from fourcounts.expectations.custom import OwnSuite, read_suites
-from fourcounts.ingest import readers
-from fourcounts.ingest.settings import SourceSettings
+from fourcounts.ingest import copies, readers
+from fourcounts.ingest.settings import Location, SourceSettings, read_settings
+from fourcounts.remote.secrets import masked
 from fourcounts.rubric.draws import read_draws
+from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import SHEET, Kind
-
-# Editors' and downloads' leftovers, and notes. Any other file is read or refused, never skipped.
-_IGNORED_STARTS = (".", "~$")
-_IGNORED_ENDS = ("~", ".bak", ".crdownload", ".md", ".part", ".partial", ".swp", ".tmp", ".wal")
-_IGNORED_NAMES = ("__macosx", "__pycache__", "_success", "desktop.ini", "readme.txt", "thumbs.db")
 
 
 @dataclass(frozen=True)
@@ -36,6 +33,13 @@ class Source:
     problem: str | None = None
     is_settling: bool = False  # perhaps half written, and so left as it was last read
     suites: tuple[OwnSuite, ...] = ()  # all of the folder's, since a file may hold any model
+    address: str | None = None  # tells remote objects and queries apart; `origin` is a copy
+    is_unreachable: bool = False  # it then stands for all of a remote source
+
+    @property
+    def news(self) -> str:
+        """What to call it among the things that no run has seen."""
+        return self.shown + " (not read)" * self.is_unreachable
 
     @property
     def path(self) -> Path | None:
@@ -51,28 +55,27 @@ def shown_file(name: str, path: str) -> str:
     return path if f"/{name}" in f"/{path}" else f"{path} ({name})"
 
 
-def read_settings(project: Project) -> SourceSettings:
-    exists = project.sources.exists()
-    return settings_file.load(SourceSettings, project.sources) if exists else SourceSettings()
-
-
 def discover(project: Project, settle_seconds: float = 0) -> list[Source]:
     settings = read_settings(project)
     references = list(_sources(project, "references", settings))
-    answer_files = {_identity(source.origin) for source in references}
+    answer_files = {_identity(source) for source in references}
+    for entry in settings.references.values():  # whether or not they can be reached now
+        answer_files |= {_address(entry, item.name) for item in _index(project, entry).items}
     by_key = defaultdict(list)
     references += _sheets(project, answer_files, {source.name for source in references})
     for source in (*references, *_sources(project, "annotations", settings)):
         by_key[source.key].append(source)
     for source in _sources(project, "predictions", settings):
-        holds_references = _identity(source.origin) in answer_files
+        holds_references = not source.is_unreachable and _identity(source) in answer_files
         by_key[source.key].append(replace(source, holds_references=holds_references))
     suites = read_suites(project.suites)
     return [
         replace(
             source,
             suites=suites,
-            is_settling=bool(source.path and is_settling(source.path, settle_seconds)),
+            is_settling=bool(
+                source.path and not source.address and is_settling(source.path, settle_seconds)
+            ),
         )
         for source in map(_only, by_key.values())
     ]
@@ -95,13 +98,13 @@ def _sheets(project: Project, taken: set[str], versions: set[str]) -> list[Sourc
         for name, part, shown in sheet_paths(project)
         if name in versions
         and (path := project.resolve(shown)).is_file()
-        and _identity(path) not in taken
+        and os.path.realpath(path) not in taken
     ]
 
 
-def _identity(path: object) -> str:
+def _identity(source: Source) -> str:
     """The same for every way to reach a file, links included."""
-    return os.path.realpath(str(path))
+    return source.address or os.path.realpath(str(source.origin))
 
 
 def _only(rivals: list[Source]) -> Source:
@@ -112,20 +115,63 @@ def _only(rivals: list[Source]) -> Source:
 
 
 def _sources(project: Project, kind: Kind, settings: SourceSettings) -> Iterator[Source]:
-    placed = {
-        name: project.resolve(entry.path)
-        for name, entry in settings.entries(kind).items()
-        if entry.path
-    }
+    placed: dict[str, Path] = {}
+    files: list[tuple[str, str, Path]] = []
+    for name, entry in settings.entries(kind).items():
+        if entry.is_remote:
+            yield from _copied(project, kind, name, settings)
+        elif matched := project.matches(entry.path or ""):
+            files += [(name, _part(relative), path) for relative, path in matched]
+        elif entry.path:
+            placed[name] = project.resolve(entry.path)
+    taken = {path for _, _, path in files}
     found = [(_name(path), path) for path in _visible(project.root / kind)]
     unplaced = [(name, path) for name, path in found if path not in placed.values()]
     for name, top in (*placed.items(), *unplaced):
-        for part, path in files_in(top) if top.is_dir() else [(name, top)]:
-            shown = printable(Path(os.path.relpath(path, project.root)).as_posix())
-            problem = None
-            if not path.is_file():
-                problem = f"{shown}: there is no such file. Correct its path, or remove the entry."
-            yield Source(kind, name, part, path, shown, settings, problem=problem)
+        own = files_in(top) if top.is_dir() else [(name, top)]
+        files += [(name, part, path) for part, path in own if name in placed or path not in taken]
+    for name, part, path in files:
+        shown = printable(Path(os.path.relpath(path, project.root)).as_posix())
+        problem = None
+        if not path.is_file():
+            problem = f"{shown}: there is no such file. Correct its path, or remove the entry."
+        yield Source(kind, name, part, path, shown, settings, problem=problem)
+
+
+def _copied(project: Project, kind: Kind, name: str, settings: SourceSettings) -> Iterator[Source]:
+    entry = settings.entries(kind)[name]
+    folder, index = copies.folder_of(project, entry), _index(project, entry)
+    whole = Source(kind, name, "", None, printable(entry.shown), settings)
+    if entry.database:
+        whole = replace(whole, shown=printable(f"{kind}/{name} in {entry.shown}"))
+    if index.problem:
+        yield replace(whole, problem=f"{whole.shown}: {index.problem}", is_unreachable=True)
+        return
+    for item in index.items:
+        if not item.name:
+            part, shown = name, whole.shown
+        elif entry.database:
+            part = printable(item.name)
+            shown = printable(f"{kind}/{name}/{part} in {entry.shown}")
+        else:
+            part, shown = _part(item.name), printable(f"{masked(_top(entry))}/{item.name}")
+        address = _address(entry, item.name)
+        yield replace(whole, part=part, origin=folder / item.file, shown=shown, address=address)
+
+
+def _index(project: Project, entry: Location) -> copies.Index:
+    return copies.read(copies.folder_of(project, entry)) if entry.is_remote else copies.Index()
+
+
+def _address(entry: Location, name: str) -> str:
+    """The same for every entry that reaches an object, or asks a query."""
+    if entry.database:
+        return fingerprint(entry.database, entry.query)
+    return fingerprint(f"{_top(entry)}/{name}" if name else entry.path)
+
+
+def _top(entry: Location) -> str:
+    return globs.split(entry.path or "")[0].rstrip("/")
 
 
 def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -138,14 +184,14 @@ def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def _visible(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in (sorted(folder.iterdir()) if folder.is_dir() else [])
-        if not path.name.startswith(_IGNORED_STARTS)
-        and not path.name.lower().endswith(_IGNORED_ENDS)
-        and not (path.name.startswith("#") and path.name.endswith("#"))
-        and path.name.lower() not in _IGNORED_NAMES
-    ]
+    found = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [path for path in found if not globs.is_ignored(path.name)]
+
+
+def _part(relative: str) -> str:
+    """The name of a batch or a shard, from its file's path within a source."""
+    folders, slash, name = relative.rpartition("/")
+    return printable(folders + slash + (readers.name_of(Path(name)) or Path(name).stem))
 
 
 def _name(path: Path) -> str:

@@ -23,7 +23,21 @@ _OF_ANNOTATIONS = ("annotations_are_sound", "annotations_pass_review")
 
 def deleted(manifest: Manifest, sources: Sequence[Source]) -> list[str]:
     """The keys of the files that were read, and are gone."""
-    return sorted(manifest.files.keys() - {source.key for source in sources})
+    return sorted(manifest.files.keys() - _standing(manifest, sources).keys())
+
+
+def _standing(manifest: Manifest, sources: Sequence[Source]) -> dict[str, InputFile]:
+    """The files on record that are still there. Those that cannot be reached are taken to be."""
+    known = manifest.files
+    unseen = {(source.kind, source.name) for source in sources if source.is_unreachable}
+    kept = {key: file for key, file in known.items() if (file.kind, file.name) in unseen}
+    return kept | {source.key: known[source.key] for source in sources if source.key in known}
+
+
+def names_read_from(manifest: Manifest, source: Source) -> list[str]:
+    """The models or the version that a source's entry held when it was last read."""
+    own = (f for f in manifest.files.values() if (f.kind, f.name) == (source.kind, source.name))
+    return sorted({name for file in own for name in file.names}) or [source.name]
 
 
 def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
@@ -35,7 +49,7 @@ def changed(manifest: Manifest, sources: Sequence[Source]) -> list[Source]:
 def read_changed(store: Store, sources: Sequence[Source]) -> None:
     """Makes `manifest.files` list the sources."""
     known, summaries = store.manifest.files, {}
-    files = {source.key: known[source.key] for source in sources if source.key in known}
+    files = _standing(store.manifest, sources)
     announced = set()
     for source in changed(store.manifest, sources):
         if source.shown not in announced:  # one sheet may hold the references and several models
@@ -130,6 +144,7 @@ def _read(store: Store, source: Source, before: InputFile | None, summary: Summa
         signature=settled if sha256 else None,
         sha256=sha256,
         parts=parts,
+        stands_for=names_read_from(store.manifest, source) if source.is_unreachable else [],
         verdict=Verdict(input=summary.input, fingerprint=_settings(store.manifest, source, parts)),
     )
 

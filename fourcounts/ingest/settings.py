@@ -1,4 +1,4 @@
-"""The keys of sources.yaml: where files are, and how to read them."""
+"""The keys of sources.yaml: where inputs are, how to read them, and where results go."""
 
 import difflib
 import fnmatch
@@ -8,9 +8,13 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from fourcounts.base.settings_file import Location, Problem, Section, Text
+from fourcounts.base import settings_file
+from fourcounts.base.project import Project
+from fourcounts.base.settings_file import Problem, Section, Text, Words
 from fourcounts.base.text import column_key, fold
 from fourcounts.ingest.readers.options import ReaderOptions
+from fourcounts.remote import secrets
+from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import KINDS, Kind
 
 # Columns with a meaning of their own. A slip in one of these names would go unnoticed.
@@ -39,9 +43,73 @@ class Extraction(Section):
     """Which to take where a reply gives several different answers. `only` takes none."""
 
 
-class Reading(ReaderOptions):
+class Place(Section):
+    """A path or a database. `${NAME}` in either stands for an environment variable."""
+
     path: Text | None = None
-    """A file, or a folder of batches or shards, relative to the evaluation folder."""
+    """A file, a folder or a glob: a URL, or relative to the evaluation folder."""
+    storage_options: dict[Text, Any] = Field(default={})
+    """For fsspec's driver of that URL, as in {endpoint_url: ..., key: "${KEY}"}."""
+    database: Text | None = None
+    """A SQLAlchemy URL, as in "postgresql://user:${PASSWORD}@host/name"."""
+    timeout: float | None = Field(default=None, gt=0, le=86_400)
+    """Seconds to wait: by default 60 for a store's answer, and 300 for a database's."""
+
+    @property
+    def is_remote(self) -> bool:
+        path = self.path or ""
+        return bool(self.database or "://" in path or secrets.VARIABLE.search(path))
+
+    @property
+    def shown(self) -> str:
+        return secrets.masked(self.database or self.path or "")
+
+    @property
+    def seconds(self) -> float:
+        return self.timeout or (300 if self.database else 60)
+
+    def problems(self) -> Iterator[Problem]:
+        if self.path and self.database:
+            yield ("database",), "give `path` or `database`, not both."
+        if self.storage_options and not (self.path and self.is_remote):
+            yield ("storage_options",), "these are for a `path` that is a URL. Remove them."
+
+
+class Location(Place):
+    query: Text | None = None
+    """With `database`: one SELECT, which is run read-only."""
+    batch: Text | None = None
+    """The query's column that names each row's batch or shard, such as its day."""
+
+    @property
+    def key(self) -> str:
+        """The same for entries that read the same thing. No variable is filled in for it."""
+        return fingerprint(self.path, self.storage_options, self.database, self.query, self.batch)
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        if self.database and not self.query:
+            yield ("database",), "add `query`, a SELECT of the rows to read."
+        for key in ("query", "batch"):
+            if getattr(self, key) and not self.database:
+                yield (key,), "this needs `database`, a SQLAlchemy URL. Add it."
+
+
+class Target(Place):
+    schema_name: Text | None = Field(default=None, alias="schema")
+    """With `database`: the schema to publish into. Default: fourcounts."""
+    include: Words = Field(default=[])
+    """Item-level tables to publish too, as in [outcomes, failures]."""
+
+    def problems(self) -> Iterator[Problem]:
+        yield from super().problems()
+        if not (self.path or self.database):
+            yield (), "give `database` or `path`."
+        if self.schema_name and not self.database:
+            yield ("schema",), "this needs `database`, a SQLAlchemy URL. Add it."
+
+
+class Reading(ReaderOptions, Location):
     columns: dict[Text, Text] = Field(default={})
     """The file's own name for each column, as in {item_id: Filing}."""
     aliases: dict[Text, Text] = Field(default={})
@@ -72,6 +140,18 @@ class SourceSettings(Section):
     annotations: dict[Text, Reading] = Field(default={})
     """By version name, or a glob over names."""
 
+    publish: list[Target] = Field(default=[])
+    """Where each run mirrors the result tables."""
+
+    def remote(self) -> list[Location]:
+        """Each source that is not a file of this machine, once."""
+        entries = (entry for kind in KINDS for entry in self.entries(kind).values())
+        return list({entry.key: entry for entry in entries if entry.is_remote}.values())
+
+    def local_paths(self) -> list[str]:
+        entries = (entry for kind in KINDS for entry in self.entries(kind).values())
+        return [entry.path for entry in entries if entry.path and not entry.is_remote]
+
     def entries(self, kind: Kind) -> dict[str, Reading]:
         return dict(getattr(self, kind))
 
@@ -81,11 +161,12 @@ class SourceSettings(Section):
         globs = [
             entry
             for key, entry in entries.items()
-            if not entry.path and any(matches(key, name) for name in names)
+            if not (entry.path or entry.database) and any(matches(key, name) for name in names)
         ]
         merged: dict[str, Any] = {}
+        where = set(Location.model_fields)
         for entry in (*globs, *(entries[name] for name in names if name in entries)):
-            for key, value in entry.model_dump(exclude_unset=True, exclude={"path"}).items():
+            for key, value in entry.model_dump(exclude_unset=True, exclude=where).items():
                 merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
         return PredictionReading.model_validate(merged)
 
@@ -93,10 +174,14 @@ class SourceSettings(Section):
         return [key for key in self.entries(kind) if not any(matches(key, name) for name in names)]
 
     def problems(self) -> Iterator[Problem]:
+        for i, target in enumerate(self.publish):
+            yield from ((("publish", i, *at), problem) for at, problem in target.problems())
         for kind in KINDS:
             for name, entry in self.entries(kind).items():
-                if entry.path and "*" in name:
-                    yield (kind, name), "a glob cannot have a `path`. Give the entry one name."
+                if (entry.path or entry.database) and "*" in name:
+                    key = "path" if entry.path else "database"
+                    yield (kind, name), f"a glob cannot have a `{key}`. Give the entry one name."
+                yield from (((kind, name, *at), problem) for at, problem in entry.problems())
                 yield from _column_problems((kind, name, "columns"), entry, ROLES[kind])
                 if isinstance(entry, PredictionReading) and entry.extract:
                     yield from _extraction_problems((kind, name, "extract"), entry.extract)
@@ -109,7 +194,12 @@ class SourceSettings(Section):
                         )
 
 
-def _extraction_problems(at: Location, extraction: Extraction) -> Iterator[Problem]:
+def read_settings(project: Project) -> SourceSettings:
+    exists = project.sources.exists()
+    return settings_file.load(SourceSettings, project.sources) if exists else SourceSettings()
+
+
+def _extraction_problems(at: settings_file.Location, extraction: Extraction) -> Iterator[Problem]:
     if not extraction.json_field and not extraction.pattern:
         yield at, "give `json`, `pattern` or both."
     try:
@@ -118,7 +208,9 @@ def _extraction_problems(at: Location, extraction: Extraction) -> Iterator[Probl
         yield (*at, "pattern"), f"not a regular expression ({error}). Put it in single quotes."
 
 
-def _column_problems(at: Location, entry: Reading, roles: tuple[str, ...]) -> Iterator[Problem]:
+def _column_problems(
+    at: settings_file.Location, entry: Reading, roles: tuple[str, ...]
+) -> Iterator[Problem]:
     seen = set()
     for name in entry.columns:
         key = column_key(name)

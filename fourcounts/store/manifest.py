@@ -90,7 +90,12 @@ class InputFile(BaseModel):
     signature: str | None
     sha256: str | None
     parts: dict[str, Part]  # by reference version, or by model
+    stands_for: list[str] = []  # where it is a remote source that cannot be reached: what that held
     verdict: Verdict
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.parts) or self.stands_for or [self.name]
 
 
 class Pool(BaseModel):
@@ -331,12 +336,12 @@ class Manifest(BaseModel):
         return [
             file
             for file in self.files.values()
-            if file.kind == kind and (name in file.parts or (not file.parts and file.name == name))
+            if file.kind == kind and name in (file.parts or file.names)
         ]
 
     def names_in_files(self, kind: Kind) -> set[str]:
         files = [file for file in self.files.values() if file.kind == kind]
-        return {name for file in files for name in file.parts or [file.name]}
+        return {name for file in files for name in file.names}
 
     def has_any(self, kind: Kind) -> bool:
         stored = self.references if kind == "references" else self.models

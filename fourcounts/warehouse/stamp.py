@@ -30,7 +30,7 @@ def holds(project: Project) -> bool:
 
 
 def take(project: Project, placed: Sequence[str], objects: Sequence[str]) -> str | None:
-    """`placed` has the paths that sources.yaml gives. None while an input could change unseen."""
+    """`placed` has sources.yaml's local paths. None while an input could change unseen."""
     now = time.time()
     inputs = _inputs(project, placed)
     times = (then for _, found in inputs if found for then in (found.st_mtime, found.st_ctime))
@@ -53,6 +53,7 @@ def _inputs(project: Project, placed: Iterable[str]) -> list[Entry]:
     folders = (project.root / kind for kind in ("references", "predictions", "annotations"))
     settings = (project.rubric, project.lock, project.draws, project.sources, project.suites)
     files = [project.resolve(path) for path in placed]
+    files += [file for path in placed for _, file in project.matches(path) or ()]
     return _survey(*settings, *folders, *files, *(f"{path}.wal" for path in files))
 
 
@@ -62,6 +63,7 @@ def _digest(project: Project, inputs: list[Entry], objects: Iterable[str]) -> st
         project.warehouse,
         project.warehouse_log,
         project.manifest,
+        *project.copies.glob("*/index.json"),
         *(folder / name for name in objects),
     )
     facts = [

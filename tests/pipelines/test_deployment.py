@@ -1,12 +1,7 @@
 """The definitions, in a team's own Dagster deployment."""
 
-import os
-import pwd
-import shutil
-import subprocess
-import tempfile
 from datetime import UTC, datetime
-from pathlib import Path
+from urllib.parse import quote
 
 import dagster as dg
 import pytest
@@ -14,44 +9,20 @@ from dagster._utils.schedules import schedule_execution_time_iterator
 
 import fourcounts
 from harness.folders import Folder
-from tests.support import accuracies, pets, started, wait_for
+from tests import servers
+from tests.support import accuracies, pets
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def postgres(tmp_path):
-    """The URL of a new server, which listens only on a socket in its own folder."""
+def postgres():
     pytest.importorskip("dagster_postgres")
-    found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))]
-    if not any(found):
+    if not servers.postgres_programs():
         pytest.skip("PostgreSQL is not installed")
-    programs = Path(next(filter(None, found))).resolve().parent
-    with tempfile.TemporaryDirectory() as home:  # pytest's folders are closed to other users
-        options = {"cwd": home}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            nobody = pwd.getpwnam("nobody")
-            os.chown(home, nobody.pw_uid, nobody.pw_gid)
-            options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-        create = [
-            programs / "initdb",
-            "-D",
-            "data",
-            "-U",
-            "team",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "-N",
-        ]
-        subprocess.run(create, check=True, capture_output=True, **options)
-        serve = [programs / "postgres", "-D", "data", "-k", home, "-h", "", "-p", "5432", "-F"]
-        log = tmp_path / "postgres.log"
-        with started(serve, log, **options):
-            ask = [programs / "pg_isready", "-q", "-U", "team", "-h", home, "-p", "5432"]
-            wait_for(lambda: subprocess.run(ask, check=False).returncode == 0, log.read_text)
-            yield f"postgresql+psycopg2://team@/postgres?host={home}&port=5432"
+    with servers.postgres() as port:
+        login = f"{servers.USER}:{quote(servers.PASSWORD, safe='')}"
+        yield f"postgresql+psycopg2://{login}@127.0.0.1:{port}/postgres"
 
 
 def test_two_evaluations_run_side_by_side_on_postgres(postgres, tmp_path, monkeypatch):
