@@ -12,7 +12,7 @@ from fourcounts.assets.metadata import TABLES, schema_of
 from fourcounts.assets.mirror import SHOWN, Mirror
 from fourcounts.build import runner
 from fourcounts.build.declared.inputs import FILES
-from fourcounts.build.declared.outputs import WAREHOUSE
+from fourcounts.build.declared.outputs import PUBLICATION, WAREHOUSE
 from fourcounts.build.declared.results import SCORES
 from fourcounts.build.stage import Key, Stage
 from fourcounts.build.stages import STAGES
@@ -48,8 +48,11 @@ def _stage_asset(evaluation: Evaluation, stage: Stage) -> dg.AssetsDefinition:
             references={key.reference for key in keys if key.reference},
             stage=stage.name,
         )
-        with runs.bringing_up(context, evaluation, options, stage.name, keys) as (mirror, done):
-            read = {key.detail for name, key in done if name == FILES.name}
+        with runs.bringing_up(context, evaluation, options, stage.name, keys) as brought:
+            mirror, outcome = brought
+            if stage is PUBLICATION and outcome.failures:
+                raise dg.Failure("\n".join(outcome.failures))
+            read = {key.detail for name, key in outcome.done if name == FILES.name}
             yield from _results(context, mirror, stage, keys, read)
 
     return materialize

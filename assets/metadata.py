@@ -5,6 +5,7 @@ from typing import Any
 
 import dagster as dg
 
+from fourcounts import publishing
 from fourcounts.assets import headline
 from fourcounts.assets.state import StoreState
 from fourcounts.base.database import Row, rows
@@ -82,6 +83,9 @@ class Metadata:
 
     def _of_report(self, _: Key) -> dict[str, Any]:
         return {"path": dg.MetadataValue.path(self._project.report)}
+
+    def _of_publication(self, _: Key) -> dict[str, Any]:
+        return {"targets": list(map(publishing.shown, publishing.targets(self._project).values()))}
 
     def _parts(self, kind: Kind, name: str, noun: str) -> dict[str, Any]:
         parts = retention.accepted(self._manifest, kind, name).values()

@@ -42,7 +42,7 @@ def bringing_up(
     options: runner.Options,
     asset: str,
     keys: Collection[Key] = (),
-) -> Iterator[tuple[Mirror, set[tuple[str, Key]]]]:
+) -> Iterator[tuple[Mirror, Outcome]]:
     """Does what an asset needs, and reports on all the other assets. The store stays locked."""
     instance = context.instance
     with as_failure(context), started(context, evaluation, options) as run:
@@ -51,7 +51,7 @@ def bringing_up(
         for event in mirror.events(but=asset):
             instance.report_runless_asset_event(event)
         mirror.fail_partitions(tags_of(evaluation, instance), {(asset, key) for key in keys})
-        yield mirror, outcome.done
+        yield mirror, outcome
 
 
 def started(
@@ -64,12 +64,16 @@ def started(
 
 def work(context: Context, run: runner.Run) -> Outcome:
     outcome = run.work()
-    for message in (*outcome.warnings, *map(gate_sentence, outcome.gates)):
+    for message in (*outcome.warnings, *outcome.failures, *map(gate_sentence, outcome.gates)):
         context.log.warning(printable(message))
     done = Counter(name for name, _ in outcome.done)
     deeds = [f"{verb} {count(done[n], noun)}" for n, (verb, noun) in _DEEDS.items() if done[n]]
     deeds += [f"gated {count(len(outcome.gates), 'model')}"] * bool(outcome.gates)
     deeds += ["published"] * ("warehouse" in done)
+    if n_tried := done["publication"]:
+        n_failed = len(outcome.failures)
+        deeds += [f"mirrored to {count(n_tried - n_failed, 'target')}"] * (n_tried > n_failed)
+        deeds += [f"failed to mirror to {count(n_failed, 'target')}"] * bool(n_failed)
     if deeds or OUTCOME not in context.run.tags:
         _tag(context, ", ".join(deeds) or "nothing new")
     return outcome

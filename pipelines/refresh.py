@@ -40,8 +40,9 @@ def refresh_job(evaluation: Evaluation, attended: Attended | None = None) -> dg.
             except BaseException as error:
                 state.error = error
                 raise
-        if state.outcome and state.outcome.refusals:
-            raise dg.Failure("\n".join(map(printable, state.outcome.refusals)), allow_retries=False)
+        if state.outcome and (faults := [*state.outcome.refusals, *state.outcome.failures]):
+            retries = not state.outcome.refusals
+            raise dg.Failure("\n".join(map(printable, faults)), allow_retries=retries)
 
     @dg.job(name=f"{evaluation.name}_refresh", executor_def=dg.in_process_executor)
     def refresh() -> None:

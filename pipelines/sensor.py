@@ -1,5 +1,6 @@
 """Starts a run when one is due, and again if it did not get to its end."""
 
+import contextlib
 import time
 
 import dagster as dg
@@ -8,11 +9,14 @@ from pydantic import BaseModel, ValidationError
 from fourcounts.assets import runs
 from fourcounts.assets.evaluation import Evaluation, settle_seconds
 from fourcounts.assets.mirror import Mirror
+from fourcounts.base import environment
 from fourcounts.base.errors import InputError
 from fourcounts.base.files import is_settling, signature
 from fourcounts.base.project import Project
 from fourcounts.build import planner, runner
+from fourcounts.ingest import fetching
 from fourcounts.ingest.discovery import discover
+from fourcounts.remote.calls import attempt
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.store import is_locked, read_manifest
 
@@ -23,10 +27,23 @@ MOST_TRIES = 4
 SECONDS_TO_START = 120
 
 
+# A tick that takes a minute is given up by Dagster, and with it the watch on local files.
+SECONDS_TO_POLL, DEFAULT_POLL_SECONDS = 40, 300
+
+
+class _Poll(BaseModel):
+    """The last look at the remote sources."""
+
+    at: float = 0
+    against: str = ""  # the settings and the copies of that time
+    news: str = ""
+
+
 class _Cursor(BaseModel):
     state: str = ""
     since: float = 0  # when that state was first seen
     tries: int = 0
+    poll: _Poll = _Poll()
 
 
 def file_sensor(
@@ -43,34 +60,53 @@ def file_sensor(
         instance, state = context.instance, _settled_state(evaluation.project)
         if state is None:
             return dg.SensorResult(skip_reason="The rubric or a setting is being written.")
-        cursor = _cursor(context.cursor, state)
+        cursor = _cursor(context.cursor, state, evaluation.project)
+
+        def skip(reason: str) -> dg.SensorResult:
+            return dg.SensorResult(skip_reason=reason, cursor=cursor.model_dump_json())
+
         if cursor.tries >= MOST_TRIES:
-            return dg.SensorResult(skip_reason="No file is new and whole.")
+            return skip("No file is new and whole.")
         recent = instance.get_run_records(dg.RunsFilter(job_name=job.name), limit=MOST_TRIES)
         if is_locked(evaluation.project) or any(map(_is_starting, recent)):
-            return dg.SensorResult(skip_reason="A run is under way.")
+            return skip("A run is under way.")
         was_refused = any(
             record.dagster_run.tags.get(runs.OUTCOME) == runs.REFUSED
             and record.create_timestamp.timestamp() >= int(cursor.since)
             for record in recent[:1]
         )
-        if (cursor.tries and was_refused) or not _is_due(evaluation, instance):
+        if (cursor.tries and was_refused) or not _is_due(evaluation, instance, cursor.poll):
             cursor.tries = MOST_TRIES
-            return dg.SensorResult(
-                skip_reason="No file is new and whole.", cursor=cursor.model_dump_json()
-            )
+            return skip("No file is new and whole.")
         cursor.tries += 1
         return dg.SensorResult([dg.RunRequest()], cursor=cursor.model_dump_json())
 
     return new_files
 
 
-def _cursor(text: str | None, state: str) -> _Cursor:
+def _cursor(text: str | None, state: str, project: Project) -> _Cursor:
     try:
         cursor = _Cursor.model_validate_json(text or "{}")
     except ValidationError:  # an earlier release's
         cursor = _Cursor()
-    return cursor if cursor.state == state else _Cursor(state=state, since=time.time())
+    poll = _polled(project, cursor.poll)
+    state += poll.news
+    cursor = cursor if cursor.state == state else _Cursor(state=state, since=time.time())
+    return cursor.model_copy(update={"poll": poll})
+
+
+def _polled(project: Project, last: _Poll) -> _Poll:
+    """Each look costs a listing or a query, so it is not made on every tick."""
+    seconds = environment.number("POLL_SECONDS")
+    seconds = DEFAULT_POLL_SECONDS if seconds is None else seconds
+    paths = (project.sources, *sorted(project.copies.glob("*/index.json")))
+    against = fingerprint(list(map(signature, paths)))
+    if time.time() - last.at < seconds or is_locked(project):
+        return last if last.against == against else _Poll(at=last.at)
+    news = ""
+    with contextlib.suppress(InputError):  # what is slow or refused is left to the schedule
+        news = attempt(lambda _: fetching.news(project), SECONDS_TO_POLL)
+    return _Poll(at=time.time(), against=against, news=news)
 
 
 def _is_starting(record: dg.RunRecord) -> bool:
@@ -81,8 +117,10 @@ def _is_starting(record: dg.RunRecord) -> bool:
     )
 
 
-def _is_due(evaluation: Evaluation, instance: dg.DagsterInstance) -> bool:
+def _is_due(evaluation: Evaluation, instance: dg.DagsterInstance, poll: _Poll) -> bool:
     """A refused file has its verdict on record, so it is not due until it changes."""
+    if poll.news:
+        return True
     project, options = evaluation.project, runner.Options(settle_seconds=settle_seconds())
     try:
         build = runner.build_of(project, read_manifest(project), options)
@@ -102,5 +140,5 @@ def _settled_state(project: Project) -> str | None:
         paths = [source.path for source in discover(project, seconds) if not source.is_settling]
     except InputError:
         paths = []
-    found = (*shared, *paths, project.manifest)
+    found = (*shared, *paths, *sorted(project.copies.glob("*/index.json")), project.manifest)
     return fingerprint([(str(path), signature(path)) for path in found if path], code())

@@ -19,7 +19,7 @@ from fourcounts.build.opening import open_warehouse
 from fourcounts.sql import identifier, literal
 from fourcounts.store.store import Progress, quiet
 from fourcounts.warehouse import catalog
-from fourcounts.warehouse.catalog import Column, Table
+from fourcounts.warehouse.catalog import Table
 
 
 def export(
@@ -55,10 +55,7 @@ def export(
 
 
 def _tables(con: Connection, names: Sequence[str]) -> dict[str, Table]:
-    """As the file has them, since users' own columns are in no catalog."""
-    found: dict[str, Table] = {}
-    for name, about, *column in con.execute(sql.render("export/warehouse_columns")).fetchall():
-        found.setdefault(name, Table(name, about, False, [], [])).columns.append(Column(*column))
+    found = catalog.tables_in(con)
     for name in names:
         if name not in found:
             raise InputError(f"There is no table `{name}`. {suggestion(name, found)}")

@@ -6,6 +6,7 @@ Looks at test, freezes and seals stay, so that forgetting never makes a test set
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from fourcounts import publishing
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.base.text import count, listing, suggestion
@@ -57,8 +58,13 @@ def remove(project: Project, target: Target, agreed: Loss, progress: Progress = 
 
 def _remove(project: Project, manifest: Manifest, target: Target) -> Loss:
     if target.kind == "references":
-        return _remove_version(project, manifest, target.text)
-    return _remove_model(project, manifest, target)
+        loss = _remove_version(project, manifest, target.text)
+    else:
+        loss = _remove_model(project, manifest, target)
+    if mirrors := publishing.targets(project).values():
+        places = listing(map(publishing.shown, mirrors), 3)
+        loss.warnings.append(f"What was published to {places} changes with the next run.")
+    return loss
 
 
 def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:

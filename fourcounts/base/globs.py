@@ -53,6 +53,14 @@ def walk(
     return visit(top, "", _past_any_depth(pattern, {0}))
 
 
+def takes(pattern: Sequence[str], path: str) -> bool:
+    """Whether `walk` would find a file at that path."""
+    places = _past_any_depth(pattern, {0})
+    for name in path.split("/"):
+        places = _advance(pattern, places, name)
+    return len(pattern) in places
+
+
 def _advance(pattern: Sequence[str], places: set[int], name: str) -> set[int]:
     """The places in the pattern that one more step of a path can lead to."""
     stay = {i for i in places if i == len(pattern) or pattern[i] == "**"}

@@ -31,6 +31,7 @@ def standing(store: Store, build: Build) -> list[Alert]:
     silences = arrivals.silences(manifest, n_batches=2)
     return [
         *map(refused, verdicts.refusals(manifest)),
+        *(Alert(target, failure) for target, failure in build.failures.items()),
         *(
             Alert(
                 f"{r.model} {r.revision} {r.reference} {r.scope}"

@@ -25,7 +25,8 @@ def changing(project: Project, progress: Progress = quiet) -> Iterator[Store]:
         store.commit()
 
         def wants(stage: Stage, key: Key) -> bool:
-            return stage.always_follows or before[stage.name].get(key) == "current"
+            was_current = before[stage.name].get(key) == "current"
+            return stage.always_follows or (was_current and not stage.calls_out)
 
         planner.update(store, build, wants)
         publish.sweep(store, project, needed_objects(build))

@@ -1,6 +1,6 @@
 """What a run did, told from the manifest before and after it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fourcounts.base.project import Project
 from fourcounts.base.text import suggestion
@@ -18,6 +18,7 @@ class Outcome:
     warnings: list[str]  # new in this run
     refusals: list[str]  # all that stand
     done: set[tuple[str, Key]]  # the stage and key of each piece of work
+    failures: list[str] = field(default_factory=list)  # of publications
 
 
 def outcome_of(

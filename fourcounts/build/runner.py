@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from fourcounts import publishing
 from fourcounts.base.errors import InputError, StoreError
 from fourcounts.base.project import Project
 from fourcounts.base.text import suggestion
@@ -50,6 +51,7 @@ class Run:
         self._before = store.manifest.model_copy(deep=True)
         fetching.fetch(project, store.progress)
         self._build = build_of(project, store.manifest, options)
+        publishing.verify(project)
         clear_leftovers(project)
         store.commit()
         self._repair = Repair(store, self._build)
@@ -74,6 +76,7 @@ class Run:
         publish.sweep(store, project, needed_objects(build))
         outcome = outcome_of(project, self._before, store.manifest, done)
         outcome.warnings.extend([*self._repair.account(), *build.warnings])
+        outcome.failures.extend(build.failures.values())
         if had_log:
             name = project.warehouse_log.name
             outcome.warnings.append(

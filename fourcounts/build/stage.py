@@ -68,6 +68,7 @@ class Build:
     workers: Workers | None = None
     holds_back: bool = True  # test items, until the rubric is frozen
     warnings: list[str] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)  # of publications, by target
 
     @property
     def folder(self) -> Project:
@@ -109,3 +110,6 @@ class Stage:
 
     always_follows: bool = False
     """Whether every command that changes the store brings it up to date, and not only a run."""
+
+    calls_out: bool = False
+    """Whether only a run may do it: any command may rebuild the warehouse, even in a copy."""

@@ -15,4 +15,4 @@ _RESULTS = (
     results.GATES,
     results.ARRIVALS,
 )
-STAGES = (*_RESULTS, outputs.warehouse_of(_RESULTS), outputs.REPORT)
+STAGES = (*_RESULTS, outputs.warehouse_of(_RESULTS), outputs.REPORT, outputs.PUBLICATION)

@@ -179,7 +179,7 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
 
 
 def _report(outcome: "Outcome") -> None:
-    """Says what a run did, and exits with 2 if any input stands refused."""
+    """Says what a run did, and exits with 2 if an input is refused or a publication failed."""
     from fourcounts.build.alerts import gate_sentence
 
     manifest = outcome.manifest
@@ -196,8 +196,9 @@ def _report(outcome: "Outcome") -> None:
         for name, version in manifest.references.items():
             if version.n_test_items:
                 say(held_back(name, version.n_test_items))
-    for message in outcome.refusals:
+    for message in (*outcome.refusals, *outcome.failures):
         complain(message)
     if outcome.refusals:
         say("Scorecards that need a refused input keep their last figures, marked stale.")
+    if outcome.refusals or outcome.failures:
         click.get_current_context().exit(2)

@@ -8,7 +8,9 @@ from typing import Any
 
 import yaml
 
+from fourcounts.base.database import Connection
 from fourcounts.base.metrics import HEADLINE, METRICS, OUTCOMES
+from fourcounts.sql import render
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Table:
     grain: list[str]
     columns: list[Column]
     added: tuple[str, ...] = ()  # columns that objects stored by an earlier release lack
+
+    @property
+    def is_item_level(self) -> bool:
+        return any(column.name in ("item_id", "unit") for column in self.columns)
 
 
 @functools.cache
@@ -58,6 +64,14 @@ def tables() -> dict[str, Table]:
         )
         for name, table in catalog["tables"].items()
     }
+
+
+def tables_in(con: Connection) -> dict[str, Table]:
+    """As the file has them, since users' own columns are in no catalog."""
+    found: dict[str, Table] = {}
+    for name, about, *column in con.execute(render("export/warehouse_columns")).fetchall():
+        found.setdefault(name, Table(name, about, False, [], [])).columns.append(Column(*column))
+    return found
 
 
 def _generated_groups() -> dict[str, list[dict[str, str]]]:

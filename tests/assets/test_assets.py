@@ -25,6 +25,7 @@ GRAPH = {
     "warehouse": {"rankings", "reference_changes", "gate_results", "agreement", *STUDIES},
     **{name: {"scores", "warehouse"} for name in TABLES},
     "report": {"warehouse"},
+    "publication": {"warehouse"},
 }
 
 

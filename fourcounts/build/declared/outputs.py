@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fourcounts import publishing
 from fourcounts.base.files import signature
 from fourcounts.build import reporting
 from fourcounts.build.declared.results import GATES, SCORES, gate_key
 from fourcounts.build.planner import Survey
 from fourcounts.build.stage import WHOLE, Build, Key, Record, Stage
+from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.objects import file_name
+from fourcounts.store.store import Store
 from fourcounts.warehouse import publish
 from fourcounts.warehouse.holdings import Holdings
 
@@ -39,7 +42,7 @@ def needed_objects(build: Build) -> set[str]:
     return found.union(*(record.files for record in records))
 
 
-def _publication(build: Build) -> dict[Key, Record]:
+def _warehouse_records(build: Build) -> dict[Key, Record]:
     manifest, project = build.manifest, build.project
     history = [(e.result.object, "scorecard") for e in manifest.history if e.result.object]
     is_intact = project and publish.is_intact(manifest, project)
@@ -57,7 +60,7 @@ def warehouse_of(stages: Sequence[Stage]) -> Stage:
             if build.project and build.manifest.terms
             else None
         },
-        records=_publication,
+        records=_warehouse_records,
         run=lambda store, build, _: publish.publish(store, build.folder, holdings_of(build)),
         always_follows=True,
     )
@@ -71,4 +74,38 @@ REPORT = Stage(
     records=lambda build: {WHOLE: Record(reporting.made_from(build.project) or "")},
     run=lambda _, build, __: build.warnings.extend(reporting.refresh(build.folder)),
     always_follows=True,
+)
+
+
+def _publication_inputs(build: Build) -> dict[Key, str | None]:
+    published = build.manifest.published.fingerprint
+    return {
+        Key(detail=key): fingerprint(published, key) if published else None
+        for key in (publishing.targets(build.project) if build.project else ())
+    }
+
+
+def _publication_records(build: Build) -> dict[Key, Record]:
+    keys = _publication_inputs(build)
+    held = publishing.held(build.folder) if keys else {}
+    return {key: Record(held[key.detail]) for key in keys if key.detail in held}
+
+
+def _mirror(store: Store, build: Build, keys: list[Key]) -> None:
+    inputs = _publication_inputs(build)
+    for name, target in publishing.targets(build.folder).items():
+        if (key := Key(detail=name)) in keys:
+            store.progress(f"Publishing to {publishing.shown(target)}")
+            if failure := publishing.publish(build.folder, name, target, str(inputs[key])):
+                build.failures[name] = failure
+
+
+PUBLICATION = Stage(
+    name="publication",
+    about="The result tables, mirrored to each target under `publish` in sources.yaml.",
+    reads=(WAREHOUSE,),
+    inputs=_publication_inputs,
+    records=_publication_records,
+    run=_mirror,
+    calls_out=True,
 )
