@@ -174,6 +174,7 @@ def score(
     kept = {"rubric": rubric, "split": split, "format": form != "table" and form}
     command = ["score", *map(_typed, paths), *(option(k, v) for k, v in kept.items() if v)]
     declared = settings_file.load(Rubric, rubric) if rubric else None
+    given["multi_label"] |= bool(declared and declared.multi_label)
     draft, flags = _draft(file, paths[1:], Flags(**given), command, declared)
     draft.slices = draft.slices if flags.slice else []
     terms = plan.rubric_of(draft, flags)

@@ -7,6 +7,7 @@ from typing import Self
 
 from fourcounts.base import label_sets
 from fourcounts.base.errors import InputError
+from fourcounts.base.metrics import NO_LABELS
 from fourcounts.base.text import fold
 from fourcounts.ingest import replies
 from fourcounts.ingest.settings import PredictionReading
@@ -56,7 +57,7 @@ def label_key(reading: PredictionReading, terms: SetTerms | None) -> Callable[[s
 
 
 def member_keys(reading: PredictionReading, terms: SetTerms) -> Callable[[str], set[str]]:
-    none = set(map(fold, terms.none))
+    none = {NO_LABELS, *map(fold, terms.none)}
     known = none | set(map(fold, (*terms.labels, *terms.words)))
     # A mark that is part of some label separates nothing.
     names = (*terms.labels, *terms.none)

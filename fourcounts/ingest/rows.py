@@ -42,7 +42,10 @@ def load(store: Store, source: Source) -> Loaded:
         role=source.kind,
         options=reading,
         answers=Answers(
-            replies.answer_taker(reading.extract), bool(reading.extract), tuple(reading.aliases)
+            replies.answer_taker(reading.extract),
+            bool(reading.extract),
+            tuple(reading.aliases),
+            are_sets=bool(terms),
         ),
     )
     if source.kind == "predictions" and not source.holds_references:

@@ -52,7 +52,7 @@ def _describing(draft: Draft, columns: list[Column]) -> Iterator[str]:
     answers = {
         model.columns["label"]: codings.answers(table, model.columns["label"], model.coding)
         for model in draft.models
-        if model.table is table and "label" in model.columns
+        if model.table is table and model.columns.get("label") in table.columns.values()
     }
     for column in table.columns.values() if columns else ():
         if column != roles["label"] and column not in answers and column.is_categorical:

@@ -59,7 +59,7 @@ def find(draft: Draft, table: Table, flags: Flags, *, required: bool) -> Found:
     entries = [search.entry(column, is_alone=len(chosen) == 1) for column in chosen]
     for entry in entries:
         recoding.check(draft, entry, flags, is_named=True)
-    ranked.add(entries, blank, rankings, flags)
+    ranked.add(draft, entries, blank, rankings, flags)
     _warn_of_shape(draft, blank, chosen)
     return Found(blank, free, entries, doubtful, unread)
 

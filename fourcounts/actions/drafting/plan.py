@@ -50,7 +50,13 @@ def read(
     for path in paths:
         if path.resolve() not in tables:
             tables[path.resolve()] = survey(
-                graph, f"file_{len(tables) + 1}", path, "predictions", flags.columns, options
+                graph,
+                f"file_{len(tables) + 1}",
+                path,
+                "predictions",
+                flags.columns,
+                options,
+                are_sets=flags.asks_for_sets,
             )
     used = {key for table in (first, *tables.values()) for key in table.options}
     for key in options.model_dump(exclude_defaults=True).keys() - used:

@@ -28,7 +28,9 @@ def columns(draft: Draft, table: Table, flags: Flags) -> list[Column]:
     return given
 
 
-def add(entries: list[Entry], blank: Entry, ranked: list[Column], flags: Flags) -> None:
+def add(
+    draft: Draft, entries: list[Entry], blank: Entry, ranked: list[Column], flags: Flags
+) -> None:
     """A ranking belongs to the model whose answers come first in it, or is a model itself."""
     table, coding = blank.table, codings.given(flags)
     first = lists.first_key(_reading(coding))
@@ -45,7 +47,11 @@ def add(entries: list[Entry], blank: Entry, ranked: list[Column], flags: Flags) 
             )
         )
         if not (owner := next(owners, None)):
-            name = column.name if entries or ranked[1:] else table.name
+            name = (
+                column.name
+                if entries or ranked[1:] or table is draft.references.table
+                else table.name
+            )
             entries.append(owner := Entry(name, table, dict(blank.columns), coding))
         owner.columns[lists.RANKED] = column
 

@@ -67,9 +67,12 @@ class _Search:
         best = max(ranks.values(), default=0)
         named = [c for c, rank in ranks.items() if best and rank == best]
         lists = [c for c in named if self._lists(c)]
-        if not named or (self._is_wanted and not lists):
+        if self._is_wanted and len(named) == 1 and not named[0].is_flag and not _is_slice(named[0]):
+            lists = named
+        elif not named or (self._is_wanted and not lists and all(map(_is_slice, named))):
             lists = [c for c in self._columns if not c.is_numeric and self._lists(c)]
             lists = [c for c in lists if self._is_echoed(c)]
+            lists = [c for c in lists if not words.names_model(c.key)]
             lists = [c for c in lists if not _names_a_model(c)] or lists
             lists = [c for c in lists if words.hints_at_truth(c.key)] or lists
         elif lists:
@@ -77,7 +80,7 @@ class _Search:
             rivals = [c for c in self._columns if c not in lists and not _is_set_apart(c)]
             is_open = words.names_either_side(lists[0].key) and not self._others
             lists += [c for c in rivals if is_open and _share(c, _members(lists[0])) >= 0.5]
-            lists += [c for c in named if c not in lists and c.key not in ("category", "class")]
+            lists += [c for c in named if c not in lists and not _is_slice(c)]
         if len(lists) > 1:
             raise Doubt(self._table, _QUESTION, "reference", lists)
         found = self._as_found(lists[0]) if lists else None
@@ -115,7 +118,7 @@ class _Search:
             _share(other, members) >= 0.5
             for table in tables
             for other in table.columns.values()
-            if other.key != column.key or (table is not self._table and len(table.columns) == 2)
+            if other.key != column.key or (table is not self._table and _is_alone(table, other))
         ) or any(members <= set(map(words.plain, group.members)) for group in groups)
 
     def _family_instead(self, doubt: Doubt) -> Family:
@@ -174,8 +177,19 @@ def _names_truth(family: Family) -> bool:
     return family.name != "*" and bool(words.truth_rank(family.name))
 
 
+def _is_slice(column: Column) -> bool:
+    """Named like the right answers, but as often a group of the items."""
+    return column.key in ("category", "class")
+
+
 def _names_a_model(column: Column) -> bool:
     return words.names_prediction(column.key) or words.hints_at_model(column.key)
+
+
+def _is_alone(table: Table, column: Column) -> bool:
+    """Two files often share a slice, but then the model's answers lie beside it."""
+    others = (c for c in table.columns.values() if c != column and not c.has_fractions)
+    return not any(c.is_categorical and not table.is_unique(c) for c in others)
 
 
 def _is_set_apart(column: Column) -> bool:

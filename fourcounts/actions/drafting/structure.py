@@ -152,9 +152,11 @@ def _by_name(labels: Sequence[str], mark: str) -> _Paths:
 def _by_column(labels: Sequence[str], levels: Iterable[Mapping[str, str]]) -> _Paths:
     """A name that a label or another level has too is told apart."""
     used, paths = set(map(words.plain, labels)), defaultdict[str, list[str]](list)
-    for level in sorted(levels, key=lambda level: len(set(level.values()))):
+    # A label with no value is a group of its own. The level with the fewest groups is outermost.
+    for level in sorted(levels, key=lambda level: len(set(level.values())) - len(level)):
         for label in labels:
-            if name := level.get(words.plain(label)):
+            name = level.get(words.plain(label))
+            if name and name not in paths[label][-1:]:
                 while words.plain(name) in used:
                     name += " (group)"
                 paths[label].append(name)

@@ -165,6 +165,8 @@ def survey(
     role: Role,
     names: Collection[str],
     options: ReaderOptions,
+    *,
+    are_sets: bool = False,
 ) -> Table:
     """Keeps the rows of a file, or of a folder's files, as `relation`.
 
@@ -176,8 +178,10 @@ def survey(
     expected = words.HEADERS | set(map(column_key, names))
     keys: dict[str, None] = {}
     con, closing = graph.con, []
+    # The references' lists are let through, to show that the labels are sets.
+    answers = raw.Answers(are_sets=are_sets or role == "references")
     for position, file in enumerate(files):
-        loaded = _load(con, file, role, expected, options)
+        loaded = _load(con, file, role, expected, options, answers)
         loaded, dropped = totals.drop(con, file, loaded)
         closing += dropped
         with raw.as_raw(con, loaded.rows):
@@ -237,11 +241,22 @@ def _number(text: str) -> float | None:
 
 
 def _load(
-    con: Connection, path: Path, role: Role, expected: Collection[str], options: ReaderOptions
+    con: Connection,
+    path: Path,
+    role: Role,
+    expected: Collection[str],
+    options: ReaderOptions,
+    answers: raw.Answers,
 ) -> readers.Loaded:
     try:
         return readers.load(
-            con, path, shown=str(path), expected=expected, role=role, options=options
+            con,
+            path,
+            shown=str(path),
+            expected=expected,
+            role=role,
+            options=options,
+            answers=answers,
         )
     except InputError as error:  # there is no sources.yaml yet
         message = str(error).replace("`sheet` in sources.yaml", "--sheet")

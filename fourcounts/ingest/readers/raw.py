@@ -49,6 +49,7 @@ class Answers:
     take: Callable[[str], str] = str
     has_extract: bool = False
     aliases: tuple[str, ...] = ()
+    are_sets: bool = False  # an item may have several labels
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,8 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         _scores(record, value.get(holder) if holder else value, hints)
         for record, value in zip(records, values, strict=True)
     ]
+    if hints.answers.are_sets:
+        _require_every_class(outputs, hints)
     outputs = _with_other_label(outputs, hints)
     given = [scores for scores in outputs if scores]
     has_every_class = len({frozenset(scores) for scores in given}) == 1 and all(
@@ -70,7 +72,19 @@ def rows(records: Iterable[Record], hints: Hints) -> Iterator[Row]:
         fields["confidence"] = max(scores.values(), default=None)
         fields |= {name: value[name] for name in ("model", "trial") if name in value}
         fields |= {f"p_{name}": score for name, score in scores.items() if has_every_class}
+        if hints.answers.are_sets:  # a threshold on each score gives the answer
+            del fields["label"], fields["confidence"]
+            fields |= {f"p_{name}": score for name, score in scores.items()}
         yield record.place, fields
+
+
+def _require_every_class(outputs: list[dict[str, float]], hints: Hints) -> None:
+    classes = {frozenset(scores) for scores in outputs if scores}
+    if len(classes) > 1 or any(len(own) < 2 for own in classes):
+        raise hints.refusal(
+            "with several labels an item, each label needs its score, and this pipeline kept only "
+            "the best. Run it with top_k=None."
+        )
 
 
 def _with_other_label(outputs: list[dict[str, float]], hints: Hints) -> list[dict[str, float]]:
@@ -132,9 +146,11 @@ def _scores(record: Record, output: Any, hints: Hints) -> dict[str, float]:
     listed = {"classes": output if isinstance(output, list) else [output]}
     classes = record._replace(value=listed).shaped(_Classes, hints).classes
     scores = [each.score for each in classes]
-    if not all(0 <= score <= 1 for score in scores) or sum(scores) > 1 + _ROUNDING:
+    is_over = sum(scores) > 1 + _ROUNDING and not hints.answers.are_sets
+    if not all(0 <= score <= 1 for score in scores) or is_over:
         raise hints.refusal(
             f"at {record.where}, the scores are not the probabilities of one choice among labels. "
-            "Multi-label output and logits cannot be read: run the pipeline with softmax."
+            "Multi-label output needs `multi_label` in rubric.yaml, or --multi-label. For logits, "
+            "run the pipeline with softmax."
         )
     return {each.label: each.score for each in classes}

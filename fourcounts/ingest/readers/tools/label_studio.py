@@ -177,10 +177,13 @@ def _predictions(records: list[Record], ids: list[str], hints: Hints) -> Iterato
 
 def _label(annotation: _Answers, control: str, item_id: str, hints: Hints) -> str | None:
     answers = annotation.answers().get(control, [])
+    if len(answers) > 1 and hints.answers.are_sets:
+        return cells.as_text(sorted(answers, key=str))
     if len(answers) > 1:
         raise hints.refusal(
             f"a result for item {item_id} has {len(answers)} answers for `{control}`, and "
-            "multi-label items cannot be scored. Keep one, or set another `from_name`."
+            "that is a multi-label item. Set `multi_label` in rubric.yaml (or give --multi-label), "
+            "or set another `from_name`."
         )
     return cells.as_text(answers[0]) if answers else None
 
