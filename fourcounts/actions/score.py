@@ -1,7 +1,7 @@
 """`fourcounts.score`: the pipeline's own checks and SQL, in memory."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from fourcounts.build.stages import STAGES
 from fourcounts.ingest import readers
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.settings import SourceSettings
+from fourcounts.rubric.draws import Draw
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.manifest import Kind
@@ -29,6 +30,8 @@ from fourcounts.warehouse.publish import record_history
 
 if TYPE_CHECKING:
     import polars as pl
+
+RubricLike = str | os.PathLike[str] | Mapping[str, Any]
 
 _UNSET = SourceSettings()
 
@@ -72,7 +75,7 @@ class Scores:
 def score(
     references: Any,
     predictions: Any,
-    rubric: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    rubric: RubricLike | None = None,
 ) -> Scores:
     """Checks and scores predictions against references, and stores nothing.
 
@@ -85,16 +88,33 @@ def score(
     Raises:
         InputError: Some input was refused. The message lists every reason.
     """
+    return score_sources(sources_of(references, predictions), rubric_of(rubric))
+
+
+def sources_of(references: Any, predictions: Any) -> list[Source]:
     named = predictions if isinstance(predictions, Mapping) else {None: predictions}
     if not named:
         raise InputError("predictions: the dict is empty. Give at least one model.")
     sources = [_source("references", None, references)]
-    sources += [_source("predictions", name, table) for name, table in named.items()]
-    return score_sources(sources, _rubric(rubric))
+    return sources + [_source("predictions", name, table) for name, table in named.items()]
 
 
 def score_sources(sources: list[Source], rubric: Rubric | Mapping[str, Any] | None) -> Scores:
-    """A mapping has some of a rubric's keys, but no labels."""
+    store, build = checked(sources, rubric)
+    planner.update(store, build, names=planner.needs(STAGES, [RANKINGS.name]))
+    _raise_refusals(store)
+    if not any(result.object for result in store.manifest.results):
+        raise InputError(
+            "references: no item that was predicted has a label. Nothing can be scored."
+        )
+    record_history(store.manifest)
+    return Scores(store.con, Warehouse(store, holdings_of(build)))
+
+
+def checked(
+    sources: list[Source], rubric: Rubric | Mapping[str, Any] | None, draws: Sequence[Draw] = ()
+) -> tuple[Store, Build]:
+    """A store that has read and accepted the sources. A mapping has a rubric's keys but `labels`."""
     store = in_memory()
     reading = Build(STAGES, store.manifest, sources=sources)
     given = None if isinstance(rubric, Rubric) else rubric or {}
@@ -102,21 +122,17 @@ def score_sources(sources: list[Source], rubric: Rubric | Mapping[str, Any] | No
         planner.update(store, reading, names=[FILES.name])
         _raise_refusals(store)
     terms = rubric if isinstance(rubric, Rubric) else inferred_rubric.of_labels(store, given or {})
-    checking = Build(STAGES, store.manifest, terms=(terms, Lock()), holds_back=False)
+    checking = Build(
+        STAGES, store.manifest, terms=(terms, Lock(draws=list(draws))), holds_back=False
+    )
     if given is None or terms.multi_label:  # sets are read by the rubric's terms
         planner.update(store, checking, names=[RUBRIC.name])
         planner.update(store, reading, names=[FILES.name])
     if given is not None:
         inferred_rubric.warn(store, terms, given)
-    for names in (planner.needs(STAGES, SCORES.reads), planner.needs(STAGES, [RANKINGS.name])):
-        planner.update(store, checking, names=names)
-        _raise_refusals(store)
-    if not any(result.object for result in store.manifest.results):
-        raise InputError(
-            "references: no item that was predicted has a label. Nothing can be scored."
-        )
-    record_history(store.manifest)
-    return Scores(store.con, Warehouse(store, holdings_of(checking)))
+    planner.update(store, checking, names=planner.needs(STAGES, SCORES.reads))
+    _raise_refusals(store)
+    return store, checking
 
 
 def _source(kind: Kind, name: object, origin: Any) -> Source:
@@ -129,9 +145,7 @@ def _source(kind: Kind, name: object, origin: Any) -> Source:
     return Source(kind, str(name), str(name), origin, shown, _UNSET)
 
 
-def _rubric(
-    given: str | os.PathLike[str] | Mapping[str, Any] | None,
-) -> Rubric | Mapping[str, Any] | None:
+def rubric_of(given: RubricLike | None) -> Rubric | Mapping[str, Any] | None:
     if isinstance(given, Mapping):
         return settings_file.from_mapping(Rubric, given, "rubric") if "labels" in given else given
     return None if given is None else settings_file.load(Rubric, Path(given))
