@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,9 +14,11 @@ from fourcounts.cli import options
 
 if TYPE_CHECKING:
     from fourcounts.actions.drafting.choices import Draft, Flags
+    from fourcounts.actions.gathering import Given
     from fourcounts.rubric.model import Rubric
 
 _PATH = click.Path(path_type=Path)
+_INPUT = click.Path()  # as text, since it may be a URL
 _OPTIONS = (
     ("--reference", "COLUMN", "The column of right answers."),
     ("--predicted", "COLUMN...", "A column of answers or scores for each model."),
@@ -84,14 +87,14 @@ def _column_options(command: options.Command) -> options.Command:
 @click.option(
     "--references",
     required=True,
-    type=_PATH,
+    type=_INPUT,
     metavar="FILE",
     help="The right answers, or a folder of batches.",
 )
 @click.option(
     "--predictions",
     multiple=True,
-    type=_PATH,
+    type=_INPUT,
     metavar="FILE...",
     help="Each model's file, or folder of shards. Default: other columns of the references.",
 )
@@ -99,15 +102,15 @@ def _column_options(command: options.Command) -> options.Command:
 def init(
     target: Path | None,
     project: Path | None,
-    references: Path,
-    predictions: tuple[Path, ...],
+    references: str,
+    predictions: tuple[str, ...],
     **given: Any,
 ) -> None:
     """Draft an evaluation folder from your files, which stay where they lie.
 
     It finds the columns by name and by content, and says what it chose. Where it cannot tell, it
     asks on a terminal, and otherwise prints the commands to choose from. It overwrites
-    nothing.
+    nothing. A FILE may be a URL, or a glob in quotes, which is read like a folder.
 
     \b
     fourcounts init my-eval --references gold.csv --predictions runs/*.jsonl
@@ -120,32 +123,33 @@ def init(
     if (target := target or project) is None:
         raise click.UsageError("Name a folder for the evaluation, before the options.")
     folder.refuse_to_overwrite(target)
+    answers, *models = _gathered(references, *predictions)
     command = [
         "init",
         _typed(target),
-        option("references", references),
-        option("predictions", *predictions),
+        option("references", answers),
+        option("predictions", *models),
     ]
-    draft, flags = _draft(references, predictions, Flags(**given), command)
+    draft, flags = _draft(answers, models, Flags(**given), command)
     folder.write(draft, flags, target)
     drafts.say_choices(draft)
     drafts.say_folder(draft, target)
 
 
 @click.command(cls=_TakesLists)
-@click.argument("file", type=_PATH)
-@click.argument("others", metavar="[PREDICTIONS]...", type=_PATH, nargs=-1)
+@click.argument("file", type=_INPUT)
+@click.argument("others", metavar="[PREDICTIONS]...", type=_INPUT, nargs=-1)
 @click.option(
-    "--predictions", multiple=True, type=_PATH, metavar="FILE...", help="The same as PREDICTIONS."
+    "--predictions", multiple=True, type=_INPUT, metavar="FILE...", help="The same as PREDICTIONS."
 )
 @_column_options
 @click.option("--rubric", type=_PATH, metavar="FILE", help="Default: the references' labels.")
 @click.option("--split", type=click.Choice(SPLITS), help="Default: the most held out.")
 @options.output_format
 def score(
-    file: Path,
-    others: tuple[Path, ...],
-    predictions: tuple[Path, ...],
+    file: str,
+    others: tuple[str, ...],
+    predictions: tuple[str, ...],
     rubric: Path | None,
     split: str | None,
     form: str,
@@ -155,7 +159,7 @@ def score(
 
     FILE has the right answers, and the models' too unless files of PREDICTIONS follow it. Columns
     that are not named are found as `init` finds them. As JSON or CSV, it prints each model's rows
-    of the table `metrics`.
+    of the table `metrics`. A file may be a URL, or a glob in quotes for one model's shards.
 
     \b
     fourcounts score tickets.csv --reference Verified --predicted old new --unit Customer
@@ -168,14 +172,14 @@ def score(
     from fourcounts.cli.views import drafts
     from fourcounts.rubric.model import Rubric
 
-    paths = (file, *others, *predictions)
-    for path in filter(Path.is_dir, paths):
+    paths = _gathered(file, *others, *predictions)
+    for path in (path for path in paths if isinstance(path, Path) and path.is_dir()):
         raise click.UsageError(f"{path} is a folder. Name its files, or use `fourcounts init`.")
     kept = {"rubric": rubric, "split": split, "format": form != "table" and form}
     command = ["score", *map(_typed, paths), *(option(k, v) for k, v in kept.items() if v)]
     declared = settings_file.load(Rubric, rubric) if rubric else None
     given["multi_label"] |= bool(declared and declared.multi_label)
-    draft, flags = _draft(file, paths[1:], Flags(**given), command, declared)
+    draft, flags = _draft(paths[0], paths[1:], Flags(**given), command, declared)
     draft.slices = draft.slices if flags.slice else []
     terms = plan.rubric_of(draft, flags)
     drafts.say_choices(draft)
@@ -187,14 +191,22 @@ def score(
     drafts.print_scores(con, split, form)
 
 
-def _typed(path: Path) -> str:
+def _gathered(*texts: str) -> "list[Given]":
+    from fourcounts.actions.gathering import gather
+
+    stack = click.get_current_context().with_resource(ExitStack())
+    found = {text: gather(text, stack) for text in dict.fromkeys(texts)}
+    return [found[text] for text in texts]
+
+
+def _typed(path: "Given") -> str:
     """A path as an argument in a shell."""
     return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
 def _draft(
-    references: Path,
-    predictions: tuple[Path, ...],
+    references: "Given",
+    predictions: "list[Given]",
     flags: "Flags",
     command: list[str],
     declared: "Rubric | None" = None,

@@ -13,7 +13,6 @@ from fourcounts.base.text import listing, printable
 from fourcounts.expectations.custom import OwnSuite, read_suites
 from fourcounts.ingest import copies, readers
 from fourcounts.ingest.settings import Location, SourceSettings, read_settings
-from fourcounts.remote.secrets import masked
 from fourcounts.rubric.draws import read_draws
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import SHEET, Kind
@@ -121,7 +120,7 @@ def _sources(project: Project, kind: Kind, settings: SourceSettings) -> Iterator
         if entry.is_remote:
             yield from _copied(project, kind, name, settings)
         elif matched := project.matches(entry.path or ""):
-            files += [(name, _part(relative), path) for relative, path in matched]
+            files += [(name, part_of(relative), path) for relative, path in matched]
         elif entry.path:
             placed[name] = project.resolve(entry.path)
     taken = {path for _, _, path in files}
@@ -154,7 +153,7 @@ def _copied(project: Project, kind: Kind, name: str, settings: SourceSettings) -
             part = printable(item.name)
             shown = printable(f"{kind}/{name}/{part} in {entry.shown}")
         else:
-            part, shown = _part(item.name), printable(f"{masked(_top(entry))}/{item.name}")
+            part, shown = part_of(item.name), entry.show(item.name)
         address = _address(entry, item.name)
         yield replace(whole, part=part, origin=folder / item.file, shown=shown, address=address)
 
@@ -167,11 +166,7 @@ def _address(entry: Location, name: str) -> str:
     """The same for every entry that reaches an object, or asks a query."""
     if entry.database:
         return fingerprint(entry.database, entry.query)
-    return fingerprint(f"{_top(entry)}/{name}" if name else entry.path)
-
-
-def _top(entry: Location) -> str:
-    return globs.split(entry.path or "")[0].rstrip("/")
+    return fingerprint(f"{entry.top}/{name}" if name else entry.path)
 
 
 def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -188,7 +183,7 @@ def _visible(folder: Path) -> list[Path]:
     return [path for path in found if not globs.is_ignored(path.name)]
 
 
-def _part(relative: str) -> str:
+def part_of(relative: str) -> str:
     """The name of a batch or a shard, from its file's path within a source."""
     folders, slash, name = relative.rpartition("/")
     return printable(folders + slash + (readers.name_of(Path(name)) or Path(name).stem))

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from fourcounts.base import settings_file
+from fourcounts.base import globs, settings_file
 from fourcounts.base.project import Project
 from fourcounts.base.settings_file import Problem, Section, Text, Words
-from fourcounts.base.text import column_key, fold
+from fourcounts.base.text import column_key, fold, printable
 from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.remote import secrets
 from fourcounts.store.fingerprints import fingerprint
@@ -85,6 +85,15 @@ class Location(Place):
     def key(self) -> str:
         """The same for entries that read the same thing. No variable is filled in for it."""
         return fingerprint(self.path, self.storage_options, self.database, self.query, self.batch)
+
+    @property
+    def top(self) -> str:
+        """The path up to its first wildcard."""
+        return globs.split(self.path or "")[0].rstrip("/")
+
+    def show(self, name: str) -> str:
+        """What to call one of its objects."""
+        return printable(f"{secrets.masked(self.top)}/{name}" if name else self.shown)
 
     def problems(self) -> Iterator[Problem]:
         yield from super().problems()

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -9,9 +10,11 @@ import sys
 import threading
 
 import pytest
+from click.testing import CliRunner
 
 from fourcounts.base import globs
 from fourcounts.base.project import Project
+from fourcounts.cli import main
 from fourcounts.ingest import fetching
 from fourcounts.ingest.discovery import discover
 from fourcounts.remote.calls import RemoteError, attempt
@@ -165,3 +168,26 @@ def test_a_folder_without_remote_sources_loads_no_driver():
     )
     found = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert found.stdout == "set()\n"
+
+
+def test_init_and_score_take_urls_and_globs(far, tmp_path, monkeypatch):
+    def command(*arguments, status=0):
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    monkeypatch.chdir(tmp_path)
+    for number in range(2):
+        far.write(f"gold/{number}.csv", night(number))
+        far.write(f"tagger/{number}.csv", night(number, n_wrong=number + 1))
+    gold, tagger = f"file://{far.root}/gold", "far/tagger/*.csv"
+    rows = json.loads(command("score", gold, tagger, "--format", "json").stdout)
+    (found,) = [r for r in rows if (r["metric"], r["slice"]) == ("strict_accuracy", "(all)")]
+    assert (found["model_version"], found["value"]) == ("tagger", 0.85)
+    command("init", "new", "--references", gold, "--predictions", tagger)
+    made = Folder(tmp_path / "new")
+    made.cli("run")
+    assert cards(made) == {"tagger": (1, 20, 0.85, "current")}
+    far.write("gold/2.csv", "item_id,label\n")
+    assert f"{gold}/2.csv" in said(command("score", f"{gold}/2.csv", tagger, status=2))
+    assert "nothing is there" in said(command("score", f"{gold}/*.tsv", tagger, status=2))

@@ -11,6 +11,7 @@ import yaml
 
 from fourcounts.actions.drafting import plan, words
 from fourcounts.actions.drafting.choices import Draft, Entry, Flags
+from fourcounts.actions.gathering import Gathered, Given
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.base.text import column_key, listing, printable
@@ -101,12 +102,24 @@ def strays(model: Entry) -> str:
 
 
 def _entry(entry: Entry, root: Path, *, in_sheet: bool) -> list[str]:
-    file, root = entry.table.path.parent.resolve() / entry.table.path.name, root.resolve()
-    is_near = file.parts[:2] == root.parts[:2]
-    path = Path(os.path.relpath(file, root) if is_near else file).as_posix()
-    reading = {"path": f"./{path}" if path.startswith("~") else path}
+    reading = {"path": _path(entry.table.path, root)}
     reading |= plan.reading_of(entry, in_sheet=in_sheet)
     return [f"  {_flow(entry.name)}:", *(f"    {k}: {_flow(v)}" for k, v in reading.items())]
+
+
+def _path(given: Given, root: Path) -> str:
+    if isinstance(given, Gathered) and given.location.is_remote:
+        if given.text != str(given):
+            raise InputError(
+                f"{given}: the secret in it would be written to sources.yaml. Put it in an "
+                "environment variable, and write ${NAME} in its place, within single quotes."
+            )
+        return given.text
+    typed = Path(given.text) if isinstance(given, Gathered) else given
+    file, root = typed.parent.resolve() / typed.name, root.resolve()
+    is_near = file.parts[:2] == root.parts[:2]
+    path = Path(os.path.relpath(file, root) if is_near else file).as_posix()
+    return f"./{path}" if path.startswith("~") else path
 
 
 def _rubric(draft: Draft, root: Path) -> list[str]:

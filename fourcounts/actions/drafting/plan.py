@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any, NoReturn
 
 from fourcounts.actions.drafting import (
@@ -24,6 +22,7 @@ from fourcounts.actions.drafting import (
 )
 from fourcounts.actions.drafting.choices import Doubt, Draft, Entry, Flags
 from fourcounts.actions.drafting.survey import Table, survey
+from fourcounts.actions.gathering import Given, named_path, sources_in
 from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
@@ -39,13 +38,13 @@ _HOLD_BOTH = (inspect_ai.NAME, lm_eval.NAME, promptfoo.NAME, label_studio.NAME)
 
 
 def read(
-    con: Connection, answers: Path, predictions: Sequence[Path], flags: Flags
+    con: Connection, answers: Given, predictions: Sequence[Given], flags: Flags
 ) -> tuple[Table, list[Table]]:
     """The references, and each file that is to hold predictions, which may be the same one."""
     graph, options = Graph(con), _reader_options(flags)
     first = survey(graph, "file_0", answers, "references", flags.columns, options)
     # A log's targets and its replies are different rows of one file.
-    tables = {} if first.tool in _HOLD_BOTH else {answers.resolve(): first}
+    tables: dict[Given, Table] = {} if first.tool in _HOLD_BOTH else {answers.resolve(): first}
     paths = predictions or [answers]
     for path in paths:
         if path.resolve() not in tables:
@@ -169,7 +168,7 @@ def _name_apart(entries: list[Entry]) -> None:
     repeats = Counter(entry.name for entry in entries)
     used = set()
     for entry in entries:
-        folder = entry.table.path.resolve().parent.name
+        folder = named_path(entry.table.path).parent.name
         name = f"{folder}-{entry.name}" if repeats[entry.name] > 1 else entry.name
         entry.name = name = name.replace("*", "_").strip() or "model"  # a key with * is a glob
         n = 1
@@ -262,9 +261,5 @@ def sources_of(draft: Draft) -> list[Source]:
         },
     }
     settings = settings_file.from_mapping(SourceSettings, given, str(path))
-    sources = [Source("references", truth.name, truth.name, path, str(path), settings)]
-    for model in draft.models:
-        own = model.table.path
-        source = Source("predictions", model.name, model.name, own, str(own), settings)
-        sources.append(replace(source, holds_references=own.samefile(path)))
-    return sources
+    sides = {model.name: model.table.path for model in draft.models}
+    return sources_in((truth.name, path), sides, settings)

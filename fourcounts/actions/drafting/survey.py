@@ -12,12 +12,12 @@ import numpy as np
 from fourcounts import sql
 from fourcounts.actions.drafting import words
 from fourcounts.actions.drafting.evidence import Numbers
+from fourcounts.actions.gathering import File, Given, files_of, name_of
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.graph import Graph
 from fourcounts.base.text import column_key, flag_of, suggestion
 from fourcounts.ingest import readers, totals
-from fourcounts.ingest.discovery import files_in
 from fourcounts.ingest.readers import raw
 from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.ingest.readers.raw import Role
@@ -83,7 +83,7 @@ class Column:
 class Table:
     graph: Graph
     relation: str
-    path: Path
+    path: Given
     options: dict[str, Any]  # the keys of sources.yaml with which it was read
     tool: str | None
     columns: dict[str, Column]
@@ -93,9 +93,7 @@ class Table:
 
     @property
     def name(self) -> str:
-        if self.path.is_dir():
-            return self.path.resolve().name
-        return readers.name_of(self.path) or self.path.stem
+        return name_of(self.path)
 
     def get(self, name: str) -> Column | None:
         return self.columns.get(column_key(name))
@@ -161,7 +159,7 @@ class Table:
 def survey(
     graph: Graph,
     relation: str,
-    path: Path,
+    path: Given,
     role: Role,
     names: Collection[str],
     options: ReaderOptions,
@@ -172,8 +170,8 @@ def survey(
 
     `names` are columns that the user said it may have.
     """
-    files = [file for _, file in files_in(path)] if path.is_dir() else [path]
-    if not files or not path.exists():
+    files = files_of(path)
+    if not files or (isinstance(path, Path) and not path.exists()):
         raise InputError(f"{path}: {'there is no such file' if files else 'the folder is empty'}.")
     expected = words.HEADERS | set(map(column_key, names))
     keys: dict[str, None] = {}
@@ -182,7 +180,7 @@ def survey(
     answers = raw.Answers(are_sets=are_sets or role == "references")
     for position, file in enumerate(files):
         loaded = _load(con, file, role, expected, options, answers)
-        loaded, dropped = totals.drop(con, file, loaded)
+        loaded, dropped = totals.drop(con, file.path, loaded)
         closing += dropped
         with raw.as_raw(con, loaded.rows):
             con.execute(f"CREATE TEMP TABLE {relation}_{position} AS FROM raw")
@@ -196,10 +194,10 @@ def survey(
     (sizes,) = rows(con, _select(graph, relation, "file_size"))
     if not sizes["n_rows"]:
         raise InputError(f"{path}: it has a header but no rows. Fill it, or leave it out.")
-    spelling = _spellings(files[-1], loaded) | {column_key(n): n.strip() for n in names}
+    spelling = _spellings(files[-1].path, loaded) | {column_key(n): n.strip() for n in names}
     columns = {key: Column(key, spelling.get(key, key)) for key in keys}
     columns = described(graph, relation, columns)
-    used = _options_for(files[0], options, loaded)
+    used = _options_for(files[0].path, options, loaded)
     return Table(graph, relation, path, used, loaded.tool, columns, closing, **sizes)
 
 
@@ -242,7 +240,7 @@ def _number(text: str) -> float | None:
 
 def _load(
     con: Connection,
-    path: Path,
+    file: File,
     role: Role,
     expected: Collection[str],
     options: ReaderOptions,
@@ -251,8 +249,8 @@ def _load(
     try:
         return readers.load(
             con,
-            path,
-            shown=str(path),
+            file.path,
+            shown=file.shown,
             expected=expected,
             role=role,
             options=options,

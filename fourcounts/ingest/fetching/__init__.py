@@ -5,12 +5,13 @@ Only `fetch` and `news` call out. To add a kind of source, write a `Lister`, and
 """
 
 import functools
+import re
 from pathlib import Path
 
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.ingest import copies
-from fourcounts.ingest.copies import Index, Lister
+from fourcounts.ingest.copies import Lister
 from fourcounts.ingest.settings import Location, read_settings
 from fourcounts.remote.calls import Call, RemoteError, attempt
 from fourcounts.store.fingerprints import fingerprint
@@ -46,12 +47,13 @@ def news(project: Project) -> str:
     return fingerprint(found) if found else ""
 
 
-def download(location: Location, folder: Path) -> Index:
+def download(location: Location, folder: Path) -> list[copies.Item]:
     """For a command that has no evaluation folder."""
     try:
-        return Index(items=_list(Project(Path.cwd()), location, folder))
+        return _list(Project(Path.cwd()), location, folder)
     except RemoteError as error:
         problem = str(error).replace("its entry in sources.yaml", "the URL")
+        problem = re.sub(", or (remove the entry from sources.yaml|raise `timeout`)", "", problem)
     raise InputError(f"{location.shown}: {problem}")
 
 
