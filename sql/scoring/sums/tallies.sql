@@ -10,5 +10,5 @@ SELECT
     countable(sliced.share) AS share,
     sliced.multiplier
 FROM {{ ref('sliced') }}
-INNER JOIN {{ ref('units') }} ON xor(sliced.cut_code, hash(sliced.unit)) = units.unit_code
+INNER JOIN {{ ref('units') }} ON xor(hash(sliced.cut_code), hash(sliced.unit)) = units.unit_code
 INNER JOIN {{ ref('kinds') }} ON sliced.kind_code = kinds.kind_code AND kinds.side = 1

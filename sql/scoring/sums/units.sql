@@ -25,7 +25,8 @@ distinct_units AS (
 
 SELECT
     cuts.cut,
-    xor(cut_code, unit_code) AS unit_code,
+    -- `cut_code` ends in an xor with the hash of the slice value, which a unit of that name would undo.
+    xor(hash(cut_code), unit_code) AS unit_code,
     copies,
     (row_number() OVER ())::INTEGER AS unit
 FROM distinct_units
