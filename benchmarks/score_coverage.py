@@ -18,6 +18,7 @@ from fourcounts.scoring import engine
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store.store import in_memory
 from fourcounts.validation import terms
+from harness.coverage_simulation import PLAIN
 
 METRICS = ("roc_auc", "average_precision", "brier_score", "calibration_error")
 
@@ -109,7 +110,7 @@ def estimate(items, units):
     graph = store.graph
     graph.prepare("statements/formulas")
     store.con.register("drawn", items.with_columns(pair=pl.col("unit") // units).to_arrow())
-    graph.share(has_numbers=True)
+    graph.share(has_numbers=True, **PLAIN)
     graph.provide("paired", _PAIRED)
     graph.provide("scored", _SCORED, reads=["paired"])
     graph.provide("compared_pairs", _COMPARED, reads=["paired"])

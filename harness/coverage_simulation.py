@@ -20,6 +20,7 @@ SHIPPED, BOOTSTRAP, WILSON, ROBUST = "fourcounts", "row bootstrap", "row Wilson"
 SHARES = ("strict_accuracy", "answered_accuracy", "recall", "false_positive_rate", "precision")
 SHARES += ("bucketed_accuracy", "confident_guess_rate")
 BOOTSTRAPPED_SAMPLES, RESAMPLES = 50, 200
+PLAIN = dict.fromkeys(("has_ranks", "has_label_scores", "has_undecided"), False)
 Z = stats.norm.ppf(0.975)
 
 _PAIRED = """
@@ -115,7 +116,7 @@ def _estimate(
         columns[f"price_{name}"] = population.cost[side, items] / columns["multiplier"]
     store.con.register("drawn", pl.DataFrame(columns).to_arrow())
     store.graph.provide("paired", _PAIRED)
-    store.graph.share(has_numbers=False)
+    store.graph.share(has_numbers=False, **PLAIN)
     paired.estimate(store)
     store.graph.relation("estimates")
     return store

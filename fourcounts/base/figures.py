@@ -59,7 +59,8 @@ def is_weak(row: Row) -> bool:
 def title(metric: str) -> str:
     if metric in ("mcc", "roc_auc", "cohen_kappa"):
         return "Cohen's kappa" if metric == "cohen_kappa" else metric.upper().replace("_", " ")
-    words = metric.removeprefix("bucket_").replace("_", " ").replace("f1", "F1")
+    plain = metric if metric == "bucket_kappa" else metric.removeprefix("bucket_")
+    words = plain.replace("_", " ").replace("f1", "F1").replace("roc auc", "ROC AUC")
     for compound in ("cross bucket", "within bucket", "false positive", "macro F1", "micro F1"):
         words = words.replace(compound, compound.replace(" ", "-"))
     return words[0].upper() + words[1:]

@@ -25,7 +25,7 @@ OUTCOMES = {
 
 
 # How a metric's interval is found. docs/metrics.md explains each.
-Interval = Literal["share", "cost", "average", "agreement", "score", "none"]
+Interval = Literal["share", "signed", "cost", "average", "agreement", "score", "none"]
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,13 @@ class Metric:
     better: Literal["higher", "lower"] | None
     meaning: str
     undefined: str = "no items count here"
-    level: Literal["all", "label", "bucket", "case"] = "all"
-    needs: Literal["costs", "positive"] | None = None
+    level: Literal["all", "label", "bucket", "depth", "case"] = "all"
+    needs: Literal["costs", "positive", "multi_label", "ordered", "buckets"] | None = None
+    is_for_one_label: bool = False  # it has no meaning with `multi_label`
     interval: Interval = "share"
     is_share: bool = True  # shown as a percentage
+    is_in_steps: bool = False  # between ordered labels
+    top_k: int = 0  # how far down a model's ranking it looks
 
     penalises: tuple[str, ...] = ()
     """The NON_ANSWERS that it counts against the model. It ignores or rewards the others."""
@@ -53,12 +56,14 @@ class Metric:
 
     @property
     def is_cost(self) -> bool:
-        """Costs are in the rubric's own unit. All else is at most 1."""
+        """Costs are in the rubric's own unit. All else is at most 1, or is in steps."""
         return self.needs == "costs"
 
 
 _NO_ANSWERABLE = "no item has a reference label"
 _NO_LABELS = "no label occurs in the references or the predictions"
+_ALL_CHANCE = "chance alone gives full agreement"
+_NO_GRADES = "no item has both a reference label and a predicted one"
 
 _WHOLE_SET = [
     Metric(
@@ -125,6 +130,14 @@ _WHOLE_SET = [
         "no item was given a label",
     ),
     Metric(
+        "answerable_accuracy",
+        "higher",
+        "Strict accuracy among the items that are not unanswerable.",
+        _NO_ANSWERABLE,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
+    Metric(
         "macro_f1",
         "higher",
         "Mean F1, with one vote for each label that occurs.",
@@ -155,6 +168,7 @@ _WHOLE_SET = [
         "higher",
         "Mean recall of labels with support.",
         _NO_ANSWERABLE,
+        is_for_one_label=True,
         interval="average",
         penalises=NON_ANSWERS,
         penalises_on="labelled",
@@ -164,6 +178,7 @@ _WHOLE_SET = [
         "higher",
         "Matthews correlation of references and predictions: 0 is chance, 1 is perfect.",
         "the references or the predictions are all alike",
+        is_for_one_label=True,
         interval="agreement",
         is_share=False,
         penalises=NON_ANSWERS,
@@ -173,11 +188,36 @@ _WHOLE_SET = [
         "cohen_kappa",
         "higher",
         "Agreement with the references beyond chance: 0 is chance, 1 is perfect.",
-        "chance alone gives full agreement",
+        _ALL_CHANCE,
+        is_for_one_label=True,
         interval="agreement",
         is_share=False,
         penalises=NON_ANSWERS,
         penalises_on="labelled",
+    ),
+    Metric(
+        "bucket_kappa",
+        "higher",
+        "Cohen's kappa of the outermost buckets.",
+        _ALL_CHANCE,
+        is_for_one_label=True,
+        interval="agreement",
+        is_share=False,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
+    *(
+        Metric(
+            f"top_{k}_accuracy",
+            "higher",
+            f"Share of the answerable items whose label is among the model's first {k}.",
+            "no answerable item has a ranked list, or a `p_<label>` for each label",
+            is_for_one_label=True,
+            top_k=k,
+            penalises=NON_ANSWERS,
+            penalises_on="labelled",
+        )
+        for k in (2, 3, 5)
     ),
     Metric(
         "baseline_accuracy", None, "Strict accuracy of the best constant answer.", interval="none"
@@ -188,6 +228,83 @@ _WHOLE_SET = [
         "Expected cost of the cheapest constant answer.",
         needs="costs",
         interval="none",
+    ),
+]
+_OF_SETS = [
+    Metric("hamming_loss", "lower", "Share of the decisions, one a label an item, that are wrong."),
+    Metric(
+        "samples_f1",
+        "higher",
+        "Mean of each item's F1. Rightly giving no label counts as 1.",
+        penalises=NON_ANSWERS,
+    ),
+]
+_OF_TREES = [
+    Metric(
+        "hierarchical_precision",
+        "higher",
+        "Of the labels predicted and their buckets, the share that the references have.",
+        "no item was given a label",
+    ),
+    Metric(
+        "hierarchical_recall",
+        "higher",
+        "Of the reference labels and their buckets, the share that were predicted.",
+        _NO_ANSWERABLE,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
+    Metric(
+        "hierarchical_f1",
+        "higher",
+        "Harmonic mean of hierarchical precision and recall.",
+        _NO_LABELS,
+        penalises=NON_ANSWERS,
+        penalises_on="labelled",
+    ),
+    Metric(
+        "level_accuracy",
+        "higher",
+        "Share of items that are right down to a depth, which is its class. 1 is the outermost.",
+        level="depth",
+        is_for_one_label=True,
+        penalises=NON_ANSWERS,
+    ),
+]
+_OF_GRADES = [
+    *(
+        Metric(
+            f"{name}_kappa",
+            "higher",
+            f"Cohen's kappa, in which a mistake weighs {weight}.",
+            f"{_NO_GRADES}, or {_ALL_CHANCE}",
+            interval="agreement",
+            is_share=False,
+        )
+        for name, weight in {"linear": "its steps", "quadratic": "the square of its steps"}.items()
+    ),
+    Metric(
+        "mean_absolute_error",
+        "lower",
+        "Mean number of steps between the predicted label and the reference.",
+        _NO_GRADES,
+        is_share=False,
+        is_in_steps=True,
+    ),
+    Metric(
+        "mean_signed_error",
+        None,
+        "Mean number of steps by which the predicted label lies above the reference.",
+        _NO_GRADES,
+        interval="signed",
+        is_share=False,
+        is_in_steps=True,
+    ),
+    Metric(
+        "within_one_accuracy",
+        "higher",
+        "Share of items that are right, or one step off.",
+        penalises=NON_ANSWERS,
     ),
 ]
 _OF_SCORES = [
@@ -206,6 +323,12 @@ _OF_SCORES = [
     Metric("brier_score", "lower", "Mean squared gap between the probability and what happened."),
     Metric(
         "calibration_error", "lower", "Mean gap between stated and observed rates, in ten bins."
+    ),
+    Metric(
+        "macro_roc_auc",
+        "higher",
+        "Mean ROC AUC of the labels, each by its `p_<label>` against all other items.",
+        "no label has both items of its own and others",
     ),
 ]
 _PER_CLASS = [
@@ -247,6 +370,9 @@ METRICS = {
     metric.name: metric
     for metric in (
         *_WHOLE_SET,
+        *(replace(m, needs="multi_label") for m in _OF_SETS),
+        *(replace(m, needs="buckets") for m in _OF_TREES),
+        *(replace(m, needs="ordered") for m in _OF_GRADES),
         *(replace(m, interval="score", is_share=False) for m in _OF_SCORES),
         *(replace(m, level="label") for m in _PER_CLASS),
         *(replace(m, name=f"bucket_{m.name}", level="bucket") for m in _PER_CLASS),

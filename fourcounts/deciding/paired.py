@@ -25,3 +25,5 @@ def estimate(store: Store, slices: Sequence[str] = ()) -> None:
         )
         if each.has_scores:
             graph.gather("differences", graph.select("calibration/score_metrics"), is_first=False)
+        if each.has_label_scores:
+            engine.gather_label_scores(store, "differences")

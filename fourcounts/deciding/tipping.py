@@ -49,13 +49,12 @@ class Sensitivity:
 def compare_items(store: Store, weighting: str, group: tuple[str, str] | None = None) -> None:
     """Defines `compared_items`, over all items or those with one value of a slice."""
     rubric = store.rubric
-    positives = rubric.expand(rubric.positive) if rubric.positive else []
     store.graph.define(
         "deciding/comparing/compared_items",
         column=group and f"slice_{rubric.all_slices.index(group[0])}",
         value=group and group[1],
         headline_position=list(rubric.all_weightings).index(weighting),
-        positive_codes=[rubric.labels.index(label) for label in positives],
+        positive_codes=cost_rules.codes_of(rubric, rubric.positive or ""),
     )
 
 
@@ -93,14 +92,16 @@ def sensitivities(
     if not (rubric.positive or rubric.costs):
         return
     mistakes = defaultdict(list)
-    for row in rows(store.con, store.graph.select("deciding/tipping/mistake_differences")):
+    file = "decision_differences" if rubric.multi_label else "mistake_differences"
+    for row in rows(store.con, store.graph.select(f"deciding/tipping/{file}")):
         mistakes[row["pair"]].append(row)
     for comparison in comparisons:
         pair, weight = comparison["pair"], comparison["weight"]
         if rubric.positive and weight:
             yield pair, _cost_ratio(rubric.positive, mistakes[pair], weight)
         if rubric.costs and comparison["is_priced"] and weight:
-            for sensitivity in _declared_costs(rubric, rubric.costs, mistakes[pair], weight):
+            declared = _decision_costs if rubric.multi_label else _declared_costs
+            for sensitivity in declared(rubric, rubric.costs, mistakes[pair], weight):
                 yield pair, sensitivity
 
 
@@ -188,6 +189,8 @@ def _declared_costs(
 
     The bends come from invalid and missing predictions, which cost as much as the worst label.
     """
+    if costs.per_step is not None:  # a mistake then has several rules at once
+        return iter(())
     amounts = {rule: Fraction(amount) for rule, amount in cost_rules.amounts(costs).items()}
     pairs, worst = cost_rules.pair_rules(rubric, costs), cost_rules.wrong_label_rules(rubric, costs)
     guess = "confident_guess" if "confident_guess" in amounts else "cross_bucket"
@@ -212,18 +215,55 @@ def _declared_costs(
                 *(excess * max(map(cost.__getitem__, n)) for (n, _), excess in pooled.items())
             )
 
-        crossings = list(_line_crossings([(x, extra(x)) for x in bends]))
-        return Sensitivity(
-            "cost",
-            name,
-            "expected_cost",
-            float(amounts[name]),
-            crossings,
-            list(map(float, bends)),
-            lambda x: extra(Fraction(x)) / weight,
-        )
+        return _cost(name, amounts[name], bends, extra, weight)
 
     return map(sensitivity, amounts)
+
+
+def _decision_costs(
+    rubric: Rubric, costs: Costs, mistakes: list[Row], weight: float
+) -> Iterator[Sensitivity]:
+    """The same with several labels an item, where it is linear in each cost."""
+    rules = {k: cost_rules.decision_rules(rubric, costs, k) for k in ("missed", "false_alarm")}
+    amounts = {rule: Fraction(amount) for each in rules.values() for rule, amount in each}
+    amounts["abstained"] = Fraction(costs.abstained or 0)
+    amounts["confident_guess"] = Fraction(cost_rules.guess_cost(rubric, costs))
+    extras = defaultdict(list)
+    for row in (row for row in mistakes if row["rule"]):
+        rule = row["rule"] if row["code"] is None else rules[row["rule"]][row["code"]][0]
+        extras[rule].append(Fraction(row["extra"]))
+    steps = sorted({Fraction(0), *amounts.values(), 2 * max(amounts.values()) + 1})
+
+    def sensitivity(name: str) -> Sensitivity:
+        def extra(x: Fraction) -> Fraction:
+            cost = amounts | {name: x}
+            if costs.confident_guess is None:
+                usual = {key: Fraction(getattr(costs, key)) for key in rules} | cost
+                cost["confident_guess"] = max(usual[key] for key in rules)
+            return _net(*(cost[rule] * part for rule, parts in extras.items() for part in parts))
+
+        return _cost(name, amounts[name], steps, extra, weight)
+
+    unset = {key for key in ("abstained", "confident_guess") if getattr(costs, key) is None}
+    return (sensitivity(name) for name in amounts if name not in unset)
+
+
+def _cost(
+    name: str,
+    current: Fraction,
+    bends: list[Fraction],
+    extra: Callable[[Fraction], Fraction],
+    weight: float,
+) -> Sensitivity:
+    return Sensitivity(
+        "cost",
+        name,
+        "expected_cost",
+        float(current),
+        list(_line_crossings([(x, extra(x)) for x in bends])),
+        list(map(float, bends)),
+        lambda x: extra(Fraction(x)) / weight,
+    )
 
 
 def _line_crossings(knots: list[tuple[Fraction, Fraction]]) -> Iterator[Crossing]:

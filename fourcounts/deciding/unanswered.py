@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fourcounts.base.database import Row, rows
 from fourcounts.base.figures import percent
 from fourcounts.base.metrics import ALL, METRICS
+from fourcounts.rubric.costs import codes_of
 from fourcounts.rubric.keys import Gate
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import engine
@@ -87,9 +88,11 @@ def subset_of(rubric: Rubric, metric: str, class_: str | None) -> tuple[str, lis
     if rests_on == "unanswerable":
         return "that are unanswerable", [UNANSWERABLE]
     own = [rubric.labels.index(label) for label in labels_of(rubric, metric, class_)]
+    if rubric.bucket_answers:
+        own = codes_of(rubric, class_ or "")
     if rests_on == "class":
         return f"of `{class_}`", own
-    others = [code for code in range(len(rubric.labels)) if code not in own]
+    others = [code for code in range(len(rubric.answers)) if code not in own]
     return f"outside `{class_}`", [*others, UNANSWERABLE]
 
 

@@ -165,12 +165,24 @@ def _threshold(rubric: RubricKeys) -> Iterator[Problem]:
 def _metric(rubric: RubricKeys, at: Location, name: str, class_: str | None) -> Iterator[Problem]:
     if not (metric := METRICS.get(name)):
         yield at, f"`{name}` is not a metric. {suggestion(name, METRICS)}"
-    elif metric.better is None:
+    elif metric.interval == "signed" and at == ("rank_by",):
+        yield at, f"`{name}` is best at 0, so it ranks nothing. Choose `mean_absolute_error`."
+    elif metric.interval == "none":
         yield at, f"`{name}` describes the references, not a model. Choose another metric."
     elif metric.level == "case":
         yield at, f"`{name}` is for `gates` only. Choose another metric."
     elif metric.needs and not getattr(rubric, metric.needs):
         yield at, f"`{name}` needs `{metric.needs}` in the rubric. Add it."
+    elif not rubric.offers(name):
+        why = "with `multi_label`" if rubric.multi_label else f"with {len(rubric.labels)} labels"
+        yield at, f"`{name}` has no meaning {why}. Choose another metric."
+    elif metric.level == "depth":
+        if class_ not in [str(depth + 1) for depth in range(rubric.tree.depth)]:
+            yield at, f"`{name}` goes in a gate, with a `class` from 1 to {rubric.tree.depth}."
+    elif name in rubric.label_scores and (class_ or rubric.multi_label):
+        if not rubric.figure(name, class_)[1]:
+            hint = suggestion(class_ or "", rubric.labels)
+            yield at, f"`{name}` needs a label as a gate's `class`, or as `positive`. {hint}"
     elif metric.level == "all" and class_:
         yield at, f"`{name}` covers all classes. Remove `class`."
     elif metric.level != "all" and not class_ and not rubric.positive:
@@ -207,9 +219,15 @@ def _gates(rubric: RubricKeys) -> Iterator[Problem]:
         limits = [
             limit for limit in (gate.min, gate.max, gate.worse_by_at_most) if limit is not None
         ]
-        is_share = gate.metric in METRICS and not METRICS[gate.metric].is_cost
+        metric = METRICS.get(gate.metric)
+        is_share = metric and not metric.is_cost and not metric.is_in_steps
+        is_signed = metric and metric.interval == "signed"
         if not limits:
             yield at, "the rule has no limit. Add `min`, `max` or `worse_by_at_most`."
+        elif is_signed and gate.worse_by_at_most is not None:
+            yield at, f"`{gate.metric}` is best at 0. Use `min` and `max`, not `worse_by_at_most`."
+        elif not is_signed and min(limits) < 0:
+            yield at, f"a limit on `{gate.metric}` should be greater than or equal to 0."
         elif is_share and max(limits) > 1:
             yield at, f"`{gate.metric}` is at most 1. Write 5% as 0.05."
         elif gate.min is not None and gate.max is not None and gate.min > gate.max:

@@ -10,7 +10,7 @@ from fourcounts.base.settings_file import Section, Text, Words
 from fourcounts.base.text import column_key, fold
 from fourcounts.rubric.bucket_tree import BucketTree
 from fourcounts.rubric.difficulty import OPEN_GROUPS, Difficulty
-from fourcounts.rubric.label_sets import DEFAULT_THRESHOLD, MultiLabelKey
+from fourcounts.rubric.label_sets import DEFAULT_THRESHOLD, Cutoff, MultiLabelKey
 
 MAX_LABELS = 20_000
 MAX_ORDERED_LABELS = 200
@@ -116,8 +116,8 @@ class Gate(Section):
     test_type: Text | None = None
     weighting: Text | None = None
     split: Literal["dev", "validation", "test"] | None = None
-    min: Amount | None = None
-    max: Amount | None = None
+    min: float | None = None
+    max: float | None = None
     worse_by_at_most: Amount | None = None
     """How far the candidate may fall behind the baseline."""
     judge_by: Literal["interval", "estimate"] = "interval"
@@ -210,7 +210,7 @@ class RubricKeys(Section):
             return []
         return self.multi_label.separators([*self.labels, *self.multi_label.none])
 
-    def label_thresholds(self, fixed: float | dict[str, float] | None) -> dict[str, float]:
+    def label_thresholds(self, fixed: Cutoff | None) -> dict[str, float]:
         """A threshold for every label, from one for all, some labels' own, or none."""
         if isinstance(fixed, dict):
             own = {self.label(word): value for word, value in fixed.items()}
@@ -223,9 +223,37 @@ class RubricKeys(Section):
             return [label]
         return self.members(bucket) if (bucket := self.bucket(word)) else []
 
+    def offers(self, name: str) -> bool:
+        """Whether a metric has a meaning under this rubric."""
+        metric = METRICS[name]
+        return (
+            (not metric.needs or bool(getattr(self, metric.needs)))
+            and not (metric.is_for_one_label and self.multi_label)
+            and metric.top_k < len(self.labels)
+        )
+
+    @property
+    def label_scores(self) -> list[str]:
+        """The metrics that each label has too, from its `p_<label>`."""
+        others = ["average_precision", "brier_score", "calibration_error"]
+        return ["roc_auc", *others] if self.multi_label else ["roc_auc"]
+
+    @property
+    def decides_by_label_scores(self) -> bool:
+        """Whether the ranking or a gate rests on one of those, or on their mean."""
+        named = [(gate.metric, gate.class_) for gate in self.gates] + [(self.rank_by or "", None)]
+        return any(
+            name == "macro_roc_auc" or (name in self.label_scores and self.figure(name, class_)[1])
+            for name, class_ in named
+        )
+
     def figure(self, metric: str, class_: str | None = None) -> tuple[str, str | None]:
         """A metric and class as `metrics` spells them. The class defaults to `positive`."""
         word = class_ or self.positive
+        if METRICS[metric].level == "depth":
+            return metric, class_
+        if metric in self.label_scores and word and (class_ or self.multi_label):
+            return metric, self.label(word)
         if METRICS[metric].level in ("all", "case") or word is None:
             return metric, None
         plain = metric.removeprefix("bucket_")

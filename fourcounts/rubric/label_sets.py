@@ -11,6 +11,8 @@ from fourcounts.base.text import flag_of, fold
 SEPARATORS = ("|", ";", ",", "\n")  # where the rubric names none
 DEFAULT_THRESHOLD = 0.5
 
+Cutoff = float | dict[str, float]  # a threshold, or with `multi_label` that of each label
+
 
 class MultiLabel(Section):
     separator: Annotated[str, Field(min_length=1)] | None = None

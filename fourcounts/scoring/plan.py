@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from fourcounts.base.text import natural_key
+from fourcounts.rubric.label_sets import Cutoff
 from fourcounts.rubric.model import Rubric
 from fourcounts.staging.views import answer_source, has_confidences, has_scores
 from fourcounts.store.fingerprints import code, fingerprint
@@ -19,7 +20,7 @@ class Pair:
     reference: str
     revision: Revision
     is_tuned: bool = False
-    pinned: tuple[float | None, float | None] | None = None  # its threshold and abstain_below
+    pinned: tuple[Cutoff | None, float | None] | None = None  # its threshold and abstain_below
 
     @property
     def key(self) -> tuple[str, str]:
@@ -37,7 +38,7 @@ class Job:
 
     pair: Pair
     batches: list[str]
-    threshold: float | None = None
+    threshold: Cutoff | None = None
     abstain_below: float | None = None
     n_unmatched: int = 0
     compact_batches: list[str] = field(default_factory=list)  # see `compact_runs`
@@ -142,7 +143,7 @@ def object_of(manifest: Manifest, pair: Pair, covered: list[str]) -> str:
         {name: part.object for name, part in pair.revision.shards.items()},
         (pair.revision.threshold, pair.is_tuned, pair.pinned),
         (terms.sha256, terms.scores_test),
-        (rubric.labels, list(rubric.buckets), rubric.slices),
+        (rubric.labels, list(rubric.buckets), rubric.slices, rubric.decides_by_label_scores),
         code(),
     )
 

@@ -12,6 +12,8 @@ from fourcounts.store.store import Store
 # Up to so many references are kept as a table, and more are read through a view.
 FEW_ROWS = 50_000
 
+RANKED = "ranked_labels"  # the column of predictions that lists labels, the likeliest first
+
 # Columns that every reference version has, and their names in `inputs/coded_references.sql`.
 BUILT_IN = {
     "item_id": "item_id",
@@ -54,11 +56,16 @@ def load_references(
     multiplier = column(rubric.costs.multiplier) if rubric.costs else None
     weighting_columns = [(column(w.column), column(w.by)) for w in rubric.all_weightings.values()]
     numbers = {"copy": copy, "multiplier": multiplier, "weighting_columns": weighting_columns}
+    undecided = column("undecided")
+    if rubric.multi_label:
+        sets = f"reference_sets{copy}"
+        graph.define("inputs/reference_sets", alias=sets, copy=copy, undecided=undecided)
     graph.define(
         "inputs/coded_references",
         alias=f"coded_references{copy}",
         is_one_part=len(batches) == 1,
         dedupe=dedupe,
+        undecided=undecided,
         tests=has_tests(batches) and {key: column(key) for key in TEST_COLUMNS},
         unit=column(rubric.unit) if rubric.unit else "item_id",
         slice_columns=[column(n) if n in rubric.slices else "batch" for n in rubric.all_slices],
@@ -118,7 +125,12 @@ def load_predictions(
     given = "given_rows" if has_float_ids else view
     is_one_part = sum(map(len, shards.values())) == 1
     graph.define(
-        "inputs/prediction_rows", alias=given, copy=copy, is_one_part=is_one_part, dedupe=dedupe
+        "inputs/prediction_rows",
+        alias=given,
+        copy=copy,
+        is_one_part=is_one_part,
+        dedupe=dedupe,
+        has_lists=any(RANKED in part.columns for own in shards.values() for part in own.values()),
     )
     if has_float_ids:
         graph.define("inputs/respelled_ids", alias=view)
@@ -128,16 +140,30 @@ def load_predictions(
 def answer_source(part: Part, rubric: Rubric) -> Literal["label", "probabilities", "score"] | None:
     if "label" in part.columns:
         return "label"
+    if rubric.multi_label:
+        return "score" if has_chances(part, rubric) else None
     given = {key[2:] for key in part.columns if key.startswith("p_")}
-    labels = set(map(column_key, rubric.labels))
-    distinct = len(labels) == len(rubric.labels)
-    if distinct and labels <= given <= labels | set(map(column_key, rubric.abstain)):
+    if has_chances(part, rubric) and given <= set(map(column_key, rubric.answers + rubric.abstain)):
         return "probabilities"
     return "score" if "score" in part.columns else None
 
 
+def has_chances(part: Part, rubric: Rubric) -> bool:
+    """Whether each label has a `p_<label>` column of its own."""
+    given = {key[2:] for key in part.columns if key.startswith("p_")}
+    if len(given) < len(rubric.labels):
+        return False
+    return len(given.intersection(map(column_key, rubric.labels))) == len(rubric.labels)
+
+
+def has_ranking(part: Part, rubric: Rubric) -> bool:
+    return not rubric.multi_label and (RANKED in part.columns or has_chances(part, rubric))
+
+
 def has_scores(part: Part, rubric: Rubric) -> bool:
     """Whether a threshold can be put on the part."""
+    if rubric.multi_label:
+        return has_chances(part, rubric)
     if not rubric.is_binary:
         return False
     (positive,) = rubric.expand(rubric.positive or "")
@@ -145,6 +171,8 @@ def has_scores(part: Part, rubric: Rubric) -> bool:
 
 
 def has_confidences(part: Part, rubric: Rubric) -> bool:
+    if rubric.multi_label:
+        return "confidence" in part.columns
     names = {"confidence", *(f"p_{column_key(label)}" for label in rubric.labels)}
     return not names.isdisjoint(part.columns)
 

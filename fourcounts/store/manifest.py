@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from fourcounts.base.errors import StoreError
 from fourcounts.base.text import natural_key
 from fourcounts.rubric.draws import Draw
+from fourcounts.rubric.label_sets import Cutoff
 from fourcounts.rubric.lock import Freeze, Seal
 from fourcounts.rubric.model import Rubric
 
@@ -156,7 +157,7 @@ class Revision(BaseModel):
     created_at: str
     shards: dict[str, Part]
     has_duplicates: bool
-    threshold: float | None
+    threshold: Cutoff | None
     extends: list[int] = []  # the earlier revisions, if it only adds items to them
 
 
@@ -191,7 +192,7 @@ class Result(BaseModel):
     reference_objects: list[str]  # their rows, which the item-level views join
     n_unmatched: int
     compact_batches: list[str] = []  # in place of `batches`, where it ran on a compact set alone
-    threshold: float | None = None
+    threshold: Cutoff | None = None
     abstain_below: float | None = None
     objective: str | None = None  # what set the threshold
     rubric_version: str
@@ -228,7 +229,7 @@ class TunedRule(BaseModel):
 
     model_config = ConfigDict(ser_json_inf_nan="strings")
 
-    threshold: float | None = None
+    threshold: Cutoff | None = None
     abstain_below: float | None = None
     tuned_on: str = ""  # the fingerprint of the inputs that give this rule anyway
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from fourcounts.rubric.label_sets import Cutoff
 from fourcounts.rubric.model import Rubric
-from fourcounts.staging.views import has_scores, load_predictions
+from fourcounts.staging.views import answer_source, has_scores, load_predictions
 from fourcounts.store import retention
 from fourcounts.store.manifest import Part, Revision, now
 from fourcounts.store.store import Store
@@ -92,10 +93,13 @@ def _load_changes(
 
 def _fixed_threshold(
     rubric: Rubric, shards: Mapping[str, Part], newest: Mapping[str, Part]
-) -> float | None:
+) -> Cutoff | None:
     """A deleted shard has the settings of its day, so it has a say only where none is left."""
     if not any(has_scores(part, rubric) for part in shards.values()):
         return None
     own = [part.threshold for part in newest.values() if part.threshold is not None]
     fixed = own[-1] if own else rubric.threshold.fixed if rubric.threshold else None
-    return None if isinstance(fixed, dict) else fixed
+    needs_one = any(answer_source(part, rubric) == "score" for part in shards.values())
+    if rubric.multi_label and (fixed is not None or (needs_one and not rubric.threshold)):
+        return rubric.label_thresholds(fixed)
+    return fixed

@@ -28,6 +28,7 @@ def tables(manifest: Manifest, holdings: Holdings) -> dict[str, list[Row]]:
         ],
         "rubric": [_rubric(manifest)],
         "rubric_labels": list(_labels(manifest)),
+        "label_thresholds": list(_label_thresholds(manifest)),
     }
 
 
@@ -94,7 +95,16 @@ def parts(manifest: Manifest) -> list[Row]:
 
 def _result(result: Result, test_looks: int) -> Row:
     names = {"model_version": result.model, "reference_version": result.reference}
-    return result.model_dump(exclude={"verdict"}) | names | {"test_looks": test_looks}
+    threshold = None if isinstance(result.threshold, dict) else result.threshold
+    own = {"test_looks": test_looks, "threshold": threshold}
+    return result.model_dump(exclude={"verdict"}) | names | own
+
+
+def _label_thresholds(manifest: Manifest) -> Iterator[Row]:
+    for result in manifest.results:
+        if result.object and isinstance(result.threshold, dict):
+            shared = _result(result, 0)
+            yield from (shared | {"class": k, "threshold": v} for k, v in result.threshold.items())
 
 
 def _checks(manifest: Manifest) -> Iterator[Row]:
@@ -175,11 +185,15 @@ def _rubric(manifest: Manifest) -> Row:
         "headline_weighting": rubric.headline_weighting,
         "rank_by": rubric.rank_by or rubric.default_rank_by,
         "missing": rubric.missing,
+        "multi_label": rubric.multi_label is not None,
+        "ordered": rubric.ordered,
+        "bucket_answers": rubric.bucket_answers,
     }
 
 
 def _labels(manifest: Manifest) -> Iterator[Row]:
     rubric = manifest.in_force.rubric
-    buckets = {label: bucket for bucket in rubric.buckets for label in rubric.members(bucket)}
     for ordinal, label in enumerate(rubric.labels, start=1):
-        yield {"label": label, "ordinal": ordinal, "bucket": buckets.get(label)}
+        buckets = rubric.buckets_of(label)
+        outermost = buckets[0] if buckets else None
+        yield {"label": label, "ordinal": ordinal, "bucket": outermost, "buckets": buckets}

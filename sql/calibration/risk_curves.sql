@@ -1,40 +1,41 @@
 -- What would happen if answers with less confidence than `threshold` were withdrawn, as
 -- `abstain_below` does. A model with no confidences is as sure as its score says of the side it chose.
 -- Grain: pair, split, weighting, threshold.
-WITH priced AS (
+{% from 'templates/judging.sql' import judged %}
+{% set coded = ref('label_sets') if multi_label else source('labels') %}
+WITH answered AS (
     SELECT
         scored.pair,
         scored.split,
         scored.share,
+        scored.reference,
+        scored.multiplier,
+        scored.answer AS predicted_if_kept,
+        abstained_code() AS predicted_if_withdrawn,
         if(bases.has_confidence, 'confidence', 'score') AS basis,
         is_label(scored.answer) AS is_answered,
-        scored.answer != scored.reference AS is_wrong,
         -- What no threshold withdraws lies above them all.
         coalesce(CASE
             WHEN NOT is_answered THEN NULL
             WHEN bases.has_confidence THEN scored.confidence
             ELSE round(clamp(if(guess.is_positive, scored.score, 1 - scored.score), 0, 1), 15)
         END, 2) AS threshold,
-        CASE
-            WHEN scored.answer = scored.predicted THEN scored.cost
-            ELSE scored.multiplier * CASE
-                WHEN cost_pairs.cost IS NOT NULL THEN cost_pairs.cost
-                WHEN NOT is_wrong THEN 0
-                WHEN NOT is_label(scored.reference) THEN getvariable('confident_guess_cost')
-                WHEN guess.bucket = truth.bucket THEN getvariable('within_bucket_cost')
-                ELSE getvariable('cross_bucket_cost')
-            END
-        END AS kept_cost,
-        if(is_label(scored.reference), scored.multiplier * getvariable('abstained_cost'), 0) AS withdrawn_cost,
-        unnest([{% for name in weighting_names %}{{ name | literal }}, {% endfor %}]) AS weighting,
-        unnest([{% for name in weighting_names %}scored.weight_{{ loop.index0 }}, {% endfor %}]::DOUBLE[]) AS w
+        [{% for i in positions %}scored.weight_{{ i }}, {% endfor %}]::DOUBLE[] AS weights
     FROM {{ ref('scored') }}
     INNER JOIN {{ ref('score_bases') }} AS bases ON scored.pair = bases.pair
-    LEFT JOIN {{ source('labels') }} AS truth ON scored.reference = truth.code
     LEFT JOIN {{ source('labels') }} AS guess ON scored.answer = guess.code
-    LEFT JOIN {{ source('cost_pairs') }}
-        ON scored.reference = cost_pairs.reference AND scored.answer = cost_pairs.predicted
     WHERE NOT scored.is_excluded AND (bases.has_confidence OR bases.is_probability)
+),
+
+priced AS (
+    SELECT
+        * EXCLUDE (weights),
+        NOT is_right(outcome_if_kept) AS is_wrong,
+        unnest([{% for name in weighting_names %}{{ name | literal }}, {% endfor %}]) AS weighting,
+        unnest(weights) AS w
+    FROM (
+        {{ judged('answered', ['_if_kept', '_if_withdrawn'], coded, source('cost_pairs'), [], has_costs, multi_label) }}
+    )
 ),
 
 levels AS (
@@ -48,10 +49,10 @@ levels AS (
         fsum(w) AS weight,
         fsum(if(is_answered, w, 0)) AS answered,
         fsum(if(is_answered AND is_wrong, w, 0)) AS wrong,
-        fsum(w * coalesce(kept_cost, 0)) AS if_kept,
-        fsum(w * coalesce(withdrawn_cost, 0)) AS if_withdrawn,
-        bool_or(kept_cost IS NULL) AS kept_is_unpriced,
-        bool_or(withdrawn_cost IS NULL) AS withdrawn_is_unpriced
+        fsum(w * coalesce(cost_if_kept, 0)) AS if_kept,
+        fsum(w * coalesce(cost_if_withdrawn, 0)) AS if_withdrawn,
+        bool_or(cost_if_kept IS NULL) AS kept_is_unpriced,
+        bool_or(cost_if_withdrawn IS NULL) AS withdrawn_is_unpriced
     FROM priced
     WHERE w > 0
     GROUP BY pair, split, weighting, basis, threshold

@@ -1,6 +1,7 @@
 -- Each figure, or difference of two, with its 95% interval. docs/calibration.md explains it.
 -- Grain: cell, metric.
 {{ config(materialized='table') }}
+{% from 'templates/score_intervals.sql' import score_intervals, shares %}
 WITH sizes AS (
     SELECT
         cell,
@@ -49,12 +50,6 @@ joined AS (
     HAVING count(figure) = count(*)
 ),
 
-{% set shares = {
-    'roc_auc': 'greatest(ratio(hits, all_hits), ratio(duds, all_duds))',
-    'average_precision': 'ratio(hits, all_hits)',
-    'brier_score': '(hits + duds) / weight',
-    'calibration_error': '(hits + duds) / weight',
-} %}
 moves AS (
     SELECT
         {% for metric, share in shares.items() %}
@@ -89,27 +84,9 @@ spreads AS (
     GROUP BY cell
 ),
 
-scaled AS (
-    SELECT
-        *,
-        -- What one of n items would vary by, for their mean to vary as the figure does.
-        n * (1 - 1 / n_units) * deletions * (t(effective_units - 1) / z()) ** 2 AS item_variance,
-        if(baseline IS NULL, 0, -1) AS bottom
-    FROM joined
+figures AS (
+    SELECT * FROM joined
     INNER JOIN spreads USING (cell, metric)
 )
 
-SELECT
-    cell,
-    metric,
-    baseline,
-    candidate,
-    value,
-    n_units,
-    effective_units,
-    effective_events,
-    n AS effective_n,
-    sqrt(influences * ratio(n_units, n_units - 1)) AS std_error,
-    greatest(bottom, value - excess_above - reach(value - bottom, item_variance, n)) AS ci_low,
-    least(1, value + excess_below + reach(1 - value, item_variance, n)) AS ci_high
-FROM scaled
+SELECT * FROM ({{ score_intervals('figures') }})

@@ -1,5 +1,6 @@
 -- The rows for `metrics`, or for `differences`. An undefined figure is NULL, with the reason in `note`.
 -- Grain: pair, split, weighting, slice, slice_value, metric.
+{% from 'templates/notes.sql' import weaknesses %}
 WITH counts AS (
     SELECT
         cell,
@@ -36,7 +37,7 @@ explained AS (
         wanted.undefined
     FROM {{ ref('named_cells') }} AS cells
     INNER JOIN {{ ref('judged_pairs') }} ON cells.pair = judged_pairs.pair
-    INNER JOIN {{ source('metric_names') }} AS wanted ON wanted.interval = 'score'
+    INNER JOIN {{ source('metric_names') }} AS wanted ON wanted.interval = 'score' AND wanted.metric != 'macro_roc_auc'
     LEFT JOIN counts ON cells.cell = counts.cell
     LEFT JOIN unit_counts ON cells.cell = unit_counts.cell
 )
@@ -72,9 +73,7 @@ SELECT
             if(n_left_out = 1, 'item', 'items'),
             if(basis = 'score', 'score', 'label or no confidence')
         ), NULL),
-        if(estimates.n_units = 1, 'one_unit', NULL),
-        if(effective_events < 10 - 1e-9, 'few_events', NULL),
-        if((ci_high - ci_low) / 2 < (2 - 1e-9) / effective_units, 'unit_sensitive', NULL)
+        {{ weaknesses('estimates.n_units', 1) }}
     ), '') AS note
 FROM explained
 LEFT JOIN {{ ref('score_estimates') }} AS estimates

@@ -14,7 +14,11 @@ WITH placed AS (
             if(
                 judged_pairs.basis = 'score',
                 coalesce(truth.is_positive, FALSE),
-                sliced.answer{{ s }} = sliced.reference
+                {% if multi_label %}
+                    without(guess{{ s }}.labels, truth.undecided) = truth.labels AND is_label(sliced.reference)
+                {% else %}
+                    sliced.answer{{ s }} = sliced.reference
+                {% endif %}
             )
                 AS hit{{ s }},
         {% endfor %}
@@ -22,7 +26,10 @@ WITH placed AS (
     FROM {{ ref('sliced') }}
     INNER JOIN {{ ref('cuts') }} ON sliced.cut_code = cuts.cut_code
     INNER JOIN {{ ref('judged_pairs') }} ON sliced.pair = judged_pairs.pair
-    LEFT JOIN {{ source('labels') }} AS truth ON sliced.reference = truth.code
+    LEFT JOIN {{ ref('label_sets') if multi_label else source('labels') }} AS truth ON sliced.reference = truth.code
+    {% for _, s in sides if multi_label %}
+        LEFT JOIN {{ ref('label_sets') }} AS guess{{ s }} ON sliced.answer{{ s }} = guess{{ s }}.code
+    {% endfor %}
     WHERE NOT sliced.is_excluded AND judged_pairs.obstacle IS NULL
 ),
 

@@ -17,12 +17,14 @@ SELECT
     stored.score,
     stored.confidence,
     stored.probabilities,
+    {{ 'stored.pred_ranked_labels' if has_lists else 'NULL::VARCHAR' }} AS ranked_labels,
     hash(
         stored.trial,
         stored.label_key,
         stored.blank_is_missing AND stored.label_key IS NULL,
         stored.score,
         stored.confidence,
+        ranked_labels,
         list_sort(map_entries(stored.probabilities))
     ) AS content
 FROM {{ source('stored_predictions' ~ copy) }} AS stored

@@ -9,7 +9,7 @@
     ('f1', 'true_neither + agreed + ' ~ changed, changed, changed ~ ' > 0', 'true_neither + agreed > 0'),
     (
         'false_positive_rate',
-        'if(has_tn, greatest(unit_weight - tp_b - fn_b, 1e-100), false_both + false_changed)',
+        'if(has_tn, greatest(decided_weight - tp_b - fn_b, 1e-100), false_both + false_changed)',
         'fp_b - fp_a',
         'false_changed > 0',
         'has_tn OR false_both > 0',

@@ -9,6 +9,7 @@ WITH kinds AS (
         unnest(['precision', 'recall', 'f1', 'false_positive_rate']) AS formula,
         unnest([said_a OR said_b, is_true, TRUE, NOT is_true]) AS counts
     FROM {{ ref('paired_kind_classes') }}
+    WHERE is_true OR said_a OR said_b
 ),
 
 summed AS (

@@ -31,8 +31,9 @@ figures AS (
     SELECT
         paired_values.*,
         metric_names.interval,
+        metric_names.top AS widest,
         -- The mean change whose sample size the figure borrows.
-        if(metric_names.interval IN ('average', 'agreement'), 'strict_accuracy', paired_values.formula) AS sized_by
+        coalesce(metric_names.sized_by, paired_values.formula) AS sized_by
     FROM {{ ref('paired_values') }}
     INNER JOIN {{ source('metric_names') }} ON paired_values.formula = metric_names.metric
 ),
@@ -45,11 +46,11 @@ joined AS (
         jackknives.deletion_squares,
         jackknives.cell IS NULL AS is_mean,
         {% if has_costs %}
-            if(figures.interval = 'cost', costs.top, 1) AS top,
+            if(figures.interval = 'cost', costs.top, figures.widest) AS top,
             figures.interval = 'cost' AND costs.is_graded AS is_graded,
             costs.top_cost,
         {% else %}
-            1 AS top,
+            figures.widest AS top,
             FALSE AS is_graded,
             NULL AS top_cost,
         {% endif %}
@@ -90,7 +91,7 @@ spread AS (
             WHEN n_units = 1 THEN 2 * span
             ELSE sqrt(
                 t(effective_units - 1) ** 2 * (1 - 1 / n_units) * deletion_squares
-                + z() ** 2 * coalesce(unseen, 1 / (n + 2) ** 2)
+                + z() ** 2 * coalesce(unseen, (top / (n + 2)) ** 2)
             )
         END AS half_width
     FROM joined

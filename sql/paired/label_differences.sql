@@ -1,6 +1,7 @@
 -- Every metric of every cell, for both models on the items that they share. A difference is the
 -- candidate's figure less the baseline's. It is NULL if either is, with the reason in `note`.
 -- Grain: pair, split, weighting, slice, slice_value, metric, class.
+{% from 'templates/notes.sql' import weaknesses %}
 WITH found AS (
     SELECT
         cells.*,
@@ -23,7 +24,7 @@ WITH found AS (
         ON cells.cell = own.cell AND wanted.formula = own.formula AND wanted.class = own.class
     LEFT JOIN {{ ref('cell_totals') }} AS a ON -cells.cell = a.cell
     LEFT JOIN {{ ref('cell_totals') }} AS b ON cells.cell = b.cell
-    WHERE wanted.interval != 'none'
+    WHERE wanted.interval NOT IN ('none', 'signed') AND (own.cell IS NOT NULL OR NOT wanted.needs_ranking)
 )
 
 SELECT
@@ -43,11 +44,5 @@ SELECT
     coalesce(n_items, 0) AS n_items,
     coalesce(n_units, 0) AS n_units,
     if(reason IS NULL, effective_units, NULL) AS effective_units,
-    coalesce(reason, nullif(concat_ws(
-        '; ',
-        remark,
-        if(n_units = 1, 'one_unit', NULL),
-        if(effective_events < 10 - 1e-9, 'few_events', NULL),
-        if((ci_high - ci_low) / 2 < (2 - 1e-9) * top / effective_units, 'unit_sensitive', NULL)
-    ), '')) AS note
+    coalesce(reason, nullif(concat_ws('; ', remark, {{ weaknesses() }}), '')) AS note
 FROM found

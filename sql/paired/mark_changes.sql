@@ -8,6 +8,8 @@ WITH compared AS (
         formula,
         is_cost,
         max(x) AS larger_x,
+        max(parts) AS parts,
+        max(extent) AS extent,
         sum(side * y) AS change,
         sum(side * x) != 0 AS is_unequal
     FROM {{ ref('mark_values') }}

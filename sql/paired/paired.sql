@@ -3,10 +3,12 @@
 -- Grain: pair, item_id, and each trial of one model with each of the other.
 {{ config(materialized='table') }}
 {% from 'templates/judging.sql' import judged %}
+{% set coded = ref('label_sets') if multi_label else source('labels') %}
 {% set share = 'coalesce(a.share, 1) * coalesce(b.share, 1)' if has_trials else '1::DOUBLE' %}
 {% macro of(side) -%}
     FROM {{ ref('answers') }} WHERE pair IN (SELECT {{ side }} FROM {{ source('compared_pairs') }})
 {%- endmacro %}
+{% set ranked_pairs %}SELECT pair FROM {{ source('pairs') }} WHERE is_ranked{% endset %}
 WITH shared AS (
     SELECT
         compared_pairs.*,
@@ -20,9 +22,14 @@ answered AS (
     SELECT
         {% for s, side in [('a', 'baseline'), ('b', 'candidate')] %}
             shared.{{ side }} AS pair_{{ s }},
-            coalesce({{ s }}.predicted, missing_code())::SMALLINT AS predicted_{{ s }},
+            coalesce({{ s }}.predicted, missing_code())::{{ code_type }} AS predicted_{{ s }},
+            {% if has_ranks %}
+                if(pair_{{ s }} IN ({{ ranked_pairs }}), place_of(truth, {{ s }}.predicted, {{ s }}.ranking), NULL)
+                    AS place_{{ s }},
+            {% endif %}
+            {% if has_label_scores %}{{ s }}.trial AS trial_{{ s }},{% endif %}
             {% if has_numbers %}
-                coalesce({{ s }}.answer, missing_code())::SMALLINT AS answer_{{ s }},
+                coalesce({{ s }}.answer, missing_code())::{{ code_type }} AS answer_{{ s }},
                 {{ s }}.score AS score_{{ s }},
                 {{ s }}.confidence AS confidence_{{ s }},
             {% endif %}
@@ -43,6 +50,7 @@ answered AS (
     INNER JOIN shared ON items.batch = shared.batch AND coalesce(shared.split, items.split) = items.split
     LEFT JOIN ({{ of('baseline') }}) AS a ON shared.baseline = a.pair AND items.item_id = a.item_id
     LEFT JOIN ({{ of('candidate') }}) AS b ON shared.candidate = b.pair AND items.item_id = b.item_id
+    {% if has_ranks %}LEFT JOIN {{ source('labels') }} AS truth ON items.reference = truth.code{% endif %}
     WHERE items.is_scored
 )
 
@@ -50,5 +58,5 @@ SELECT
     * EXCLUDE (pair_a, pair_b, is_excluded_a, is_excluded_b),
     is_excluded_a OR is_excluded_b AS is_excluded
 FROM (
-    {{ judged('answered', ['_a', '_b'], source('labels'), source('cost_pairs'), left_out, has_costs) }}
+    {{ judged('answered', ['_a', '_b'], coded, source('cost_pairs'), left_out, has_costs, multi_label) }}
 )

@@ -9,16 +9,16 @@ WITH summed AS (
                 ('true_both', 'is_true AND said_a AND said_b'),
                 ('true_a', 'is_true AND said_a > said_b'),
                 ('true_b', 'is_true AND said_b > said_a'),
-                ('true_neither', 'NOT said_a AND NOT said_b'),
+                ('true_neither', 'is_true AND NOT said_a AND NOT said_b'),
                 ('false_both', 'NOT is_true AND said_a AND said_b'),
-                ('false_a', 'NOT is_true AND NOT said_b'),
-                ('false_b', 'NOT is_true AND NOT said_a'),
-            ] %}
+                ('false_a', 'NOT is_true AND said_a > said_b'),
+                ('false_b', 'NOT is_true AND said_b > said_a'),
+            ] + [('open', 'NOT (is_true OR said_a OR said_b)')] * has_undecided %}
                 sum(if({{ condition }}, weight_{{ i }}, 0)) AS {{ part }}_{{ i }},
             {% endfor %}
             count(if(weight_{{ i }} > 0, 1, NULL)) AS n_rows_{{ i }},
-            count(if(weight_{{ i }} > 0 AND (is_true OR said_a), 1, NULL)) AS n_rows_a_{{ i }},
-            count(if(weight_{{ i }} > 0 AND (is_true OR said_b), 1, NULL)) AS n_rows_b_{{ i }},
+            count(if(weight_{{ i }} > 0 AND (is_true OR said_a >= said_b), 1, NULL)) AS n_rows_a_{{ i }},
+            count(if(weight_{{ i }} > 0 AND (is_true OR said_b >= said_a), 1, NULL)) AS n_rows_b_{{ i }},
         {% endfor %}
         unit,
         class

@@ -9,6 +9,7 @@
             {{ column }}_{{ i }} AS {{ column }},
         {% endfor %}
         true_both_{{ i }} + false_both_{{ i }} AS agreed,
+        unit_weight_{{ i }}{% if has_undecided %} - open_{{ i }}{% endif %} AS decided_weight,
         true_a_{{ i }} + true_b_{{ i }} AS true_changed,
         false_a_{{ i }} + false_b_{{ i }} AS false_changed,
         true_both_{{ i }} + true_neither_{{ i }} > 0 AS has_true_unchanged,

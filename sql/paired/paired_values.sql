@@ -15,14 +15,16 @@ WITH own AS (
         average AS value,
         remark
     FROM {{ ref('label_terms') }}
-    UNION ALL BY NAME
-    SELECT
-        cell,
-        formula,
-        -1 AS class,
-        value,
-        n
-    FROM {{ ref('agreement_sizes') }}
+    {% if not multi_label %}
+        UNION ALL BY NAME
+        SELECT
+            cell,
+            formula,
+            -1 AS class,
+            value,
+            n
+        FROM {{ ref('agreement_sizes') }}
+    {% endif %}
 )
 
 SELECT
@@ -32,7 +34,7 @@ SELECT
     max(if(cell < 0, value, NULL)) AS baseline,
     max(if(cell > 0, value, NULL)) AS candidate,
     candidate - baseline AS difference,
-    min(n) AS own_n,
+    {{ 'NULL' if multi_label else 'min(n)' }} AS own_n,
     min(remark) AS remark
 FROM own
 GROUP BY abs(cell), formula, class

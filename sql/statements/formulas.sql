@@ -31,10 +31,33 @@ CREATE TEMP MACRO slot_of(cell, class) AS cell::BIGINT * getvariable('n_slots') 
 CREATE TEMP MACRO is_right(outcome) AS outcome >= 'correct_abstention'::OUTCOME;
 CREATE TEMP MACRO is_right_bucket(outcome) AS outcome >= 'within_bucket'::OUTCOME;
 
+-- A model's first five labels, as hashes: by their probabilities, or from a JSON list of labels' keys.
+-- Of equal probabilities, the first column's comes first.
+CREATE TEMP MACRO first_columns(chances) AS list_transform(
+    list_filter(list_sort(list_transform(
+        map_entries(chances), lambda entry, i: { 'doubt': -entry.value, 'i': i, 'key': hash('p', entry.key) }
+    ))[:5], lambda entry: entry.doubt IS NOT NULL),
+    lambda entry: entry.key
+);
+CREATE TEMP MACRO first_words(listed) AS list_transform(from_json(listed, '["VARCHAR"]')[:5], lambda word: hash(word));
+-- Where a row of `labels` stands in such a ranking. It is 6 if it is not there, or no label was given.
+CREATE TEMP MACRO place_of(truth, predicted, ranking) AS coalesce(if(
+    is_label(predicted),
+    coalesce(list_position(ranking, hash('p', truth.column_key)), list_position(ranking, hash(truth.label_key))),
+    NULL
+), 6)::TINYINT;
+
 -- The divisor of MCC or kappa. NULL where only rounding keeps it from 0.
 CREATE TEMP MACRO agreement_divisor(formula, ts, tt, ss, weight) AS CASE
     WHEN formula = 'mcc' AND least(tt, ss) > 1e-13 * weight ** 2 THEN sqrt(tt * ss)
     WHEN formula = 'cohen_kappa' AND ts > 1e-13 * weight ** 2 THEN ts
+END;
+
+-- How much a further kappa makes of the difference between two categories.
+CREATE TEMP MACRO kappa_distance(formula, one, other) AS CASE formula
+    WHEN 'linear_kappa' THEN abs(one - other)
+    WHEN 'quadratic_kappa' THEN (one - other) ** 2
+    ELSE (one != other)::INTEGER
 END;
 
 -- Ten bins, each of which holds its upper edge. Rounding keeps 0.1 + 0.2 in the bin of 0.3.

@@ -1,7 +1,8 @@
 {#- Adds each side's outcome, exclusion, price and cost to the rows of `answered`, which have `reference`,
 `multiplier`, and for each suffix `pair` and `predicted`. `price` is the cost before the multiplier.
-`left_out` lists the outcomes that a pair excludes, as `missing: exclude` does those that are missing. -#}
-{% macro judged(answered, suffixes, labels, cost_pairs, left_out, has_costs) -%}
+`left_out` lists the outcomes that a pair excludes, as `missing: exclude` does those that are missing.
+With `multi_label`, `labels` is `label_sets`, and the labels that a reference leaves undecided do not count. -#}
+{% macro judged(answered, suffixes, labels, cost_pairs, left_out, has_costs, multi_label=False) -%}
     WITH decided AS (
         SELECT
             {% for s in suffixes %}
@@ -12,6 +13,14 @@
                     WHEN NOT is_label(reference) THEN 'correct_abstention'::OUTCOME
                     WHEN predicted{{ s }} = abstained_code() THEN 'abstained'::OUTCOME
                     WHEN predicted{{ s }} = reference THEN 'correct'::OUTCOME
+                    {% if multi_label %}
+                        {% set said = 'without(guess' ~ s ~ '.labels, truth.undecided)' %}
+                        WHEN len(truth.undecided) > 0 THEN CASE
+                            WHEN {{ said }} = truth.labels THEN 'correct'::OUTCOME
+                            WHEN buckets_code({{ said }}) = truth.bucket THEN 'within_bucket'::OUTCOME
+                            ELSE 'cross_bucket'::OUTCOME
+                        END
+                    {% endif %}
                     WHEN guess{{ s }}.bucket = truth.bucket THEN 'within_bucket'::OUTCOME
                     ELSE 'cross_bucket'::OUTCOME
                 END AS outcome{{ s }},
@@ -20,6 +29,13 @@
                     OR (pair{{ s }} = {{ pair }} AND outcome{{ s }} IN ({{ outcomes | map('literal') | join(', ') }}))
                 {% endfor %}
                 AS is_excluded{{ s }},
+                {% if multi_label and has_costs %}
+                    if(
+                        outcome{{ s }} IN ('within_bucket'::OUTCOME, 'cross_bucket'::OUTCOME),
+                        missed_cost(missed_by(guess{{ s }}, truth)) + false_alarm_cost(added_by(guess{{ s }}, truth)),
+                        NULL
+                    ) AS own_cost{{ s }},
+                {% endif %}
             {% endfor %}
             answered.*,
             truth.worst_cost
@@ -35,7 +51,8 @@
             {% if has_costs %}
                 CASE
                     WHEN is_excluded{{ s }} THEN NULL
-                    WHEN own{{ s }}.cost IS NOT NULL THEN own{{ s }}.cost
+                    {% set own = 'own_cost' ~ s if multi_label else 'own' ~ s ~ '.cost' %}
+                    WHEN {{ own }} IS NOT NULL THEN {{ own }}
                     WHEN is_right(outcome{{ s }}) THEN 0
                     WHEN NOT is_label(decided.reference) THEN getvariable('confident_guess_cost')
                     WHEN outcome{{ s }} = 'cross_bucket'::OUTCOME THEN getvariable('cross_bucket_cost')
@@ -48,9 +65,9 @@
             {% endif %}
             multiplier * price{{ s }} AS cost{{ s }},
         {% endfor %}
-        decided.* EXCLUDE (worst_cost)
+        decided.* EXCLUDE (worst_cost{% for s in suffixes if multi_label and has_costs %}, own_cost{{ s }}{% endfor %})
     FROM decided
-    {% for s in suffixes if has_costs %}
+    {% for s in suffixes if has_costs and not multi_label %}
         LEFT JOIN {{ cost_pairs }} AS own{{ s }}
             ON decided.reference = own{{ s }}.reference AND decided.predicted{{ s }} = own{{ s }}.predicted
     {% endfor %}

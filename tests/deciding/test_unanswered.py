@@ -26,6 +26,7 @@ RUBRIC = {
     "version": "1",
     "labels": LABELS,
     "buckets": {"ab": ["a", "b"]},
+    "ordered": True,
     "positive": "a",
     "unanswerable": ["?"],
     "slices": ["lang"],
@@ -67,7 +68,8 @@ def answers(spoiled=None, spoils=lambda item: False):
     said = {item.name: spoiled if spoils(item) else item.answer for item in ITEMS}
     sure = {item.name: item.confidence for item in ITEMS}
     rows = [(name, label, sure[name]) for name, label in said.items() if label is not None]
-    return pl.DataFrame(rows, ["item_id", "label", "confidence"], orient="row")
+    frame = pl.DataFrame(rows, ["item_id", "label", "confidence"], orient="row")
+    return frame.with_columns(ranked_labels=pl.lit("a|b|c"))
 
 
 @pytest.fixture(scope="module")
@@ -204,11 +206,13 @@ def test_a_rule_does_not_count_items_that_weigh_nothing(folder):
     assert "no rule counts" in lines[0]["reason"]
 
 
-GATED = [m for m in METRICS.values() if m.better and m.level != "case"]
+OFFERED = set(filter(Rubric.model_validate(RUBRIC).offers, METRICS)) - {"macro_roc_auc"}
+GATED = [m for m in METRICS.values() if m.better and m.level != "case" and m.name in OFFERED]
 
 
 def rule_on(metric, **limits):
-    named = {"class": "ab" if metric.level == "bucket" else "a"} if metric.level != "all" else {}
+    class_ = {"label": "a", "bucket": "ab", "depth": "1"}.get(metric.level)
+    named = {"class": class_} if class_ else {}
     return {"metric": metric.name, **named, **limits}
 
 
@@ -243,6 +247,7 @@ def test_damage_never_earns_a_pass(gate, figures, model):
             ("min", "ci_low", -1) if metric.better == "higher" else ("max", "ci_high", 1)
         )
         bound = line["value" if by == "estimate" else end] + sign * slack
+        bound = bound if metric.is_cost else min(bound, 1)
         return rule_on(metric, **{kind: max(bound, 0)}, judge_by=by)
 
     tight = [near(m, -1e-3) for m in GATED if figures["sound"][m.name]["value"]]

@@ -15,6 +15,9 @@ from tests.scoring.textbook import ALL
 CELL = ("model_version", "split", "weighting", "slice", "slice_value")
 METRIC = (*CELL, "metric", "class")
 FIGURES = ("value", "std_error", "ci_low", "ci_high", "n_items", "n_units", "effective_n")
+# These have a textbook of their own, in shapes.py.
+OF_SHAPES = {"answerable_accuracy", "bucket_kappa"}
+OF_SHAPES |= {m.name for m in METRICS.values() if m.needs == "buckets"}
 CASES = [(kind, seed) for kind in generate.RUBRICS for seed in (1, 2)]
 
 
@@ -100,6 +103,7 @@ def assert_rows(actual, expected, columns=None, tolerance=1e-9):
     """Both have the same keys, and agree on `columns`, or else on all the expected columns."""
     assert expected
     missing, extra = sorted(expected.keys() - actual), sorted(actual.keys() - expected)
+    extra = [key for key in extra if OF_SHAPES.isdisjoint(key)]
     if missing or extra:
         pytest.fail(f"{len(missing)} rows missing {missing[:5]}, {len(extra)} extra {extra[:5]}")
     wrong = [

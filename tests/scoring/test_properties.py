@@ -5,6 +5,7 @@ import math
 import polars as pl
 import pytest
 
+from fourcounts.base.metrics import METRICS
 from tests.scoring import generate, results
 from tests.scoring.generate import LABELS, Evaluation
 from tests.scoring.results import FIGURES, assert_rows
@@ -95,7 +96,7 @@ def test_perfect_predictions_reach_the_best_value(figures):
 def test_intervals_hold_their_value_and_are_never_a_point(figures):
     for key, row in figures.items():
         if row["value"] is not None and not key[-2].startswith("baseline_"):
-            least = -1 if key[-2] in ("mcc", "cohen_kappa") else 0
+            least = -1 if METRICS[key[-2]].interval == "agreement" else 0
             assert least - 1e-12 <= row["ci_low"] <= row["value"] + 1e-12, key
             assert row["ci_high"] >= max(row["value"] - 1e-12, row["ci_low"] + 1e-6), key
             assert key[-2] == "expected_cost" or row["ci_high"] <= 1 + 1e-12, key

@@ -15,7 +15,7 @@ columns:
   slice: VARCHAR The column that narrows the items, or (all).
   slice_value: VARCHAR That column's value, (blank) for an empty cell, or (all).
   metric: VARCHAR The metric's name.
-  class: VARCHAR The label or bucket, or (all).
+  class: VARCHAR The label or bucket, the depth of `level_accuracy`, or (all).
   frozen: BOOLEAN Whether the rubric was frozen.
   status: VARCHAR current, or stale where what it was made from has changed, is refused or is not yet scored.
   files: VARCHAR present; pruned where it keeps the rows of some deleted files; deleted where it has no file left.
@@ -23,8 +23,8 @@ columns:
   trial: VARCHAR Which of the model's tries at the item, or (all) where it has no `trial` column.
   batch: VARCHAR The reference file that holds the item.
   unit: VARCHAR The sampling unit; the item's id where the rubric declares none.
-  reference: VARCHAR The reference label, or (unanswerable).
-  predicted: VARCHAR The predicted label, or (abstained), (invalid) or (missing).
+  reference: VARCHAR The reference label, or (unanswerable). Several labels are joined by a vertical bar, and none is (none).
+  predicted: VARCHAR The predicted label or labels, or (abstained), (invalid) or (missing).
   outcome: VARCHAR correct, within_bucket, cross_bucket, abstained, correct_abstention, confident_guess, invalid or missing.
   raw_prediction: VARCHAR The model's answer as its file has it.
   score: DOUBLE The model's score; higher means `positive`.
@@ -80,6 +80,8 @@ groups:
     - score
     - confidence
     - batch
+    - missed: VARCHAR[] With `multi_label`, the reference's labels that the answer lacks.
+      added: VARCHAR[] With `multi_label`, the answer's labels that the reference lacks.
 
 tables:
   scorecard:
@@ -208,19 +210,24 @@ tables:
         headline_weighting: VARCHAR traffic where it is declared, else none.
         rank_by: VARCHAR The metric that makes a model the leader.
         missing: VARCHAR Whether a missing prediction counts as wrong, or is excluded.
+        multi_label: BOOLEAN Whether an item has any number of the labels.
+        ordered: BOOLEAN Whether the labels are grades, from the lowest to the highest.
+        bucket_answers: BOOLEAN Whether a reference or a prediction may name a bucket.
   rubric_labels:
     about: The rubric's labels and their buckets.
     grain: [label]
     columns:
       - label: VARCHAR The label.
         ordinal: INTEGER Its place in the rubric, from 1.
-        bucket: VARCHAR Its declared bucket, or NULL where it is a bucket of its own.
+        bucket: VARCHAR Its outermost bucket, or NULL where it is a bucket of its own.
+        buckets: VARCHAR[] The buckets that hold it, from the outermost inwards.
 
   outcomes:
     about: Every scored item. The reference file's other columns follow as `ref_<name>`.
     view: true
     grain: [K, item_id, trial]
     columns: [ITEM]
+    added: [missed, added]
   failures:
     about: The wrong items, costliest first. The reference file's other columns follow as `ref_<name>`.
     view: true

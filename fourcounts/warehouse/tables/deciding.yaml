@@ -83,7 +83,7 @@ tables:
       - model_version
       - reference_version
       - rubric_version
-      - threshold: DOUBLE An item is flagged when score >= threshold. Infinity flags nothing.
+      - threshold: DOUBLE An item is flagged when score >= threshold. Infinity flags nothing. With `multi_label`, see `label_thresholds`.
         objective: VARCHAR min_cost, max_f1, max_recall or fixed.
         abstain_below: DOUBLE An answer with less confidence is withdrawn.
         n_items: BIGINT Validation items.
@@ -91,9 +91,20 @@ tables:
         n_misses: BIGINT Positives among them that are not flagged.
         expected_cost: DOUBLE The expected cost on validation.
         is_pinned: BOOLEAN Whether the model is promoted, and so keeps the rule that it had then.
+  label_thresholds:
+    about: With `multi_label`, each label's threshold, for the models that are scored by their `p_<label>` columns.
+    grain: [model_version, reference_version, class]
+    columns:
+      - model_version
+      - reference_version
+      - rubric_version
+      - class: VARCHAR The label.
+        threshold: DOUBLE An item is given the label when its score >= threshold. Infinity gives it to none.
+        objective: VARCHAR min_cost, max_f1, max_recall or fixed.
   threshold_curve:
     about: The operating points of each tuned threshold on validation, thinned evenly past 20,000. Counts are plain; rates use the headline weighting.
-    grain: [K, threshold]
+    grain: [K, class, threshold]
+    added: [class]
     columns:
       - K
       - threshold: DOUBLE An item is flagged when score >= threshold.
@@ -108,6 +119,7 @@ tables:
         expected_cost: DOUBLE Mean cost for each item; an abstention with no declared cost counts as 0.
         meets_limits: BOOLEAN Whether it meets the rubric's limits.
         is_chosen: BOOLEAN Whether it is the tuned threshold.
+        class: VARCHAR With `multi_label`, the label that the threshold, counts and cost are for; else (all).
   gate_results:
     about: The newest verdict of each gate that was run, rule by rule.
     grain: [model_version, revision, reference_version, scope, line]

@@ -1,5 +1,6 @@
 -- The items that were fixed, that broke, or that went from one mistake to another; costliest first.
 -- Grain: item_id.
+{% set named = ref('label_sets') if multi_label else source('code_names') %}
 SELECT DISTINCT
     compared.item_id,
     CASE
@@ -15,9 +16,9 @@ SELECT DISTINCT
     compared.cost_b - compared.cost_a AS cost_change,
     compared.unit
 FROM {{ ref('compared_items') }} AS compared
-INNER JOIN {{ source('code_names') }} AS truth ON compared.reference = truth.code
-INNER JOIN {{ source('code_names') }} AS said_a ON compared.predicted_a = said_a.code
-INNER JOIN {{ source('code_names') }} AS said_b ON compared.predicted_b = said_b.code
+INNER JOIN {{ named }} AS truth ON compared.reference = truth.code
+INNER JOIN {{ named }} AS said_a ON compared.predicted_a = said_a.code
+INNER JOIN {{ named }} AS said_b ON compared.predicted_b = said_b.code
 WHERE NOT compared.is_excluded AND (compared.outcome_a != compared.outcome_b OR compared.cost_a != compared.cost_b)
 ORDER BY
     abs(coalesce(cost_change, 0)) DESC,

@@ -4,8 +4,13 @@
 SELECT
     *,
     {% for flag, code in flags.items() %}
-        {% if positive_codes %}{{ code }} IN ({{ positive_codes | join(', ') }}){% else %}FALSE{% endif %}
-            AS {{ flag }},
+        {% if positive_codes and multi_label %}
+            {{ code }} IN (SELECT label_sets.code FROM {{ ref('label_sets') }} WHERE label_sets.is_positive)
+        {% elif positive_codes %}
+            {{ code }} IN ({{ positive_codes | join(', ') }})
+        {% else %}
+            FALSE
+        {% endif %} AS {{ flag }},
     {% endfor %}
     weight_{{ headline_position }} AS w
 FROM {{ ref('paired') }}

@@ -23,7 +23,14 @@ marked AS (
                     {% if rule.batches %}
                         AND scored.batch IN ({{ rule.batches | map('literal') | join(', ') }})
                     {% endif %}
-                    {% if rule.codes %}AND scored.reference IN ({{ rule.codes | join(', ') }}){% endif %}
+                    {% if rule.codes and multi_label %}
+                        AND scored.reference IN (
+                            SELECT label_sets.code FROM {{ ref('label_sets') }}
+                            WHERE list_has_any(label_sets.labels, {{ rule.codes | list }})
+                        )
+                    {% elif rule.codes %}
+                        AND scored.reference IN ({{ rule.codes | join(', ') }})
+                    {% endif %}
                     {% if rule.column %}AND scored.{{ rule.column }} = {{ rule.value | literal }}{% endif %}
                     {% if rule.capability is not none %}
                         AND scored.item_id IN (
@@ -53,7 +60,8 @@ subsets AS (
         marked.*,
         gated_subsets.subset
     FROM marked
-    INNER JOIN {{ source('gated_subsets') }} AS gated_subsets ON marked.reference = gated_subsets.code
+    INNER JOIN {{ ref('gated_sets') if multi_label else source('gated_subsets') }} AS gated_subsets
+        ON marked.reference = gated_subsets.code
 )
 
 {% for name in weighting_names %}

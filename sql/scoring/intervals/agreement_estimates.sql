@@ -1,4 +1,4 @@
--- MCC and Cohen's kappa. The interval is the wider of two: the jackknife's, and the one that F1 would have.
+-- MCC and the kappas. The interval is the wider of two: the jackknife's, and the one that F1 would have.
 -- Grain: cell, formula.
 WITH sized AS (
     SELECT

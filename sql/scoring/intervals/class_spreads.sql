@@ -7,7 +7,7 @@
     ('precision', 'tp + fp', 'tp', 'tp > 0', 'fp > 0'),
     ('recall', 'tp + fn', 'tp', 'tp > 0', 'fn > 0'),
     ('f1', 'tp + fp + fn', 'tp', 'tp > 0', 'fp + fn > 0'),
-    ('false_positive_rate', 'if(has_tn, greatest(unit_weight - tp - fn, 1e-100), fp)', 'fp', 'fp > 0', 'has_tn'),
+    ('false_positive_rate', 'if(has_tn, greatest(decided_weight - tp - fn, 1e-100), fp)', 'fp', 'fp > 0', 'has_tn'),
 ], deletions={
     'recall': 'ratio(tp - recall_mean * (tp + fn), recall_weight - tp - fn)',
     'f1': 'ratio(2 * (tp - f1_mean * (tp + fp + fn)) / (1 + f1_mean), f1_weight * (1 + f1_mean) - 2 * tp - fp - fn)',

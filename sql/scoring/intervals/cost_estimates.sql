@@ -10,7 +10,7 @@ WITH sized AS (
         greatest(1, ratio(moments.shuffled_variance, means.item_variance)) AS widening,
         2 * moments.third_moment * coalesce(ratio(variance, means.item_variance), 0) ** 2 AS cumulant,
         -- A cost that is always 0 or the worst is an error rate, and has its interval. That gives way
-        -- gradually as cheaper mitops appear, or else one more of them could lower the upper end.
+        -- gradually as cheaper mistakes appear, or else one more of them could lower the upper end.
         if(moments.has_one_multiplier, clamp(1 - means.effective_n * moments.cheap_share / 2, 0, 1), 0) AS as_rate
     FROM {{ ref('means') }}
     INNER JOIN {{ ref('cells') }} ON abs(means.cell) = cells.cell

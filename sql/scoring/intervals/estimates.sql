@@ -5,9 +5,17 @@ SELECT * FROM {{ ref('share_estimates') }}
 UNION ALL BY NAME
 SELECT * FROM {{ ref('average_estimates') }}
 UNION ALL BY NAME
-SELECT * FROM {{ ref('agreement_estimates') }}
-UNION ALL BY NAME
-SELECT * FROM {{ ref('baselines') }}
+{% if multi_label %}
+    SELECT * FROM {{ ref('set_baselines') }}
+{% else %}
+    SELECT * FROM {{ ref('agreement_estimates') }}
+    UNION ALL BY NAME
+    SELECT * FROM {{ ref('baselines') }}
+{% endif %}
+{% if is_ordered %}
+    UNION ALL BY NAME
+    SELECT * FROM {{ ref('signed_estimates') }}
+{% endif %}
 {% if has_costs %}
     UNION ALL BY NAME
     SELECT * FROM {{ ref('cost_estimates') }}

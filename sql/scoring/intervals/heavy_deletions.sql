@@ -34,7 +34,10 @@ units AS (
         sum(said * (2 * all_said - said)) AS alike_ss
     FROM classes
     GROUP BY cell, unit
-),
+){% if multi_label %}
+
+SELECT * FROM units
+{% else %},
 
 -- The unit's items take part in `own_pairs` of the pairs, of which `alike_` did not count.
 rests AS (
@@ -62,3 +65,4 @@ SELECT
     weighted_f1,
     balanced_accuracy
 FROM rests
+{% endif %}

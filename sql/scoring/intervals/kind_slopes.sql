@@ -34,7 +34,18 @@ by_kind AS (
         2 * sum(said * all_said) AS shared_ss
     FROM classes
     GROUP BY cell, kind
-),
+){% if multi_label %}
+
+SELECT
+    cell,
+    kind,
+    macro_f1,
+    weighted_f1,
+    shift,
+    support,
+    leverage
+FROM by_kind
+{% else %},
 
 slopes AS (
     SELECT
@@ -55,7 +66,13 @@ SELECT
     balanced_accuracy,
     d_excess / mcc_divisor - mcc * (d_tt / tt + d_ss / ss) / 2 AS mcc,
     d_excess / cohen_kappa_divisor - cohen_kappa * d_ts / ts AS cohen_kappa,
+    {% for name in kappas %}
+        coalesce(kappas.{{ name }}, 0) AS {{ name }},
+        coalesce(kappas.{{ name }}_share, 0) AS {{ name }}_share,
+    {% endfor %}
     shift,
     support,
     leverage
 FROM slopes
+{% if kappas %}LEFT JOIN {{ ref('kappa_slopes') }} AS kappas USING (cell, kind){% endif %}
+{% endif %}

@@ -4,8 +4,9 @@
 WITH prepared AS (
     SELECT
         means.*,
-        corrected(means.mean, means.effective_n) AS from_below,
-        corrected(1 - means.mean, means.effective_n) AS from_above,
+        metric_names.top,
+        corrected(means.mean / metric_names.top, means.effective_n) AS from_below,
+        corrected(1 - means.mean / metric_names.top, means.effective_n) AS from_above,
         -- Room for heavy false positives that the sample happened not to hold.
         if(
             means.formula IN ('precision', 'f1'),
@@ -35,9 +36,9 @@ SELECT
     effective_n,
     effective_units,
     effective_events,
-    1::DOUBLE AS top,
+    top,
     if(formula = 'f1', f1_of_jaccard(mean), mean) AS value,
     if(formula = 'f1', std_error * 2 / (1 + mean) ** 2, std_error) AS std_error,
-    greatest(0, if(formula = 'f1', f1_of_jaccard(low), low)) AS ci_low,
-    least(1, if(formula = 'f1', f1_of_jaccard(high), high)) AS ci_high
+    top * greatest(0, if(formula = 'f1', f1_of_jaccard(low), low)) AS ci_low,
+    top * least(1, if(formula = 'f1', f1_of_jaccard(high), high)) AS ci_high
 FROM bounded

@@ -1,6 +1,6 @@
 -- How each unit moves the averages, MCC and kappa. Its `influence` is the linear effect, and its
 -- `deletion` the effect of leaving it out. For a light unit the two differ by under `light_share`, so
--- the influence serves for both.
+-- the influence serves for both. The other kappas' deletions take the unit's share of their divisor to first order.
 -- Grain: cell, unit.
 WITH supports AS (
     SELECT
@@ -8,11 +8,15 @@ WITH supports AS (
         weight AS all_support,
         n_units AS n_supporting
     FROM {{ ref('means') }}
-    WHERE formula = 'answerable_accuracy'
+    WHERE formula = '{{ 'micro_recall' if multi_label or bucket_answers else 'answerable_accuracy' }}'
 )
 
 SELECT
-    {% for name in jackknifed if name != 'weighted_f1' %}
+    {% for name in kappas %}
+        own.{{ name }} AS {{ name }}_influence,
+        clamp(deleted(own.{{ name }}, own.{{ name }}_share), -2, 2) AS {{ name }}_deletion,
+    {% endfor %}
+    {% for name in jackknifed if name != 'weighted_f1' and name not in kappas %}
         own.{{ name }} AS {{ name }}_influence,
         if(own.is_heavy, heavy.{{ name }}, own.{{ name }}) AS {{ name }}_deletion,
     {% endfor %}

@@ -16,6 +16,9 @@ SELECT
     {% for name in jackknifed + ['shift', 'support'] %}
         sum(weight * {{ name }}) AS {{ name }},
     {% endfor %}
+    {% for name in kappas %}
+        sum(weight * {{ name }}_share) AS {{ name }}_share,
+    {% endfor %}
     sum(weight * leverage) > {{ light_share }} AS is_heavy
 FROM sided
 INNER JOIN {{ ref('kind_slopes') }} USING (cell, kind)

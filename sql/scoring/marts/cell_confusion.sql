@@ -1,5 +1,6 @@
 -- The confusion matrix, with each cell's outcome and weighted cost. It holds every scored item.
 -- Grain: pair, split, weighting, slice, slice_value, reference, predicted.
+{% set named = ref('label_sets') if multi_label else source('code_names') %}
 WITH summed AS (
     SELECT
         cell,
@@ -28,5 +29,5 @@ SELECT
     summed.cost
 FROM summed
 INNER JOIN {{ ref('named_cells') }} AS cells ON summed.cell = cells.cell
-INNER JOIN {{ source('code_names') }} AS truth ON summed.reference = truth.code
-INNER JOIN {{ source('code_names') }} AS guess ON summed.predicted = guess.code
+INNER JOIN {{ named }} AS truth ON summed.reference = truth.code
+INNER JOIN {{ named }} AS guess ON summed.predicted = guess.code

@@ -1,5 +1,6 @@
 -- Every metric of the labels in every cell. One that is undefined is NULL, with the reason in `note`.
 -- Grain: pair, split, weighting, slice, slice_value, metric, class.
+{% from 'templates/notes.sql' import weaknesses %}
 WITH found AS (
     SELECT
         cells.*,
@@ -17,6 +18,7 @@ WITH found AS (
     LEFT JOIN {{ ref('estimates') }}
         ON cells.cell = estimates.cell AND wanted.formula = estimates.formula AND wanted.class = estimates.class
     LEFT JOIN {{ ref('cell_totals') }} ON cells.cell = cell_totals.cell
+    WHERE estimates.cell IS NOT NULL OR NOT wanted.needs_ranking
 )
 
 SELECT
@@ -34,11 +36,5 @@ SELECT
     coalesce(n_items, 0) AS n_items,
     coalesce(n_units, 0) AS n_units,
     if(reason IS NULL, effective_n, NULL) AS effective_n,
-    coalesce(reason, nullif(concat_ws(
-        '; ',
-        remark,
-        if(n_units = 1 AND ci_low IS NOT NULL, 'one_unit', NULL),
-        if(effective_events < 10 - 1e-9, 'few_events', NULL),
-        if((ci_high - ci_low) / 2 < (2 - 1e-9) * top / effective_units, 'unit_sensitive', NULL)
-    ), '')) AS note
+    coalesce(reason, nullif(concat_ws('; ', remark, {{ weaknesses() }}), '')) AS note
 FROM found

@@ -1,5 +1,6 @@
 -- The scored items, with their codes spelled out and the way back to their reference rows.
 -- Grain: pair, item_id, trial.
+{% set named = ref('label_sets') if multi_label else source('code_names') %}
 SELECT
     scored.pair,
     scored.split,
@@ -10,6 +11,10 @@ SELECT
     truth.name AS reference,
     guess.name AS predicted,
     scored.outcome::VARCHAR AS outcome,
+    {% if multi_label %}
+        if(is_right(scored.outcome), [], names_of(missed_by(guess, truth))) AS missed,
+        if(is_right(scored.outcome), [], names_of(added_by(guess, truth))) AS added,
+    {% endif %}
     scored.is_excluded,
     scored.cost,
     scored.unit,
@@ -20,6 +25,6 @@ SELECT
     parts.object AS reference_object,
     scored.reference_line
 FROM {{ ref('scored') }}
-INNER JOIN {{ source('code_names') }} AS truth ON scored.reference = truth.code
-INNER JOIN {{ source('code_names') }} AS guess ON scored.predicted = guess.code
+INNER JOIN {{ named }} AS truth ON scored.reference = truth.code
+INNER JOIN {{ named }} AS guess ON scored.predicted = guess.code
 INNER JOIN {{ source('reference_rows_parts') }} AS parts ON scored.batch = parts.name

@@ -2,6 +2,7 @@
 -- Grain: pair, item_id, trial.
 {{ config(materialized='view' if is_read_once else 'table') }}
 {% from 'templates/judging.sql' import judged %}
+{% set coded = ref('label_sets') if multi_label else source('labels') %}
 WITH answered AS (
     SELECT
         covered.pair,
@@ -27,14 +28,21 @@ WITH answered AS (
             answers.score,
             answers.confidence,
         {% endif %}
-        coalesce(answers.answer, missing_code())::SMALLINT AS answer,
-        coalesce(answers.predicted, missing_code())::SMALLINT AS predicted
+        {% if has_ranks %}
+            if(pairs.is_ranked, place_of(truth, answers.predicted, answers.ranking), NULL) AS place,
+        {% endif %}
+        coalesce(answers.answer, missing_code())::{{ code_type }} AS answer,
+        coalesce(answers.predicted, missing_code())::{{ code_type }} AS predicted
     FROM {{ ref('items') }}
     INNER JOIN {{ source('covered') }} ON items.batch = covered.batch
     LEFT JOIN {{ ref('answers') }} ON covered.pair = answers.pair AND items.item_id = answers.item_id
+    {% if has_ranks %}
+        INNER JOIN {{ source('pairs') }} ON covered.pair = pairs.pair
+        LEFT JOIN {{ source('labels') }} AS truth ON items.reference = truth.code
+    {% endif %}
     WHERE items.is_scored
 )
 
 SELECT * EXCLUDE (cost{% if not has_costs %}, multiplier, price{% endif %}) FROM (
-    {{ judged('answered', [''], source('labels'), source('cost_pairs'), left_out, has_costs) }}
+    {{ judged('answered', [''], coded, source('cost_pairs'), left_out, has_costs, multi_label) }}
 )

@@ -32,6 +32,6 @@ SELECT
     slice_value,
     hash('cut', slice_number, pair, split, slice_value) AS cut_code,
     (row_number() OVER ())::INTEGER AS cut,
-    max(max(multiplier)) OVER (PARTITION BY pair, split) * getvariable('worst_cost') AS top_cost
+    max(max(multiplier)) OVER (PARTITION BY pair, split) * getvariable('top_cost') AS top_cost
 FROM named
 GROUP BY pair, split, slice_number, slice, slice_value

@@ -20,8 +20,8 @@ SELECT
     is_constant,
     fsum(x * marks.weight) AS weight,
     fsum(y * if(is_cost, m1, marks.weight)) / fsum(x * marks.weight) AS mean,
-    fsum(y * y / x * if(is_cost, m2, marks.weight)) / fsum(x * marks.weight) AS mean_square,
-    fsum(x * x * marks.weight2) AS weight2,
+    fsum(greatest(y * y / x, abs(y) * extent) * if(is_cost, m2, marks.weight)) / fsum(x * marks.weight) AS mean_square,
+    fsum(x * x / parts * marks.weight2) AS weight2,
     sum(marks.n_items) AS n_items,
     bool_or(is_unequal) AS is_unequal
 FROM marks

@@ -8,6 +8,7 @@ SELECT
         {% for _, s in sides %}
             predicted{{ s }},
             price{{ s }},
+            {% if has_ranks %}place{{ s }},{% endif %}
         {% endfor %}
         reference,
         is_excluded

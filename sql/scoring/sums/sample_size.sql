@@ -3,6 +3,7 @@
 SELECT
     count(*) AS n_rows,
     coalesce(min(share) < 1, FALSE) AS has_trials,
+    {{ has_label_scores | literal }} AS has_label_scores,
     {% if has_numbers %}
         (SELECT count(score) + count(confidence) > 0 FROM {{ ref('scored') }}) AS has_scores
     {% else %}

@@ -13,6 +13,7 @@
             fp{{ s }}_{{ i }} AS fp,
             fn{{ s }}_{{ i }} AS fn,
             unit_weight_{{ i }} AS unit_weight,
+            unit_weight_{{ i }}{% if has_undecided %} - open_{{ i }}{% endif %} AS decided_weight,
             unit_rows_{{ i }} > n_rows{{ s }}_{{ i }} AS has_tn
         FROM {{ ref('paired_class_sums') if is_paired else ref('unit_class_sums') }}
         INNER JOIN {{ ref('unit_totals') }} USING (unit)
