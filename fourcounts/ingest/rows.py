@@ -38,7 +38,7 @@ def load(store: Store, source: Source) -> Loaded:
         store.con,
         source.origin,
         shown=source.shown,
-        expected=[*columns.expected(source), *map(column_key, terms.labels if terms else ())],
+        expected=columns.expected(source),
         role=source.kind,
         options=reading,
         answers=Answers(
