@@ -8,6 +8,7 @@ import duckdb
 
 from fourcounts import sql
 from fourcounts.actions.workbook import write_workbook
+from fourcounts.base import label_sets
 from fourcounts.base.errors import InputError
 from fourcounts.base.files import replacing
 from fourcounts.base.text import count
@@ -67,6 +68,8 @@ def _load_sheet(store: Store, reference: str, part: Part) -> None:
     ranked = store.objects.scan([manifest.studies[suspects.NAME][reference]], suspects.NAME)
     graph.provide("reviewed_suspects", f"FROM {ranked}")
     graph.provide("reviewed_references", f"FROM {store.objects.scan([part.object], 'references')}")
+    if store.rubric.multi_label:
+        _spell_sets(store)
     has_split = "split" in part.columns
     test_ids = None if has_split else held_back.ids_in_test(store.objects, manifest, reference)
     if test_ids:
@@ -78,6 +81,22 @@ def _load_sheet(store: Store, reference: str, part: Part) -> None:
         columns=[(key, kinds.get(key)) for key in part.columns if key not in _OWN_COLUMNS | _NOTES],
         scores_test=manifest.in_force.scores_test,
     )
+
+
+def _spell_sets(store: Store) -> None:
+    """As a person would type them, and as the rubric reads them back."""
+    rubric = store.rubric
+    assert rubric.multi_label
+    mark = rubric.multi_label.separator or next(iter(rubric.separators), "")
+    keys = store.run("ingest/distinct_texts", relation="reviewed_references", column="label_key")
+
+    def cell(key: str) -> str:
+        names = [rubric.label(member) or member for member in label_sets.members(key)]
+        is_plain = mark and label_sets.split(mark.join(names), [mark]) == names != []
+        return mark.join(names) if is_plain else label_sets.as_json(names)
+
+    cells = [(key, cell(key)) for (key,) in keys.fetchall()]
+    store.graph.load("reviewed_sets", {"label_key": "VARCHAR", "cell": "VARCHAR"}, cells)
 
 
 def _save(store: Store, path: Path, temporary: Path) -> None:

@@ -1,4 +1,4 @@
-"""Krippendorff's alpha for the label and each feature, and the contested items."""
+"""Krippendorff's alpha for the label, each label of a set and each feature; contested items."""
 
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
@@ -13,11 +13,13 @@ def inputs(manifest: Manifest, reference: str) -> list[str] | None:
 
 
 def compute(store: Store, reference: str) -> dict[str, str]:
-    difficulty = store.rubric.difficulty
-    features = difficulty.by_key if difficulty else {}
+    rubric = store.rubric
+    features = rubric.difficulty.by_key if rubric.difficulty else {}
     panels.load_items(store, reference)
     panels.load_judgments(store, reference, features)
-    levels = [("label", "nominal"), *((key, _LEVELS[f.type]) for key, f in features.items())]
+    levels = [("label", "ordinal" if rubric.ordered else "nominal")]
+    levels += [(f"label:{label}", "nominal") for label in rubric.labels if rubric.multi_label]
+    levels += [(key, _LEVELS[feature.type]) for key, feature in features.items()]
     store.graph.load("field_levels", {"field": "VARCHAR", "level": "VARCHAR"}, levels)
     tables = ("agreement", "contested_items")
     return {table: store.graph.select(f"studies/agreement/new_{table}") for table in tables}

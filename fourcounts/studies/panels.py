@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from fourcounts.base.text import natural_key
+from fourcounts.ingest.lists import UNDECIDED
 from fourcounts.rubric.difficulty import Feature
 from fourcounts.scoring import plan
 from fourcounts.staging.rubric_tables import load_rubric
@@ -57,6 +58,16 @@ def load_judgments(store: Store, reference: str, features: Mapping[str, Feature]
                 values.append((key, str(text), value, place))
     columns = dict.fromkeys(("field", "spelling", "value"), "VARCHAR") | {"place": "DOUBLE"}
     store.graph.load("field_values", columns, values)
+    if parts and (sets := store.rubric.multi_label):
+        has_labels = all("label" in part.columns for part in parts)
+        store.graph.define(
+            "studies/agreement/annotated_sets",
+            has_undecided=any(UNDECIDED in part.columns for part in parts),
+            empty_cell="[]" if sets.blank == "none" and has_labels else None,
+        )
     store.graph.define(
-        "studies/agreement/annotator_judgments", has_annotations=bool(parts), keys=keys
+        "studies/agreement/annotator_judgments",
+        has_annotations=bool(parts),
+        keys=keys,
+        is_ordered=store.rubric.ordered,
     )

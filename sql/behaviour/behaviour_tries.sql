@@ -63,8 +63,15 @@ compared AS (
         case_trials.trial,
         coalesce(own.reply.predicted, missing_code()) AS predicted,
         if(members.test_type = 'MFT', NULL, coalesce(original.reply.predicted, missing_code())) AS original_predicted,
-        probability_of(own.reply, labels.code, labels.column_key, labels.is_positive) AS probability,
-        probability_of(original.reply, labels.code, labels.column_key, labels.is_positive) AS original_probability
+        {% if multi_label %}
+            own.reply.probabilities AS chances,
+            original.reply.probabilities AS original_chances,
+            chances[labels.column_key] AS probability,
+            original_chances[labels.column_key] AS original_probability
+        {% else %}
+            probability_of(own.reply, labels.code, labels.column_key, labels.is_positive) AS probability,
+            probability_of(original.reply, labels.code, labels.column_key, labels.is_positive) AS original_probability
+        {% endif %}
     FROM run
     INNER JOIN {{ ref('case_members') }} AS members ON run.test_case = members.test_case
     LEFT JOIN case_trials ON run.pair = case_trials.pair AND run.test_case = case_trials.test_case
@@ -84,11 +91,32 @@ compared AS (
 -- Without probabilities, the label that was given has 1 and every other 0.
 moved AS (
     SELECT
-        *,
-        round(probability - original_probability, 9) AS movement,
-        (predicted = watched)::INTEGER - (original_predicted = watched)::INTEGER AS label_movement,
-        coalesce(original_probability, (original_predicted = watched)::INTEGER) AS origin
+        compared.*,
+        {% if multi_label %}
+            is_label(predicted) AND without(own.labels, undecided_labels) = reference_labels AS is_expected,
+            list_contains(own.labels, watched)::INTEGER AS says_watched,
+            list_contains(original.labels, watched)::INTEGER AS said_watched,
+            -- A set has moved as far as the label that moved most, of those that came or went.
+            round(if(test_type = 'DIR', probability - original_probability, list_max(list_transform(
+                list_select(names.column_keys, list_transform(
+                    missed_by(own, original) || added_by(own, original), lambda code: code + 1
+                )),
+                lambda name: abs(chances[name] - original_chances[name])
+            ))), 9) AS movement,
+        {% else %}
+            predicted = reference AS is_expected,
+            (predicted = watched)::INTEGER AS says_watched,
+            (original_predicted = watched)::INTEGER AS said_watched,
+            round(probability - original_probability, 9) AS movement,
+        {% endif %}
+        says_watched - said_watched AS label_movement,
+        coalesce(original_probability, said_watched) AS origin
     FROM compared
+    {% if multi_label %}
+        LEFT JOIN {{ ref('label_sets') }} AS own ON compared.predicted = own.code
+        LEFT JOIN {{ ref('label_sets') }} AS original ON compared.original_predicted = original.code
+        CROSS JOIN (SELECT list(labels.column_key ORDER BY labels.code) AS column_keys FROM {{ source('labels') }}) AS names
+    {% endif %}
 )
 
 SELECT
@@ -96,7 +124,8 @@ SELECT
     CASE
         WHEN missing_code() IN (predicted, original_predicted) THEN 'missing'
         WHEN invalid_code() IN (predicted, original_predicted) THEN 'invalid'
-        WHEN test_type = 'MFT' AND predicted != if(is_label(reference), reference, abstained_code()) THEN 'wrong_label'
+        WHEN test_type = 'MFT' AND NOT if(is_label(reference), is_expected, predicted = abstained_code())
+            THEN 'wrong_label'
         WHEN test_type = 'INV' AND predicted != original_predicted AND coalesce(abs(movement), 1) > tolerance
             THEN 'changed'
         WHEN test_type = 'DIR' AND -direction * coalesce(movement, label_movement) > tolerance THEN 'wrong_direction'

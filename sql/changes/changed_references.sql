@@ -17,6 +17,10 @@ changed AS (
         coalesce(newer.batch, older.batch) AS batch,
         older.reference AS old_code,
         newer.reference AS new_code,
+        {% if multi_label %}
+            older.reference_name AS old_name,
+            newer.reference_name AS new_name,
+        {% endif %}
         coalesce(older.is_scored, TRUE) AND coalesce(newer.is_scored, TRUE) AS is_shown
     FROM older
     FULL JOIN newer USING (item_id)
@@ -34,8 +38,8 @@ SELECT
         WHEN NOT is_label(changed.old_code) THEN 'now_answerable'
         ELSE 'relabelled'
     END AS change,
-    if(changed.is_shown, old_names.name, NULL) AS from_label,
-    if(changed.is_shown, new_names.name, NULL) AS to_label,
+    if(changed.is_shown, {{ 'changed.old_name' if multi_label else 'old_names.name' }}, NULL) AS from_label,
+    if(changed.is_shown, {{ 'changed.new_name' if multi_label else 'new_names.name' }}, NULL) AS to_label,
     changed.split,
     changed.batch
 FROM changed

@@ -10,14 +10,25 @@ WITH said AS (
         NULL::VARCHAR AS value,
         NULL::DOUBLE AS place
     WHERE FALSE
-    {% if has_annotations %}
+    {% if has_annotations and multi_label %}
+        UNION ALL
+        SELECT
+            'label' AS field,
+            item_id,
+            annotator,
+            CASE WHEN code = unanswerable_code() THEN '(unanswerable)' WHEN is_label(code) THEN name END AS value,
+            NULL AS place
+        FROM {{ ref('annotated_sets') }}
+        -- A set that leaves a label undecided can be held against another only label by label.
+        WHERE NOT coalesce(is_label(code) AND len(undecided_labels) > 0, FALSE)
+    {% elif has_annotations %}
         UNION ALL
         SELECT
             'label' AS field,
             stored.item_id,
             stored.ref_annotator AS annotator,
             code_names.name AS value,
-            NULL AS place
+            if({{ is_ordered | literal }} AND is_label(code_names.code), code_names.code, NULL) AS place
         FROM {{ source('panel_annotations') }} AS stored
         LEFT JOIN {{ source('reference_words') }} AS words ON stored.label_key = words.label_key
         LEFT JOIN {{ source('code_names') }} AS code_names

@@ -10,7 +10,7 @@ WITH pairable AS (
         field_levels.level
     FROM {{ ref('annotator_judgments') }} AS judged
     INNER JOIN {{ source('field_levels') }} AS field_levels USING (field)
-    WHERE judged.value IS NOT NULL
+    WHERE judged.value IS NOT NULL AND (field_levels.level = 'nominal' OR judged.place IS NOT NULL)
     QUALIFY count(*) OVER (PARTITION BY field, judged.item_id) > 1
 ),
 
@@ -85,6 +85,7 @@ spreads AS (
 
 SELECT
     by_unit.*,
+    1 AS n_alike,
     if(level = 'nominal', n_judgments * n - n_all_matches, n * unit_xx + n_judgments * squares) AS to_all,
     if(level = 'nominal', n_judgments ** 2 - n_unit_matches, 2 * (n_judgments * unit_xx - unit_x ** 2)) AS to_own
 FROM by_unit

@@ -4,7 +4,8 @@ SELECT
     reference_rows.item_id,
     reference_rows.split,
     reference_rows.batch,
-    code_names.name AS reference,
+    {{ 'reference_rows.reference_name' if multi_label else 'code_names.name' }} AS reference,
+    {{ 'len(reference_rows.undecided_labels) = 0' if multi_label else 'TRUE' }} AS is_decided,
     coalesce(reference_rows.unit, reference_rows.item_id) AS unit
 FROM {{ ref('reference_rows') }} AS reference_rows
 LEFT JOIN {{ source('code_names') }} AS code_names ON reference_rows.reference = code_names.code

@@ -6,6 +6,9 @@
 SELECT
     stored.item_id,
     CASE
+        {% if multi_label %}
+            WHEN starts_with(stored.label_key, '[') THEN coalesce(sets.cell, stored.label)
+        {% endif %}
         WHEN words.code IS NULL OR lower(stored.label) = stored.label_key THEN stored.label
         WHEN is_label(words.code) THEN code_names.name
         ELSE stored.label_key
@@ -27,6 +30,9 @@ SELECT
 FROM {{ source('reviewed_references') }} AS stored
 LEFT JOIN {{ source('reference_words') }} AS words ON stored.label_key = words.label_key
 LEFT JOIN {{ source('code_names') }} AS code_names ON words.code = code_names.code
+{% if multi_label %}
+    LEFT JOIN {{ source('reviewed_sets') }} AS sets ON stored.label_key = sets.label_key
+{% endif %}
 LEFT JOIN {{ source('reviewed_suspects') }} AS suspects ON stored.item_id = suspects.item_id
 ORDER BY
     suspects.rank NULLS LAST,

@@ -1,5 +1,5 @@
 -- What each model answered. An abstention is a vote for (unanswerable). An unanswerable item gets no
--- vote, since many models never abstain.
+-- vote, since many models never abstain. Nor does a set that leaves some label undecided.
 -- Grain: model, item_id, trial.
 {% if has_models %}
     SELECT
@@ -10,6 +10,7 @@
         share
     FROM {{ source('panel_outcomes') }}
     WHERE outcome NOT IN ('missing', 'invalid') AND reference != '(unanswerable)'
+    {% if multi_label %}AND item_id IN (SELECT known.item_id FROM {{ ref('open_items') }} AS known WHERE is_decided){% endif %}
 {% else %}
     SELECT
         '' AS model,

@@ -20,7 +20,7 @@ votes AS (
     FROM {{ ref('model_votes') }}
     FULL OUTER JOIN annotator_votes USING (item_id, label)
     INNER JOIN {{ ref('open_items') }} USING (item_id)
-    WHERE reference IS NOT NULL
+    WHERE reference IS NOT NULL AND is_decided
 ),
 
 tallied AS (
