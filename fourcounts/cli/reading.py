@@ -63,6 +63,8 @@ def show(project: Project, model: str | None, choice: "Choice", form: str) -> No
 def failures(project: Project, model: str, choice: "Choice", limit: int | None, form: str) -> None:
     """List a model's wrong items, costliest first.
 
+    With several labels an item, it says what was missed and what was added.
+
     \b
     fourcounts failures prompt-2 --format csv > review.csv
     """
@@ -78,6 +80,12 @@ def failures(project: Project, model: str, choice: "Choice", limit: int | None, 
     if not whole:
         columns = ["rank", "item_id", "outcome", "reference", "predicted"]
         columns[2:2] = ["trial"] if any(row["trial"] != ALL for row in found) else []
+        if any(row["missed"] is not None for row in found):
+            # The two sets take too much room, and what differs says more.
+            columns[-2:] = ["missed", "added"]
+            found = [
+                row | {key: ", ".join(row[key] or ()) for key in columns[-2:]} for row in found
+            ]
         columns += ["cost"] if any(row["cost"] is not None for row in found) else []
         columns += ["unit"] if any(row["unit"] != row["item_id"] for row in found) else []
     print_rows(found[: limit or None], form, columns)

@@ -172,10 +172,12 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
             [False, False, *[True] * (1 + len(shown))],
             names=0,
         )
+        pairs = "SELECT DISTINCT reference_version, model_version FROM label_thresholds"
+        by_label = con.execute(pairs).fetchall()
         for rule in rows(con, "FROM thresholds"):
-            if card := held_out.get((rule["reference_version"], rule["model_version"])):
+            if card := held_out.get(pair := (rule["reference_version"], rule["model_version"])):
                 work = f". On {card['split']}: {workload(card)}" if card["tp"] is not None else ""
-                say(f"{rule_sentence(rule)}{work}.")
+                say(f"{rule_sentence(rule, by_label=pair in by_label)}{work}.")
 
 
 def _report(outcome: "Outcome") -> None:

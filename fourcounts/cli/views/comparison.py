@@ -52,6 +52,9 @@ def print_comparison(
 def _differences(page: Page, differences: list[Row], rubric: Rubric) -> None:
     defined = {(r["metric"], r["class"]): r for r in differences if r["difference"] is not None}
     names = [name for name in HEADLINE if rubric.buckets or name != "bucketed_accuracy"]
+    names += ["micro_f1", "samples_f1", "hamming_loss"] * bool(rubric.multi_label)
+    names += ["mean_absolute_error", "quadratic_kappa"] * rubric.ordered
+    names += ["hierarchical_f1"] * (rubric.is_nested or rubric.bucket_answers)
     names += [rubric.rank_by] if rubric.rank_by else []
     keys = dict.fromkeys((metric, class_ or ALL) for metric, class_ in map(rubric.figure, names))
     shown = [defined[key] for key in keys if key in defined]

@@ -44,7 +44,8 @@ def _line(row: Row, scope: str) -> list[Cell]:
         "by estimate" * (row["judge_by"] == "estimate"),
     ]
     where = ", ".join(part for part in narrowings if part and part != ALL)
-    name = figures.title(metric) + f" of {row['class']}" * (row["class"] != ALL)
+    of = "at depth" if metric == "level_accuracy" else "of"
+    name = figures.title(metric) + f" {of} {row['class']}" * (row["class"] != ALL)
     return [
         f"{name} {_LIMITS[row['kind']]} {figures.number(metric, row['bound'])}"
         + f" ({where})" * bool(where),

@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from fourcounts.base import figures
 from fourcounts.base.database import Row, rows
 from fourcounts.base.metrics import ALL, OUTCOMES
-from fourcounts.base.text import count, listing, natural_key
+from fourcounts.base.text import count, natural_key
 from fourcounts.cli.views.capabilities import print_capabilities
+from fourcounts.cli.views.card_figures import CardFigures
+from fourcounts.cli.views.classes import print_classes
 from fourcounts.cli.views.layout import LOUD, QUIET, Cell, Page, Styled
+from fourcounts.cli.views.shapes import lines_of_shape
 from fourcounts.warehouse.selection import Selection
 
-MOST_CLASSES, MOST_GROUPS, MOST_CASES, MOST_UNITS = 20, 12, 3, 5
+MOST_GROUPS, MOST_CASES, MOST_UNITS = 12, 3, 5
 _LONG_NAME = 24  # past which a group's name needs the room of its units, in 80 columns
 
 
@@ -23,9 +26,9 @@ def weighting_sentence(weighting: str) -> str:
     return f"Weighting: {weighting}. The rates are a composite, and no estimate of production."
 
 
-def rule_sentence(rule: Row) -> str:
-    """What a row of `thresholds` does."""
-    parts = []
+def rule_sentence(rule: Row, *, by_label: bool) -> str:
+    """What a row of `thresholds` does. `by_label` is for one with rows in `label_thresholds`."""
+    parts = [f"gives each label from its own threshold ({rule['objective']})"] * by_label
     if rule["threshold"] is not None:
         parts.append(f"flags score >= {rule['threshold']!r} ({rule['objective']})")
     if rule["abstain_below"] is not None:
@@ -46,11 +49,7 @@ class Scorecard:
         (self._rubric,) = rows(selection.con, "FROM rubric")
         self._labels = rows(selection.con, "FROM rubric_labels ORDER BY ordinal")
         self._has_buckets = any(label["bucket"] for label in self._labels)
-        self._metrics = {
-            (row["slice"], row["slice_value"], row["metric"], row["class"]): row
-            for row in selection.read("selected_rows", table="metrics", weighted=True)
-        }
-        self._shows_weak = False
+        self._own = CardFigures(selection)
 
     def print(self) -> None:
         self._header()
@@ -60,39 +59,20 @@ class Scorecard:
             self._page.note("Counts are of items, unweighted.", QUIET)
         self._overall()
         self._four_counts()
-        self._classes()
+        print_classes(self._selection, self._page, self._own, self._labels)
         self._page.heading("2. Capability by group")
         self._groups()
         print_capabilities(self._selection, self._page)
         self._page.heading("3. Cost of mistakes")
         self._costs()
         self._units()
-        if self._shows_weak:
+        if self._own.shows_weak:
             self._page.gap()
             self._page.note(f"{figures.WEAK} rests on few events: go by its interval.", QUIET)
 
     @property
     def _is_traffic(self) -> bool:
         return self._selection.weighting == "traffic"
-
-    def _get(self, metric: str, class_: str = ALL, group: tuple[str, str] = (ALL, ALL)) -> Row:
-        return self._metrics[*group, metric, class_]
-
-    def _value(self, row: Row) -> str:
-        weak = figures.is_weak(row)
-        self._shows_weak |= weak
-        return figures.number(row["metric"], row["value"]) + figures.WEAK * weak
-
-    def _compact(self, row: Row) -> Cell:
-        """A figure and its interval in one cell."""
-        ends = figures.interval(row["metric"], row["ci_low"], row["ci_high"]).removesuffix("%")
-        text = f"{self._value(row)} ({ends})" if ends else self._value(row)
-        return Styled(text, QUIET if figures.is_weak(row) or not ends else "")
-
-    def _line(self, name: str, row: Row, counts: str = "", style: str = "") -> list[Cell]:
-        ends = figures.interval(row["metric"], row["ci_low"], row["ci_high"])
-        cells = (name, self._value(row), ends, row["note"] if row["value"] is None else counts)
-        return [Styled(cell, style) for cell in cells]
 
     def _rates(self, lines: list[list[Cell]]) -> None:
         self._page.gap()
@@ -118,7 +98,7 @@ class Scorecard:
         else:
             page.note(f"{items}; 95% intervals take each item as independent")
         for rule in self._selection.read("threshold_rule"):
-            page.note(rule_sentence(rule))
+            page.note(rule_sentence(rule, by_label=bool(self._selection.read("label_rules"))))
         if card["n_repeated"]:
             page.note(
                 f"{count(card['n_trials'], 'trial')}, each a share of its item. "
@@ -144,13 +124,14 @@ class Scorecard:
         right = card["n_correct"] + card["n_correct_abstention"]
 
         def rate(name: str, metric: str, hits: int, style: str = "", of: int = n) -> list[Cell]:
-            return self._line(name, self._get(metric), f"{hits:,} of {of:,}", style)
+            return self._own.line(name, self._own.get(metric), f"{hits:,} of {of:,}", style)
 
         def alarm(name: str, metric: str, hits: int, of: int = n) -> list[Cell]:
             return rate(f"! {name}" if hits else name, metric, hits, LOUD if hits else "", of)
 
-        constant = self._get("baseline_accuracy")
-        lines = [rate("Strict accuracy", "strict_accuracy", right, "bold")]
+        constant = self._own.get("baseline_accuracy")
+        strict = "Strict accuracy" + " (whole sets)" * self._own.are_of_sets
+        lines = [rate(strict, "strict_accuracy", right, "bold")]
         if self._has_buckets:
             within = card["n_within_bucket"]
             lines += [
@@ -158,13 +139,18 @@ class Scorecard:
                 rate("  gap: within-bucket misses", "within_bucket_rate", within, QUIET),
             ]
         lines += [
-            self._line("Constant baseline", constant, constant["note"] or ""),
-            self._line("Macro-F1", self._get("macro_f1")),
+            self._own.line("Constant baseline", constant, constant["note"] or ""),
+            self._own.line("Macro-F1", self._own.get("macro_f1")),
+            *lines_of_shape(self._own, self._rubric, self._labels),
         ]
-        crossed = "Cross-bucket misses" if self._has_buckets else "Wrong labels"
+        wrong = "Wrong sets" if self._own.are_of_sets else "Wrong labels"
+        crossed = "Cross-bucket misses" if self._has_buckets else wrong
         lines.append(alarm(crossed, "cross_bucket_rate", card["n_cross_bucket"]))
-        if unanswerable := self._get("confident_guess_rate")["n_items"]:
+        if unanswerable := self._own.get("confident_guess_rate")["n_items"]:
             guesses = card["n_confident_guess"]
+            if self._own.has("answerable_accuracy"):
+                hits, of = card["n_correct"], n - unanswerable
+                lines.append(rate("Answerable accuracy", "answerable_accuracy", hits, of=of))
             lines.append(alarm("Confident guesses", "confident_guess_rate", guesses, unanswerable))
         abstentions = card["n_abstained"] + card["n_correct_abstention"]
         for name, metric, hits, of in (
@@ -177,15 +163,20 @@ class Scorecard:
 
     def _of_scores(self) -> Iterable[list[Cell]]:
         for metric in ("roc_auc", "brier_score"):
-            row = self._metrics.get((ALL, ALL, metric, ALL))
+            row = self._own.rows.get((ALL, ALL, metric, ALL))
             if row and row["value"] is not None:
                 basis = "confidence" if "confidence in the" in (row["note"] or "") else "score"
-                yield self._line(figures.title(metric), row, f"{row['n_items']:,}, by the {basis}")
+                yield self._own.line(
+                    figures.title(metric), row, f"{row['n_items']:,}, by the {basis}"
+                )
 
     def _four_counts(self) -> None:
         positive = self._rubric["positive"]
         prefix = "bucket_" if self._rubric["positive_level"] == "bucket" else ""
-        if self._card["tp"] is None or (ALL, ALL, f"{prefix}recall", positive) not in self._metrics:
+        if (
+            self._card["tp"] is None
+            or (ALL, ALL, f"{prefix}recall", positive) not in self._own.rows
+        ):
             return
         tp, fp, fn, tn = (self._card[name] for name in ("tp", "fp", "fn", "tn"))
         self._page.gap()
@@ -200,7 +191,9 @@ class Scorecard:
         )
         self._rates(
             [
-                self._line(figures.title(metric), self._get(prefix + metric, positive), counts)
+                self._own.line(
+                    figures.title(metric), self._own.get(prefix + metric, positive), counts
+                )
                 for metric, counts in {
                     "recall": f"found {tp:,} of {tp + fn:,}",
                     "precision": f"{tp:,} of {count(tp + fp, 'alert')} were real",
@@ -210,37 +203,9 @@ class Scorecard:
             ]
         )
 
-    def _classes(self) -> None:
-        names = [
-            row["label"] for row in self._labels if (ALL, ALL, "f1", row["label"]) in self._metrics
-        ]
-        hidden = max(0, len(names) - MOST_CLASSES)
-        if hidden:
-            defined = [name for name in names if self._get("f1", name)["value"] is not None]
-            names = sorted(defined, key=lambda name: self._get("f1", name)["value"])[:MOST_CLASSES]
-        shown = ("precision", "recall", "f1")
-        self._page.gap()
-        self._page.table(
-            ["Label", "Items", *map(figures.title, shown)],
-            [
-                [name, f"{self._get('recall', name)['n_items']:,}"]
-                + [self._compact(self._get(metric, name)) for metric in shown]
-                for name in names
-            ],
-        )
-        undefined = defaultdict(list)
-        for name in names:
-            for metric in shown:
-                if (row := self._get(metric, name))["value"] is None:
-                    undefined[metric, row["note"]].append(name)
-        for (metric, note), own in undefined.items():
-            self._page.note(f"No {metric} for {listing(own, 3)}: {note}.", QUIET)
-        if hidden:
-            self._page.note(f"The {len(names)} lowest by F1. --format csv has them all.", QUIET)
-
     def _groups(self) -> None:
         values = defaultdict(list)
-        for name, value, metric, _ in self._metrics:
+        for name, value, metric, _ in self._own.rows:
             if metric == "strict_accuracy" and name != ALL:
                 values[name].append(value)
         names = [n for n in self._rubric["slices"] if len(values[n]) > (n == "batch")]
@@ -249,11 +214,13 @@ class Scorecard:
                 "No groups. List reference columns under `slices` in the rubric.", QUIET
             )
         shown = ["strict_accuracy", "bucketed_accuracy" if self._has_buckets else "macro_f1"]
+        if self._own.are_of_sets or self._own.has("mean_absolute_error"):
+            shown[1] = "micro_f1" if self._own.are_of_sets else "mean_absolute_error"
         for i, name in enumerate(names):
             groups = [(name, value) for value in sorted(values[name], key=natural_key)]
             hidden = max(0, len(groups) - MOST_GROUPS)
             if hidden:
-                groups.sort(key=lambda g: self._get("bucketed_accuracy", group=g)["value"] or 0)
+                groups.sort(key=lambda g: self._own.get("bucketed_accuracy", group=g)["value"] or 0)
             if i:
                 self._page.gap()
             sizes = {"Items": "n_items"}
@@ -268,24 +235,26 @@ class Scorecard:
                 self._page.note(note, QUIET)
 
     def _group(self, group: tuple[str, str], sizes: Iterable[str], shown: list[str]) -> list[Cell]:
-        size = self._get("strict_accuracy", group=group)
-        cells = [self._compact(self._get(metric, group=group)) for metric in shown]
+        size = self._own.get("strict_accuracy", group=group)
+        cells = [self._own.compact(self._own.get(metric, group=group)) for metric in shown]
         return [group[1], *(f"{size[column]:,}" for column in sizes), *cells]
 
     def _costs(self) -> None:
         page = self._page
-        has_costs = (ALL, ALL, "expected_cost", ALL) in self._metrics
-        priced = has_costs and self._get("expected_cost")["value"] is not None
+        has_costs = (ALL, ALL, "expected_cost", ALL) in self._own.rows
+        priced = has_costs and self._own.get("expected_cost")["value"] is not None
         if priced:
-            cost, baseline = self._get("expected_cost"), self._get("baseline_cost")
+            cost, baseline = self._own.get("expected_cost"), self._own.get("baseline_cost")
             ends = figures.interval("expected_cost", cost["ci_low"], cost["ci_high"])
-            page.note(f"Expected cost: {self._value(cost)} an item ({ends})", "bold")
+            page.note(f"Expected cost: {self._own.value(cost)} an item ({ends})", "bold")
             which = f", {baseline['note']}," if baseline["note"] else ""
-            page.note(f"The cheapest constant answer{which} would cost {self._value(baseline)}.")
+            page.note(
+                f"The cheapest constant answer{which} would cost {self._own.value(baseline)}."
+            )
             if cost["value"] > baseline["value"] * (1 + 1e-9):
                 page.note("! This model costs more than that.", LOUD)
         elif has_costs:
-            page.note(f"No expected cost: {self._get('expected_cost')['note']}.", LOUD)
+            page.note(f"No expected cost: {self._own.get('expected_cost')['note']}.", LOUD)
         else:
             page.note("The rubric has no `costs`, so mistakes are counted but not priced.", QUIET)
         mistakes = self._selection.read("kinds_of_mistake", most=MOST_CASES, outcomes=OUTCOMES)
