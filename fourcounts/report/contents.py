@@ -9,10 +9,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from fourcounts.base import highlights
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.graph import Graph
-from fourcounts.base.metrics import HEADLINE, OUTCOMES
+from fourcounts.base.metrics import HEADLINE, METRICS, OUTCOMES
 from fourcounts.base.text import column_key, suggestion
 from fourcounts.report import queue
 from fourcounts.warehouse.staleness import stale_tables
@@ -37,10 +38,10 @@ class Card:
     def name(self) -> str:
         return str(self.row["model_version"])
 
-    def find(self, metric: str, among: str = "figures") -> Row | None:
+    def find(self, metric: str, among: str = "figures", class_: str | None = None) -> Row | None:
         """A whole-set figure, or one of `positive`, whether that is a label or a bucket."""
-        names = (metric, f"bucket_{metric}")
-        return next((row for row in self.lists[among] if row["metric"] in names), None)
+        found = (row for row in self.lists[among] if row["metric"] in (metric, f"bucket_{metric}"))
+        return next((row for row in found if class_ in (None, row["class"])), None)
 
 
 @dataclass
@@ -65,6 +66,7 @@ class Contents:
     rubric: Row
     labels: list[Row]
     has_buckets: bool
+    shape: list[tuple[str, str]]  # the metrics and classes that the labels' shape calls for
     versions: dict[str, Row]
     rules: dict[tuple[str, str], Row]  # the rows of `thresholds`, by model and reference version
     checks: list[Row]
@@ -76,10 +78,12 @@ class Contents:
 def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Contents:
     (rubric,) = rows(con, "FROM rubric")
     graph = Graph(con)
-    graph.share(positive=rubric["positive"] or "(all)")
+    labels = rows(con, "FROM rubric_labels ORDER BY ordinal")
+    has_buckets = any(label["bucket"] for label in labels)
+    graph.share(positive=rubric["positive"] or "(all)", multi_label=rubric["multi_label"])
     graph.define("report/report_cards", names=models)
     graph.define("report/report_panels", most=MOST_PANELS)
-    graph.define("report/report_cells", most=MOST_ROWS)
+    graph.define("report/report_cells", most=MOST_ROWS, has_buckets=has_buckets)
 
     def query(name: str, **context: Any) -> list[Row]:
         if name == "cells":  # which the items read too
@@ -100,9 +104,10 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
     chosen = _columns(con, columns)
     each = _ITEMS_IN_ALL // max(1, min(len(cards), MOST_PANELS))
     n_items = max(_FEWEST_ITEMS, min(_MOST_ITEMS, each))
+    shape = highlights.of_shape(rubric, labels)
     # For each list: the table without whose rows it is empty, and what its query takes.
     plan: dict[str, tuple[str, dict[str, Any]]] = {
-        "figures": ("metrics", {}),
+        "figures": ("metrics", {"names": [x for x in METRICS if METRICS[x].uses_scores]}),
         "classes": ("metrics", {"most": MOST_ROWS}),
         "groups": ("metrics", {"most": MOST_ROWS}),
         "batches": ("metrics", {}),
@@ -113,7 +118,10 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
             "confusion",
             {"most": n_items, "names": chosen, "outcomes": OUTCOMES, "width": queue.MOST_LETTERS},
         ),
-        "differences": ("comparisons", {"names": HEADLINE}),
+        "differences": (
+            "comparisons",
+            {"names": [*HEADLINE, *(x for x, _ in shape if x in highlights.COMPARED)]},
+        ),
         "changes": ("comparisons", {"most": MOST_CHANGES}),
         "orders": ("rankings", {}),
         "gates": ("gate_results", {}),
@@ -127,6 +135,10 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         "contrasts": ("difficulty_validation", {"most": MOST_ROWS}),
         "suspects": ("suspect_labels", {"most": MOST_SUSPECTS}),
     }
+    if rubric["multi_label"]:
+        plan["counts"] = "class_counts", {}
+        plan["thresholds"] = "label_thresholds", {}
+        del plan["threshold_curve"]  # each label has its own
     whole = {"calibration": "bin", "risk_coverage": "threshold", "tipping_points": "parameter"}
     filled = "SELECT table_name FROM duckdb_tables() WHERE estimated_size > 0"
     has_rows = {name for (name,) in con.execute(filled).fetchall()}
@@ -135,8 +147,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
     general = {"irt_fit": "kind", "agreement": "field"}
     for table in general.keys() & has_rows:
         lists[table] = query("of_scopes", table=table, order=general[table], most=MOST_ROWS)
-    labels = rows(con, "FROM rubric_labels ORDER BY ordinal")
-    if not (has_buckets := any(label["bucket"] for label in labels)):
+    if not has_buckets:
         _call_strict([rubric], "rank_by")
         _call_strict((card.row for card in cards.values()), "ranked_by")
         for name in lists.keys() & {"batches", "sensitivity", "impact"}:
@@ -150,6 +161,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         rubric=rubric,
         labels=labels,
         has_buckets=has_buckets,
+        shape=shape,
         versions={row["reference_version"]: row for row in rows(con, "FROM reference_versions")},
         rules={
             (r["model_version"], r["reference_version"]): r for r in rows(con, "FROM thresholds")

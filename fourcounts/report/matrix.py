@@ -5,7 +5,8 @@ import math
 from dataclasses import dataclass
 
 from fourcounts.base.database import Row
-from fourcounts.base.metrics import NON_LABELS
+from fourcounts.base.metrics import NO_LABELS, NON_ANSWERS, NON_LABELS
+from fourcounts.report.shaping import by
 
 _TONES = {"correct": "right", "correct_abstention": "right", "within_bucket": "harmless"}
 
@@ -25,13 +26,56 @@ class Matrix:
     cells: dict[tuple[str, str], Row]  # each with its `tone`, and a `shade` from 0 to 1
     n_shown: int
     n_labels: int
+    depth: int  # of the buckets that it is folded to, or 0 for the labels themselves
+    has_buckets: bool
 
 
-def lay_out(cells: list[Row], labels: list[Row], *, excludes_missing: bool) -> Matrix:
+def paths_of(labels: list[Row]) -> dict[str, list[str]]:
+    """Each label and bucket after the buckets that hold it, in the order of a walk of the tree."""
+    whole = [[*(row["buckets"] or ()), row["label"]] for row in labels]
+    heads = dict.fromkeys(tuple(path[: n + 1]) for path in whole for n in range(len(path)))
+    places = {head: place for place, head in enumerate(heads)}
+    walk = sorted(heads, key=lambda head: [places[head[: n + 1]] for n in range(len(head))])
+    return {head[-1]: list(head) for head in walk}
+
+
+def ends_of_sets(item: Row) -> tuple[list[str], list[str]]:
+    """The rows and the columns in which an item counts, as sql/report/report_swaps.sql has it."""
+    if not item["missed"] and not item["added"]:
+        return [], []
+    instead = [item["predicted"]] if item["outcome"] in NON_ANSWERS else item["added"]
+    return item["missed"] or [NO_LABELS], instead or [NO_LABELS]
+
+
+def by_depth(
+    cells: list[Row], labels: list[Row], *, excludes_missing: bool, of_sets: bool
+) -> list[Matrix]:
+    """The matrix of the outermost buckets comes first, and that of the labels last."""
+    paths, found = paths_of(labels), by(cells, "depth")
+    holders = {path[0] for path in paths.values() if path[1:]}
+    outermost = {name: path[0] if path[0] in holders else None for name, path in paths.items()}
+    return [
+        _lay_out(
+            found[depth],
+            dict.fromkeys(paths) if depth == 1 else outermost,
+            (NO_LABELS,) * of_sets,
+            excludes_missing=excludes_missing,
+        )
+        for depth in sorted(found, key=lambda depth: depth or math.inf)
+    ]
+
+
+def _lay_out(
+    cells: list[Row],
+    outermost: dict[str, str | None],
+    empty: tuple[str, ...],
+    *,
+    excludes_missing: bool,
+) -> Matrix:
     seen = {cell[side] for cell in cells for side in ("reference", "predicted")}
-    buckets = {row["label"]: row["bucket"] for row in labels if row["label"] in seen}
+    buckets = {name: bucket for name, bucket in outermost.items() if name in seen}
     # A stale scorecard may have labels that the rubric no longer has.
-    buckets |= dict.fromkeys(sorted(seen - buckets.keys() - set(NON_LABELS)))
+    buckets |= dict.fromkeys(sorted(seen - buckets.keys() - {*NON_LABELS, *empty}))
     order = list(dict.fromkeys(buckets.values()))
     named = sorted(buckets, key=lambda label: order.index(buckets[label]))
 
@@ -69,5 +113,12 @@ def lay_out(cells: list[Row], labels: list[Row], *, excludes_missing: bool) -> M
         | {"tone": tone, "shade": round(math.sqrt(size / most[tone == "right"]), 2)}
         for cell, tone, size in sized
     }
-    n_labels = cells[0]["n_labels"] if cells else 0
-    return Matrix(headings(NON_LABELS[:1]), headings(NON_LABELS[1:]), shaded, len(named), n_labels)
+    return Matrix(
+        references=headings((*empty, *NON_LABELS[:1])),
+        predictions=headings((*empty, *NON_LABELS[1:])),
+        cells=shaded,
+        n_shown=len(named),
+        n_labels=cells[0]["n_labels"],
+        depth=cells[0]["depth"],
+        has_buckets=any(outermost.values()),
+    )

@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from fourcounts import cache
-from fourcounts.base import figures
+from fourcounts.base import figures, highlights
 from fourcounts.base.database import Connection
 from fourcounts.base.metrics import METRICS, OUTCOMES
 from fourcounts.base.text import count, listing, printable
@@ -23,7 +23,7 @@ SCOPE_BYTES, PANEL_BYTES = 800_000, 3_000_000
 
 _FOLDER = Path(__file__).parent
 _STYLES = ("theme", "layout", "tables", "matrix", "print")
-_SCRIPTS = ("dom", "charts", "items", "folding", "choosing")
+_SCRIPTS = ("dom", "charts", "items", "matrix", "folding", "choosing")
 
 
 def render(
@@ -107,7 +107,7 @@ def _environment() -> jinja2.Environment:
     helpers = (
         *(shaping.by, shaping.keyed, shaping.span, shaping.place, shaping.reason, shaping.spoken),
         *(shaping.in_natural_order, shaping.as_trend, shaping.levers, shaping.lower_is_better),
-        *(figures.percent, figures.amount, figures.roughly, figures.is_weak),
+        *(figures.percent, figures.amount, figures.roughly, figures.is_weak, highlights.leaning),
         *(listing, printable, with_code),
     )
     environment.filters |= {helper.__name__: helper for helper in helpers}
@@ -119,7 +119,7 @@ def _environment() -> jinja2.Environment:
         "number": figures.number,
         "interval": figures.interval,
         "charts": charts,
-        "lay_out": matrix.lay_out,
+        "matrices": matrix.by_depth,
         "item_table": queue.table,
     }
     return environment

@@ -1,24 +1,28 @@
--- Precision, recall and F1 of each panel's weakest labels.
--- Grain: card, class, metric.
+-- Precision, recall, F1 and ROC AUC of each panel's weakest labels, and of its weakest buckets.
+-- Grain: card, level, class, metric.
 WITH figures AS (
     SELECT
         panels.card,
+        if(starts_with(metrics.metric, 'bucket_'), 'bucket', 'label') AS level,
         metrics.class,
-        metrics.metric,
+        replace(metrics.metric, 'bucket_', '') AS metric,
         metrics.value,
         metrics.ci_low,
         metrics.ci_high,
         metrics.n_items,
         metrics.note,
-        max(metrics.value) FILTER (metrics.metric = 'f1') OVER (PARTITION BY panels.card, metrics.class) AS f1
+        max(metrics.value) FILTER (ends_with(metrics.metric, 'f1')) OVER (PARTITION BY panels.card, level, metrics.class)
+            AS f1
     FROM {{ source('metrics') }}
     INNER JOIN {{ ref('report_panels') }} AS panels USING (model_version, reference_version, split, weighting)
-    WHERE metrics.slice = '(all)' AND metrics.metric IN ('precision', 'recall', 'f1')
+    WHERE
+        metrics.slice = '(all)' AND metrics.class != '(all)'
+        AND metrics.metric IN ('precision', 'recall', 'f1', 'roc_auc', 'bucket_precision', 'bucket_recall', 'bucket_f1')
 )
 
 SELECT
     *,
-    count(*) OVER (PARTITION BY card) // 3 AS n_all
+    count(*) FILTER (metric = 'f1') OVER (PARTITION BY card, level) AS n_all
 FROM figures
-QUALIFY dense_rank() OVER (PARTITION BY card ORDER BY f1 ASC NULLS LAST, class ASC) <= {{ most }}
-ORDER BY card ASC, f1 ASC NULLS LAST, class ASC
+QUALIFY dense_rank() OVER (PARTITION BY card, level ORDER BY f1 ASC NULLS LAST, class ASC) <= {{ most }}
+ORDER BY card ASC, level DESC, f1 ASC NULLS LAST, class ASC

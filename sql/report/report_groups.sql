@@ -18,7 +18,10 @@ WITH figures AS (
     INNER JOIN {{ ref('report_panels') }} AS panels USING (model_version, reference_version, split, weighting)
     WHERE
         metrics.slice NOT IN ('(all)', 'batch')
-        AND metrics.metric IN ('strict_accuracy', 'bucketed_accuracy', 'expected_cost')
+        AND metrics.metric IN (
+            'strict_accuracy', 'bucketed_accuracy', 'expected_cost', 'mean_absolute_error'
+            {% if multi_label %}, 'micro_f1'{% endif %}
+        )
 )
 
 SELECT

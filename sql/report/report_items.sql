@@ -19,6 +19,10 @@ WITH items AS NOT MATERIALIZED (
             {% endif %}
             reference := outcomes.reference,
             predicted := outcomes.predicted,
+            {% if multi_label %}
+                missed := outcomes.missed,
+                added := outcomes.added,
+            {% endif %}
             cost := outcomes.cost,
             unit := outcomes.unit,
             score := outcomes.score,
@@ -35,6 +39,7 @@ samples AS (
         predicted,
         least(25, greatest(3, {{ most }} // 2 // count(*) OVER (PARTITION BY card))) AS n_kept
     FROM {{ ref('report_cells') }}
+    WHERE depth = 0 AND NOT {{ multi_label | literal }}
 ),
 
 -- Each group sets aside room for all of its head, so there are no groups for the cells that are not drawn.

@@ -1,4 +1,4 @@
-// Lists items: the failure queue with its search and filters, and the items of a matrix cell.
+// Lists items: the failure queue with its search and filters.
 
 const [RANK, ID, REFERENCE, PREDICTED, OUTCOME, OTHERS] = [0, 1, 2, 3, 4, 5];
 const FIRST_ROWS = 10;
@@ -69,45 +69,12 @@ function wireQueue(holder, items) {
   update();
 }
 
-function wireMatrix(matrix, holder, items) {
-  const heading = element("h3", { hidden: true });
-  const list = itemList(items.columns, false);
-  const predictions = [...matrix.querySelectorAll("th[scope=col] span")].map((name) => name.textContent);
-  const grid = [...matrix.tBodies[0].rows].map((row) => [...row.querySelectorAll("td")].map((cell) => cell.querySelector("button")));
-  const buttons = grid.flat().filter(Boolean);
-  const steps = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-  holder.append(heading, ...list.parts);
-  grid.forEach((line, y) => line.forEach((button, x) => {
-    if (!button) return;
-    const reference = button.closest("tr").querySelector("th[scope=row]").textContent;
-    const name = `${reference} → ${predictions[x]}`;
-    Object.assign(button, { title: name, ariaLabel: `${name}: ${button.textContent}`, tabIndex: button === buttons[0] ? 0 : -1 });
-    button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
-    button.onclick = () => {
-      buttons.forEach((other) => (other.ariaPressed = String(other === button)));
-      Object.assign(heading, { hidden: false, textContent: name });
-      const found = items.rows.filter((row) => row[REFERENCE] === reference && row[PREDICTED] === predictions[x]);
-      const held = counted(found.length) === button.textContent ? "" : ` This file holds ${counted(found.length)} of its rows.`;
-      list.show(found, (n) => `Showing ${n} of ${button.textContent}.${held}`);
-      heading.scrollIntoView({ block: "nearest" });
-    };
-    // Arrows move to the next cell that has items; left and right run on into the next row.
-    button.onkeydown = (event) => {
-      if (!steps[event.key]) return;
-      event.preventDefault();
-      const [down, across] = steps[event.key];
-      const column = grid.map((cells) => cells[x]).filter(Boolean);
-      const path = across ? buttons : column;
-      path[path.indexOf(button) + down + across]?.focus();
-    };
-  }));
-}
-
 function wireItems(root) {
   const source = root.querySelector("[data-items]");
   if (!source) return;
   const items = dataOf(source);
   const queue = root.querySelector("[data-queue]");
   if (queue) wireQueue(queue, items);
-  if (items.rows.length) wireMatrix(root.querySelector(".matrix"), root.querySelector("[data-cell-items]"), items);
+  const section = root.querySelector("#confusion");
+  if (section) wireLevels(section, items);
 }
