@@ -1,5 +1,6 @@
 """Reads a YAML file into a pydantic model, with every scalar as text and errors by line."""
 
+import re
 import typing
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -158,6 +159,7 @@ def _validate(model: type[S], data: Any, shown: str, lines: dict[Location, int])
         known = [at[:n] for n in range(len(at), 0, -1) if at[:n] in lines]
         where = f"{shown}, line {lines[known[0]]}" if known else shown
         path = ".".join(part for part in at if isinstance(part, str))
+        path = re.sub("://.*", "://...", path)  # a URL in a key's place may hold a password
         messages.append(f"{where}: {path}: {problem}" if path else f"{where}: {problem}")
     raise InputError("\n".join(messages))
 

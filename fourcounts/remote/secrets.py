@@ -14,6 +14,7 @@ HIDDEN = "***"
 _SECRET_NAME = re.compile(r"(?i)key|secret|token|passw|pwd|credential|sig|connect")
 _PASSWORD = re.compile(r"(://[^:/@]*:)(.+)(?=@)")
 _PARAMETER = re.compile(r"([?&;]([\w.-]+)=)([^&;]+)")
+_KEYWORD = re.compile(r"(?i)((?:^|\s)(?:password|pwd)\s*=\s*)(.+)")  # as in libpq's other form
 _SHORT = 6  # a shorter secret is hidden only as a whole word
 
 
@@ -24,7 +25,9 @@ def masked(url: str) -> str:
         return before + (value if VARIABLE.fullmatch(value) else HIDDEN)
 
     url = _PARAMETER.sub(lambda m: hide(m[1], m[3]) if _SECRET_NAME.search(m[2]) else m[0], url)
-    return _PASSWORD.sub(lambda m: hide(m[1], m[2]), url)
+    for pattern in (_KEYWORD, _PASSWORD):
+        url = pattern.sub(lambda m: hide(m[1], m[2]), url)
+    return url
 
 
 class Secrets:

@@ -111,7 +111,8 @@ def test_sqlite_is_read_only_and_limited(folder):
     assert "did not answer" in sources(folder, **entry | {"query": endless}, timeout=0.1)[0].problem
 
 
-def test_a_signed_web_address_is_read_and_not_shown(folder, far):
+def test_a_signed_web_address_is_read_and_not_shown(folder, far, monkeypatch):
+    monkeypatch.setattr(http.server.SimpleHTTPRequestHandler, "log_message", lambda *_: None)
     far.write("a.csv", night(0))
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=far.root)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -122,9 +123,14 @@ def test_a_signed_web_address_is_read_and_not_shown(folder, far):
         far.write("a.csv", night(0, n_wrong=2))  # of the same size, and in the same second
         assert sources(folder, path=url)[0].path.read_text("utf-8") == night(0, n_wrong=2)
         (lacking,) = sources(folder, path=url.replace("a.csv", "b.csv"))
+        predicted = far.write("m.csv", night(0))
+        command = ["init", f"{far.root}/new", "--references", url, "--predictions", str(predicted)]
+        drafted = said(CliRunner().invoke(main, command))
         server.shutdown()
+    assert "the secret in it would be written" in drafted
+    assert not (far.root / "new" / "sources.yaml").exists()
     assert "404" in lacking.problem
-    assert "made0up" not in found.shown + lacking.problem
+    assert "made0up" not in found.shown + lacking.problem + drafted
 
 
 @pytest.mark.parametrize(
@@ -159,6 +165,12 @@ def test_a_fault_keeps_no_secret_and_no_cause(monkeypatch):
     assert "(x://u:${WORD}@h/?sig=*** ${WORD} ***)" in str(caught.value)
     assert (caught.value.__cause__, caught.value.__context__) == (None, None)
     assert masked("x://u:p@s/s@h/d?a=1&password=p") == "x://u:***@h/d?a=1&password=***"
+    assert masked("host=h password='a b' user=u") == "host=h password=***"
+
+
+def test_a_typed_in_secret_is_not_quoted_from_a_key(folder):
+    configure(folder, publish=[{"postgresql://u:typed0in@127.0.0.1:1/d": None}])
+    assert "publish.postgresql://...: unknown key" in said(folder.cli("run", status=2))
 
 
 def test_a_folder_without_remote_sources_loads_no_driver():
