@@ -13,7 +13,7 @@ test: lint
 	$(PYTEST) -m "not slow"
 
 # Servers, clusters, killed processes and long end-to-end stories.
-test-slow: .venv/.dev
+test-slow: .venv/.dev .venv/.oldest-duckdb
 	$(PYTEST) -m slow
 
 bench: .venv/.dev
@@ -59,3 +59,9 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) ".[dev]"
 	touch $@ .venv/.runtime
+
+# The oldest client that docs/warehouse.md promises. It has no wheel for later Pythons.
+.venv/.oldest-duckdb: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-deps --only-binary :all: --target .venv/oldest-duckdb \
+		"duckdb==1.1.0; python_version < '3.13'"
+	touch $@

@@ -22,6 +22,7 @@ TORN = 'item_id,label\n"n1-0,cat\nn1-1,cat,x,y'
 
 # These count what has happened in a folder, and a fresh one has no past.
 _PAST = {"revision", "baseline_revision", "test_looks", "earlier_freezes", "status"}
+_PAST |= {"is_promoted"}  # which is said of a revision
 _OWNERS = ("model_version", "reference_version", "to_version")
 _TABLES = [
     name
@@ -86,7 +87,8 @@ class Checks:
         if is_whole:
             assert current == found, table
         else:  # results stand by the pair, and all else by the reference version
-            owners = _OWNERS[0 if table in ("scorecard", "metrics") else 1 :]
+            by_pair = table in ("scorecard", "metrics") or table.startswith(catalog.PLAIN)
+            owners = _OWNERS[0 if by_pair else 1 :]
             shown = {tuple(map(row.get, owners)) for row in current}
             expected = [row for row in expected if tuple(map(row.get, owners)) in shown]
         assert _plain(current) == _plain(expected), table

@@ -101,6 +101,8 @@ class Warehouse:
                     return self._fill(table, None)
                 self._load("pinned_rows", _PINNED_COLUMNS, records.pinned(manifest))
                 return self._from_file(table, {})
+            case name if name.startswith(catalog.PLAIN):
+                return self._from_file(table, {}, names=catalog.LABEL_FIGURES)
             case "reference_impact":
                 if rows := records.impacts(manifest, self._holdings):
                     self._load("impact_rows", _IMPACT_COLUMNS, rows)

@@ -12,6 +12,9 @@ from fourcounts.base.database import Connection
 from fourcounts.base.metrics import HEADLINE, METRICS, OUTCOMES
 from fourcounts.sql import render
 
+PLAIN = "latest_"  # starts the names of the tables that repeat others' rows at one plain grain
+LABEL_FIGURES = ("precision", "recall", "f1")
+
 
 @dataclass(frozen=True)
 class Column:
@@ -66,6 +69,12 @@ def tables() -> dict[str, Table]:
     }
 
 
+def require(name: str) -> None:
+    """For an object whose attributes are the tables."""
+    if name not in tables():
+        raise AttributeError(f"No table `{name}`. There are: {', '.join(tables())}.")
+
+
 def tables_in(con: Connection) -> dict[str, Table]:
     """As the file has them, since users' own columns are in no catalog."""
     found: dict[str, Table] = {}
@@ -80,12 +89,14 @@ def _generated_groups() -> dict[str, list[dict[str, str]]]:
             {f"n_{outcome}": f"BIGINT Items {about}."}
             for outcome, about in reversed(OUTCOMES.items())
         ],
-        "HEADLINE_FIGURES": [
-            {
-                name: f"DOUBLE {METRICS[name].meaning}",
-                f"{name}_low": f"DOUBLE Lower end of the 95% interval of {name}.",
-                f"{name}_high": f"DOUBLE Upper end of the 95% interval of {name}.",
-            }
-            for name in HEADLINE
-        ],
+        "HEADLINE_FIGURES": list(map(_with_interval, HEADLINE)),
+        "LABEL_FIGURES": list(map(_with_interval, LABEL_FIGURES)),
+    }
+
+
+def _with_interval(name: str) -> dict[str, str]:
+    return {
+        name: f"DOUBLE {METRICS[name].meaning}",
+        f"{name}_low": f"DOUBLE Lower end of the 95% interval of {name}.",
+        f"{name}_high": f"DOUBLE Upper end of the 95% interval of {name}.",
     }

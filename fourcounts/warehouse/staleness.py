@@ -4,19 +4,22 @@ from collections import defaultdict
 
 from fourcounts import sql
 from fourcounts.base.database import Connection
+from fourcounts.warehouse.catalog import PLAIN
 
 _VERSIONED = """
     SELECT table_name, any_value(column_name) FILTER (column_name != 'status')
     FROM duckdb_columns
     WHERE schema_name = 'main' AND database_name = current_database()
         AND column_name IN ('status', 'reference_version', 'to_version')
+        AND NOT starts_with(table_name, $1)
     GROUP BY table_name HAVING count(*) = 2 ORDER BY table_name
 """
 
 
 def stale_tables(con: Connection) -> dict[str, set[str]]:
     """By reference version."""
-    query = sql.render("reading/stale_tables", stale_tables=con.execute(_VERSIONED).fetchall())
+    versioned = con.execute(_VERSIONED, [PLAIN]).fetchall()
+    query = sql.render("reading/stale_tables", stale_tables=versioned)
     found = defaultdict(set)
     for table, version in con.execute(query).fetchall():
         found[version].add(table)

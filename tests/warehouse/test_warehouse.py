@@ -40,6 +40,7 @@ PROMISED = {
     "history": f"{SCORECARD} scored_at rubric_sha256 references_sha256 predictions_sha256",
 }
 NOT_IN_HOUSING = ("thresholds", "threshold_curve", "gate_results")  # see tests/deciding
+NOT_IN_HOUSING += ("label_thresholds",)  # see tests/scoring
 NOT_IN_HOUSING += ("items_to_predict", "deleted_files")  # see tests/build
 NOT_IN_HOUSING += tuple(t for study in STUDIES for t in study.tables)  # see tests/studies and irt
 PUBLIC = "database_name = 'w' AND schema_name = 'main'"
@@ -82,6 +83,22 @@ def test_a_table_holds_to_its_grain(housing, table):
     assert found["n_rows"] == found["n_keys"]
     assert found["n_rows"] > 0 or table.name in NOT_IN_HOUSING
     assert found["n_null"] == 0
+
+
+def test_the_latest_tables_need_no_filter(housing):
+    counted = """
+        SELECT model_version, reference, predicted, count(*) AS n_items, sum(weight) AS weight
+        FROM outcomes WHERE reference_version = 'v2' AND split = 'test' GROUP BY ALL
+    """
+    cells = "SELECT model_version, reference, predicted, n_items, weight FROM latest_confusion"
+    assert alike(housing.query(cells)) == alike(housing.query(counted))
+    board = {row["model_version"]: row for row in housing.query("FROM latest_leaderboard")}
+    shown = housing.json("show")
+    assert len(shown) == len(board)
+    for row in shown:
+        own = board[row["model_version"]]
+        assert {k: own[k] for k in row if k in own} == {k: row[k] for k in row if k in own}
+        assert (own["value"], own["ci_low"]) == (row["expected_cost"], row["expected_cost_low"])
 
 
 def test_views_follow_a_moved_folder_and_a_damaged_file_is_rebuilt(housing, tmp_path):
