@@ -1,6 +1,6 @@
 """Scorecards for classifiers and LLM judges.
 
-The names in `__all__` are the whole Python interface. Every other sub-module is private.
+The names in `__all__`, and `open`, are the whole Python interface. All else is private.
 """
 
 import importlib
@@ -11,15 +11,19 @@ from fourcounts.base.errors import InputError
 if TYPE_CHECKING:
     from fourcounts import irt
     from fourcounts.actions.score import Scores, score
+    from fourcounts.folder import Comparison, Folder, Gate
+    from fourcounts.folder import open as open
     from fourcounts.pipelines.definitions import definitions
 
-__all__ = ["InputError", "Scores", "definitions", "irt", "score"]
+# Without `open`, which would hide the built-in one from whoever imports `*`.
+__all__ = ["Comparison", "Folder", "Gate", "InputError", "Scores", "definitions", "irt", "score"]
 
 # Loaded on first use, so that the commands that only read start quickly.
 _HOMES = {
     "Scores": "actions.score",
     "score": "actions.score",
     "definitions": "pipelines.definitions",
+    **dict.fromkeys(("open", "Folder", "Comparison", "Gate"), "folder"),
 }
 
 

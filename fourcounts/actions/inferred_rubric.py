@@ -21,8 +21,8 @@ def of_labels(store: Store, given: Mapping[str, Any]) -> Rubric:
 
     `given` has the keys that the caller set.
     """
-    (part,) = _parts(store, "references")
-    store.supply("given_references", [part], "references")
+    part, *_ = parts = _parts(store, "references")
+    store.supply("given_references", parts, "references")
     others = _folded(given, "ignore", "unanswerable", *["buckets"] * ("bucket_answers" in given))
     found = store.run("ingest/given_labels").fetchall()
     counts = {label: n for label, n in found if label is not None and fold(label) not in others}
@@ -48,13 +48,13 @@ def of_labels(store: Store, given: Mapping[str, Any]) -> Rubric:
 
 def warn(store: Store, rubric: Rubric, given: Mapping[str, Any]) -> None:
     """Of what was inferred, and could be meant otherwise."""
-    (file,) = (file for file in store.manifest.files.values() if file.kind == "references")
+    file = next(file for file in store.manifest.files.values() if file.kind == "references")
     summary, checks = Summary(file.verdict.input), [INFERRED_LABELS]
     summary.note(
         INFERRED_LABELS.name, [f"`{x}`" for x in sorted(rubric.labels) if means_no_label(x)]
     )
     if rubric.multi_label and "multi_label" not in given:
-        store.supply("given_references", file.parts.values(), "references")
+        store.supply("given_references", _parts(store, "references"), "references")
         found = store.run("ingest/given_labels").fetchall()
         lists = [(x, n) for x, n in found if x and label_sets.split(x, rubric.separators) != [x]]
         examples = [f"`{text[:60]}`" for text, _ in lists[:MAX_EXAMPLES]]

@@ -18,13 +18,16 @@ def write(
     columns: Sequence[str] = (),
     models: Sequence[str] = (),
 ) -> Path:
-    if output and output.is_dir():
-        output /= project.report.name
-    path = output or project.report
-    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{path} exists and is no HTML file, so it was left. Choose another name.")
+    path = destination(output or project.report)
     # Under the lock, the folder's own page cannot be made from a warehouse since replaced.
     is_own = path.resolve() == project.report and project.store.is_dir()
     with locked(project) if is_own else contextlib.nullcontext(), open_warehouse(project) as con:
         reporting.save(project, con, path, columns, models)
+    return path
+
+
+def destination(output: Path) -> Path:
+    path = output / "report.html" if output.is_dir() else output
+    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path} exists and is no HTML file, so it was left. Choose another name.")
     return path

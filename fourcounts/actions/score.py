@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fourcounts.actions import inferred_rubric
+from fourcounts.actions import gathering, inferred_rubric, positions, report
 from fourcounts.base import settings_file
 from fourcounts.base.database import Connection
 from fourcounts.base.errors import InputError
-from fourcounts.build import planner
+from fourcounts.base.text import one_or_many
+from fourcounts.build import planner, reporting
 from fourcounts.build.declared.inputs import FILES, RUBRIC
 from fourcounts.build.declared.outputs import holdings_of
 from fourcounts.build.declared.results import RANKINGS, SCORES
 from fourcounts.build.stage import Build
 from fourcounts.build.stages import STAGES
-from fourcounts.ingest import readers
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.settings import SourceSettings
 from fourcounts.rubric.draws import Draw
@@ -46,12 +47,34 @@ class Scores:
         self._con, self._tables = con, tables
 
     def __getattr__(self, name: str) -> "pl.DataFrame":
-        if name not in catalog.tables():
-            raise AttributeError(f"No table `{name}`. There are: {', '.join(catalog.tables())}.")
+        catalog.require(name)
         self._tables.make(name)
         frame: pl.DataFrame = self._con.sql(f"FROM warehouse.main.{name}").pl()
         setattr(self, name, frame)
         return frame
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        columns: Sequence[str] = (),
+        models: Sequence[str] = (),
+    ) -> Path:
+        """Writes the HTML report, and returns its path.
+
+        Args:
+            path: A file, or a folder to hold `report.html`.
+            columns: Columns of the references to show beside each wrong item.
+            models: Only these.
+        """
+        file = report.destination(Path(path))
+        con = self._warehouse()
+        con.begin()
+        try:
+            reporting.save(None, con, file, one_or_many(columns), one_or_many(models))
+        finally:
+            con.rollback()  # which drops the report's working tables
+        return file
 
     def _warehouse(self) -> Connection:
         """A connection on which the tables go by their bare names, as the printers expect."""
@@ -59,7 +82,7 @@ class Scores:
         return self._con
 
     def __dir__(self) -> list[str]:
-        return list(catalog.tables())
+        return [*catalog.tables(), "report"]
 
     def _repr_html_(self) -> str:
         from fourcounts.actions import notebook
@@ -76,27 +99,57 @@ def score(
     references: Any,
     predictions: Any,
     rubric: RubricLike | None = None,
+    *,
+    unit: Any = None,
+    weight: Any = None,
+    slices: Any = None,
+    score: Any = None,
 ) -> Scores:
     """Checks and scores predictions against references, and stores nothing.
 
     Args:
-        references: A path, or a Polars, pandas or Arrow table, with `item_id` and `label`.
-        predictions: The same, or a dict of them by model name.
+        references: A list, an array or a Series of labels. Or a path, a URL, or a Polars, pandas
+            or Arrow table, with `item_id` and `label`.
+        predictions: The same, or a dict of them by model name. Sequences are matched by position,
+            and tables by `item_id`.
         rubric: A path or a dict. Without one, or without its `labels`, they are those of the
             references: `{"multi_label": True}` is enough.
+        unit: Each item's sampling unit. With a table, the name of that column.
+        weight: Each item's weight, which makes the weighting `traffic`. With a table, a name.
+        slices: A sequence, or a dict or a table of them by name. With a table, names.
+        score: Each item's score for the positive label, or a dict or a table of probabilities by
+            label. For a dict of predictions, a dict of those by model. Only with sequences.
 
     Raises:
         InputError: Some input was refused. The message lists every reason.
     """
-    return score_sources(sources_of(references, predictions), rubric_of(rubric))
+    terms = rubric_of(rubric)
+    if positions.is_sequence(references):
+        made = positions.tables_of(
+            references, predictions, unit=unit, weight=weight, slices=slices, score=score
+        )
+        references, predictions, slices = made.references, made.predictions, made.slices
+        unit = None if unit is None else positions.UNIT
+        weight = None if weight is None else positions.WEIGHT
+        terms = _with_positive(terms, made)
+    elif score is not None:
+        raise InputError("score: with tables, give the predictions a column `score` instead.")
+    terms = _with_columns(terms, unit, weight, one_or_many(() if slices is None else slices))
+    with ExitStack() as downloads:
+        return score_sources(sources_of(references, predictions, downloads), terms)
 
 
-def sources_of(references: Any, predictions: Any) -> list[Source]:
+def sources_of(
+    references: Any, predictions: Any, downloads: ExitStack | None = None
+) -> list[Source]:
+    """Given `downloads`, which holds the copies, a path may be a URL or a glob."""
     named = predictions if isinstance(predictions, Mapping) else {None: predictions}
     if not named:
         raise InputError("predictions: the dict is empty. Give at least one model.")
-    sources = [_source("references", None, references)]
-    return sources + [_source("predictions", name, table) for name, table in named.items()]
+    sources = _sources("references", None, references, downloads)
+    for name, table in named.items():
+        sources += _sources("predictions", name, table, downloads)
+    return sources
 
 
 def score_sources(sources: list[Source], rubric: Rubric | Mapping[str, Any] | None) -> Scores:
@@ -114,7 +167,7 @@ def score_sources(sources: list[Source], rubric: Rubric | Mapping[str, Any] | No
 def checked(
     sources: list[Source], rubric: Rubric | Mapping[str, Any] | None, draws: Sequence[Draw] = ()
 ) -> tuple[Store, Build]:
-    """A store that has read and accepted the sources. A mapping has a rubric's keys but `labels`."""
+    """A store that has read and accepted the sources. A mapping is a rubric without labels."""
     store = in_memory()
     reading = Build(STAGES, store.manifest, sources=sources)
     given = None if isinstance(rubric, Rubric) else rubric or {}
@@ -135,14 +188,60 @@ def checked(
     return store, checking
 
 
-def _source(kind: Kind, name: object, origin: Any) -> Source:
+def _sources(kind: Kind, name: object, origin: Any, downloads: ExitStack | None) -> list[Source]:
     if isinstance(origin, str | os.PathLike):
-        path = Path(origin)
-        name = (readers.name_of(path) or path.stem) if name is None else name
-        return Source(kind, str(name), str(name), path, str(path), _UNSET)
+        given = gathering.gather(origin, downloads) if downloads else Path(origin)
+        name = gathering.name_of(given) if name is None else name
+        if not (found := gathering.sources_of(kind, str(name), given, _UNSET)):
+            raise InputError(f"{given}: the folder is empty.")
+        return found
+    if positions.is_sequence(origin):
+        raise InputError(
+            f"{kind}: a sequence has no ids to be matched by. Give a table with `item_id`."
+        )
     shown = kind if name is None else f"{kind}/{name}"
     name = {"references": "v1", "predictions": "model"}[kind] if name is None else name
-    return Source(kind, str(name), str(name), origin, shown, _UNSET)
+    return [Source(kind, str(name), str(name), origin, shown, _UNSET)]
+
+
+def _with_positive(
+    rubric: Rubric | Mapping[str, Any] | None, made: positions.Tables
+) -> Rubric | Mapping[str, Any] | None:
+    """A whole rubric is taken as it is."""
+    if isinstance(rubric, Rubric):
+        positive = rubric.positive
+    else:
+        rubric = dict(rubric or {})
+        if made.positive and not rubric.get("multi_label"):
+            rubric.setdefault("positive", made.positive)
+        positive = rubric.get("positive")
+    if made.has_scores and positive is None:
+        raise InputError(
+            "score: nothing says which label a high score stands for. Name it, as in "
+            "rubric={'positive': 'spam'}, or give a dict of probabilities by label."
+        )
+    return rubric
+
+
+def _with_columns(
+    rubric: Rubric | Mapping[str, Any] | None, unit: Any, weight: Any, slices: list[Any]
+) -> Rubric | Mapping[str, Any] | None:
+    """The rubric, naming these columns of the references as well."""
+    names = [name for name in (unit, weight, *slices) if name is not None]
+    if not all(isinstance(name, str) for name in names):
+        raise InputError("With tables, `unit`, `weight` and `slices` are names of their columns.")
+    if not names:
+        return rubric
+    is_whole = isinstance(rubric, Rubric)
+    keys = (
+        rubric.model_dump(exclude_unset=True) if isinstance(rubric, Rubric) else {**(rubric or {})}
+    )
+    keys["slices"] = list(dict.fromkeys([*one_or_many(keys.get("slices") or ()), *slices]))
+    if unit is not None:
+        keys["unit"] = unit
+    if weight is not None:
+        keys["weightings"] = {**(keys.get("weightings") or {}), "traffic": {"column": weight}}
+    return rubric_of(keys) if is_whole else keys
 
 
 def rubric_of(given: RubricLike | None) -> Rubric | Mapping[str, Any] | None:

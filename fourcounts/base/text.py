@@ -75,3 +75,8 @@ def means_no_label(text: str) -> bool:
     `none` and `-1` are left out, since they are real labels about as often.
     """
     return bool(_NO_LABEL.fullmatch(fold(text)))
+
+
+def one_or_many(names: Iterable[str]) -> list[str]:
+    """A caller's single name is not taken for its letters."""
+    return [names] if isinstance(names, str) else list(names)

@@ -13,7 +13,7 @@ from fourcounts.warehouse.attaching import attach
 
 
 def save(
-    project: Project,
+    project: Project | None,
     con: Connection,
     path: Path,
     columns: Sequence[str] = (),
@@ -21,7 +21,7 @@ def save(
 ) -> None:
     from fourcounts.report.page import render
 
-    page = render(con, columns, models, changed_files(project))
+    page = render(con, columns, models, changed_files(project) if project else [])
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as temporary:

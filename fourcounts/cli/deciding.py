@@ -12,10 +12,6 @@ if TYPE_CHECKING:
     from fourcounts.warehouse.selection import Choice
 
 _EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
-_DIFFERENCES = (
-    *("metric", "class", "baseline", "candidate", "difference", "ci_low", "ci_high", "verdict"),
-    *("units_to_settle", "n_items", "n_units", "note"),
-)
 
 
 @click.command()
@@ -47,24 +43,22 @@ def compare(
     \b
     fourcounts compare prompt@previous prompt --slice difficulty=challenge
     """
-    from fourcounts.actions.rescoring import scratch
-    from fourcounts.build.opening import open_warehouse
+    from fourcounts.actions import judging
     from fourcounts.cli.reading import warn_of_changes
     from fourcounts.cli.views.formats import print_json, print_rows
-    from fourcounts.deciding import comparison
-    from fourcounts.warehouse import selection
+    from fourcounts.deciding.comparison import DIFFERENCE_COLUMNS
 
     if slice_value and not group:
         raise click.UsageError("--slice-value needs --slice.")
     name, equals, value = (group, "=", slice_value) if slice_value else (group or "").partition("=")
-    with open_warehouse(project) as con:
-        sides = selection.find_model(con, baseline), selection.find_model(con, candidate)
-        question = selection.question_of(con, choice)
-    warn_of_changes(project)
-    with scratch(project) as store:
-        cell = (name, value if equals else None) if name else None
-        found = comparison.compare(store, *sides, question, cell, list_items=items)
-    differences = [{name: row[name] for name in _DIFFERENCES} for row in found.differences]
+    cell = (name, value if equals else None) if name else None
+    try:
+        found, rubric, before, after = judging.compare(
+            project, (baseline, candidate), choice, cell, list_items=items
+        )
+    finally:
+        warn_of_changes(project)
+    differences = [{name: row[name] for name in DIFFERENCE_COLUMNS} for row in found.differences]
     if form == "json":
         names = ("transitions", "warnings", "tipping_points", *["items"] * items)
         print_json({"differences": differences, **{name: getattr(found, name) for name in names}})
@@ -75,7 +69,7 @@ def compare(
         from fourcounts.cli.views.comparison import print_comparison
         from fourcounts.cli.views.layout import page_for
 
-        print_comparison(page_for(form), found, store.rubric, *sides)
+        print_comparison(page_for(form), found, rubric, before, after)
 
 
 @click.command()
@@ -92,16 +86,10 @@ def gate(
     \b
     fourcounts gate prompt-2 --baseline prompt-1 --format markdown
     """
-    from fourcounts.actions import release
-    from fourcounts.build.opening import open_warehouse
+    from fourcounts.actions import judging
     from fourcounts.cli.views.formats import print_rows
-    from fourcounts.warehouse import selection
 
-    with open_warehouse(project) as con:
-        model = selection.find_model(con, candidate)
-        rival = None if baseline is None else selection.find_model(con, baseline)
-        question = selection.question_of(con, choice)
-    run = release.gate(project, model, rival, question, wants_latest=choice.reference is None)
+    run = judging.gate(project, candidate, baseline, choice)
     if form in ("json", "csv"):
         print_rows(run.rows, form)
     else:

@@ -13,6 +13,11 @@ from fourcounts.deciding.question import is_stale, required_job, splits_of
 from fourcounts.scoring import results
 from fourcounts.store.store import Store
 
+DIFFERENCE_COLUMNS = (  # those that users are given
+    *("metric", "class", "baseline", "candidate", "difference", "ci_low", "ci_high", "verdict"),
+    *("units_to_settle", "n_items", "n_units", "note"),
+)
+
 _COSTLY = ("cross_bucket_rate", "confident_guess_rate", "expected_cost")
 _OUTCOMES_OF = {
     "strict_accuracy": ("correct", "correct_abstention"),

@@ -34,7 +34,16 @@ def _python():
     responses = np.random.default_rng(0).random((30, 12)) < 0.5
     fit = fourcounts.irt.fit(responses)
     owners = {
-        "fourcounts": (fourcounts, fourcounts.__all__),
+        "fourcounts": (fourcounts, [*fourcounts.__all__, "open"]),
+        **{
+            f"fourcounts.{kind.__name__}": (kind, _members(kind))
+            for kind in (
+                fourcounts.Scores,
+                fourcounts.Folder,
+                fourcounts.Comparison,
+                fourcounts.Gate,
+            )
+        },
         "fourcounts.irt": (fourcounts.irt, fourcounts.irt.__all__),
     }
     parts = {f".{name}": getattr(fit, name) for name in ("dimensions", "held_out")}
@@ -44,11 +53,16 @@ def _python():
     for prefix, (owner, names) in owners.items():
         for name in names:
             yield f"python {prefix}.{name}"
-            if inspect.isroutine(member := getattr(owner, name)):
+            if inspect.isroutine(member := getattr(owner, name, None)):
                 for place, given in enumerate(inspect.signature(member).parameters.values()):
                     how = "keyword" if given.kind is given.KEYWORD_ONLY else place
                     default = "" if given.default is given.empty else f"={given.default!r}"
                     yield f"python {prefix}.{name}({how}: {given.name}{default})"
+
+
+def _members(kind):
+    names = (*vars(kind), *inspect.get_annotations(kind))
+    return [name for name in names if not name.startswith("_")]
 
 
 def _commands():

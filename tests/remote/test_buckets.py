@@ -3,8 +3,11 @@
 import time
 
 import pytest
+from click.testing import CliRunner
 
+import fourcounts
 from fourcounts.base.project import Project
+from fourcounts.cli import main
 from fourcounts.ingest import fetching
 from fourcounts.ingest.discovery import discover
 from fourcounts.warehouse import stamp
@@ -148,3 +151,21 @@ def test_each_fault_is_named(folder, bucket, monkeypatch):
     assert "cannot be reached" in problem(storage_options=closed)
     bucket.server.before = lambda _: time.sleep(2)
     assert "did not answer within 0.5 s" in problem(timeout=0.5)
+
+
+def test_init_and_score_read_a_bucket_and_python_runs_the_folder(bucket, tmp_path, monkeypatch):
+    def command(*arguments):
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    monkeypatch.setenv("BUCKET", bucket.name)
+    for number in range(2):
+        bucket.put(f"gold/{number}.csv", night(number))
+        bucket.put(f"tagger/{number}.csv", night(number, n_wrong=number + 1))
+    gold, tagger = f"{bucket.url}/gold", "s3://${BUCKET}/tagger/*.csv"
+    assert "85.0%" in command("score", gold, tagger)
+    command("init", str(tmp_path / "new"), "--references", gold, "--predictions", tagger)
+    assert tagger in (tmp_path / "new" / "sources.yaml").read_text("utf-8")
+    scored = fourcounts.open(tmp_path / "new").run()
+    assert scored.select("model_version", "strict_accuracy").rows() == [("tagger", 0.85)]
