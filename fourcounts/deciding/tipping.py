@@ -11,6 +11,7 @@ from fourcounts.base.database import Row, rows
 from fourcounts.base.metrics import METRICS
 from fourcounts.base.text import column_key
 from fourcounts.rubric import costs as cost_rules
+from fourcounts.rubric.costs import Bill
 from fourcounts.rubric.keys import Costs
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.store import Store
@@ -25,7 +26,9 @@ _RATIOS = (
     "recall",
     "f1",
     "false_positive_rate",
+    "mean_absolute_error",
 )
+_RATIOS_OF_SETS = ("micro_f1", "hamming_loss")
 _ROUNDING = Fraction(1, 10**12)
 _DOUBLINGS = [2.0**power for power in range(-5, 6)]
 
@@ -82,9 +85,10 @@ def sensitivities(
     rubric = store.rubric
     comparisons = rows(store.con, store.graph.select("deciding/tipping/comparison_weights"))
     metric = (rubric.rank_by or rubric.default_rank_by).removeprefix("bucket_")
+    ratios = _RATIOS + (_RATIOS_OF_SETS if rubric.multi_label else ())
     judged_by = defaultdict(set)
     for comparison in comparisons:
-        is_usable = metric in _RATIOS and (comparison["is_priced"] or not METRICS[metric].is_cost)
+        is_usable = metric in ratios and (comparison["is_priced"] or not METRICS[metric].is_cost)
         judged_by[metric if is_usable else "bucketed_accuracy"].add(comparison["pair"])
     for metric, pairs in judged_by.items():
         found = _group_weights(store, weighting, metric, most_groups)
@@ -185,37 +189,32 @@ def _cost_ratio(positive: str, mistakes: list[Row], weight: float) -> Sensitivit
 def _declared_costs(
     rubric: Rubric, costs: Costs, mistakes: list[Row], weight: float
 ) -> Iterator[Sensitivity]:
-    """The candidate's extra cost is linear in one cost, but for a bend at each of the others.
+    """The candidate's extra cost is linear in one cost, but for some bends.
 
     The bends come from invalid and missing predictions, which cost as much as the worst label.
     """
-    if costs.per_step is not None:  # a mistake then has several rules at once
-        return iter(())
     amounts = {rule: Fraction(amount) for rule, amount in cost_rules.amounts(costs).items()}
-    pairs, worst = cost_rules.pair_rules(rubric, costs), cost_rules.wrong_label_rules(rubric, costs)
-    guess = "confident_guess" if "confident_guess" in amounts else "cross_bucket"
-
-    def rules(row: Row) -> set[str]:
-        if row["reference"] not in worst:
-            return {guess}
-        if row["outcome"] in ("invalid", "missing"):
-            return worst[row["reference"]]
-        return {pairs.get((row["reference"], row["predicted"])) or row["outcome"]}
-
+    bills_of = cost_rules.billing(rubric, costs)
     # Gains and losses stay apart, so that _net can tell what is left of them from rounding.
-    pooled: dict[tuple[frozenset[str], bool], Fraction] = defaultdict(Fraction)
+    pooled: dict[tuple[frozenset[Bill], bool], Fraction] = defaultdict(Fraction)
     for row in mistakes:
-        pooled[frozenset(rules(row)), row["extra"] > 0] += Fraction(row["extra"])
-    bends = sorted({Fraction(0), *amounts.values(), 2 * max(amounts.values()) + 1})
+        bills = bills_of(row["reference"], row["predicted"], row["outcome"])
+        pooled[bills, row["extra"] > 0] += Fraction(row["extra"])
 
     def sensitivity(name: str) -> Sensitivity:
-        def extra(x: Fraction) -> Fraction:
-            cost = amounts | {name: x}
-            return _net(
-                *(excess * max(map(cost.__getitem__, n)) for (n, _), excess in pooled.items())
-            )
+        def total(bill: Bill, x: Fraction) -> Fraction:
+            cost = defaultdict(Fraction, amounts | {name: x})
+            return cost[bill.rule] + bill.steps * cost["per_step"]
 
-        return _cost(name, amounts[name], bends, extra, weight)
+        def extra(x: Fraction) -> Fraction:
+            return _net(*(e * max(total(b, x) for b in own) for (own, _), e in pooled.items()))
+
+        bends = {Fraction(0), *amounts.values()}
+        for bills, _ in pooled if costs.per_step is not None else ():
+            ends = [(total(bill, Fraction(0)), total(bill, Fraction(1))) for bill in bills]
+            gaps = ((a0 - b0, a1 - b1) for (a0, a1), (b0, b1) in itertools.combinations(ends, 2))
+            bends |= {max(Fraction(0), y0 / (y0 - y1)) for y0, y1 in gaps if y0 != y1}
+        return _cost(name, amounts[name], [*sorted(bends), 2 * max(bends) + 1], extra, weight)
 
     return map(sensitivity, amounts)
 

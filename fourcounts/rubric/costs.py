@@ -2,8 +2,17 @@
 
 import itertools
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 from fourcounts.rubric.keys import CostPair, Costs, RubricKeys
+
+
+class Bill(NamedTuple):
+    """What a mistake pays: one rule's amount, and so many times `per_step`."""
+
+    rule: str
+    steps: int = 0
 
 
 def bucket_ids(rubric: RubricKeys) -> dict[str, int]:
@@ -108,6 +117,34 @@ def wrong_label_rules(rubric: RubricKeys, costs: Costs) -> dict[str, set[str]]:
         if covered[label, False] < len(bucket) - size[bucket[label]]:
             found.add("cross_bucket")
     return possible
+
+
+def billing(rubric: RubricKeys, costs: Costs) -> Callable[[str, str, str], frozenset[Bill]]:
+    """From a mistake's reference, answer and outcome, to the bills of which it pays the highest."""
+    pairs, worst = pair_rules(rubric, costs), wrong_label_rules(rubric, costs)
+    bucket, is_stepped = bucket_ids(rubric), costs.per_step is not None
+    place = {name: i * is_stepped for i, name in enumerate(rubric.answers)}
+
+    def bill(truth: str, guess: str) -> Bill:
+        if rule := pairs.get((truth, guess)):
+            return Bill(rule)
+        rule = "within_bucket" if bucket[truth] == bucket[guess] else "cross_bucket"
+        return Bill(rule, abs(place[truth] - place[guess]))
+
+    def bills(truth: str, guess: str, outcome: str) -> frozenset[Bill]:
+        if truth not in place:
+            farthest = Bill("cross_bucket", place[rubric.labels[-1]])
+            return frozenset(
+                [farthest if costs.confident_guess is None else Bill("confident_guess")]
+            )
+        if outcome not in ("invalid", "missing"):
+            return frozenset([bill(truth, guess) if guess in place else Bill(outcome)])
+        if not is_stepped:
+            return frozenset(map(Bill, worst[truth]))
+        most_steps = dict(sorted(bill(truth, other) for other in place if other != truth))
+        return frozenset(itertools.starmap(Bill, most_steps.items()))
+
+    return bills
 
 
 def worst_costs(rubric: RubricKeys, costs: Costs) -> dict[str, float]:

@@ -24,12 +24,11 @@ PATHS = {
     "pet": ["animal", "pet"],
     "fish": ["fish"],
 }
-MISSED = dict.fromkeys(LABELS, 5) | {"ant": 20, "bee": 8, "cat": 6, "dog": 6}
-FALSE_ALARM = dict.fromkeys(LABELS, 1) | {"cat": 0.5, "dog": 0.5}
 KEYS = {
     "sets": {
         "multi_label": True,
         "positive": "insect",
+        "rank_by": "micro_f1",
         "costs": {
             "missed": 5,
             "false_alarm": 1,
@@ -53,7 +52,18 @@ KEYS = {
             ],
         },
     },
-    "grades": {"ordered": True, "costs": {"per_step": 2, "cross_bucket": 1}},
+    "grades": {
+        "ordered": True,
+        "rank_by": "mean_absolute_error",
+        "costs": {"per_step": 2, "cross_bucket": 1},
+    },
+}
+AMOUNTS = {
+    "sets": {"missed": 5, "false_alarm": 1, "pet.false_alarm": 0.5}
+    | {"ant.missed": 20, "insect.missed": 8, "animal.missed": 6},
+    "tree": {"cross_bucket": 4, "within_bucket": 1}
+    | {"animal->animal": 2, "insect->insect": 0.5, "ant->animal": 3},
+    "grades": {"per_step": 2, "cross_bucket": 1, "within_bucket": 0},
 }
 NO_ANSWERS = ("unsure", "gibberish", None)  # abstained, invalid and missing
 GUESS_COST, ABSTAINED_COST = 7, 0.25
@@ -168,25 +178,35 @@ def outcome(truth, undecided, answer):
     return "within_bucket" if outermost[0] == outermost[1] else "cross_bucket"
 
 
-def price(shape, truth, undecided, answer):
+def price(shape, truth, undecided, answer, changed=None):
+    """`changed` has other amounts for some rules, by their names in `sensitivity`."""
+    cost = AMOUNTS[shape] | {"confident_guess": GUESS_COST, "abstained": ABSTAINED_COST}
+    cost |= changed or {}
     what = outcome(truth, undecided, answer)
     if what in ("correct", "correct_abstention"):
         return 0
     if truth is None or what == "abstained":
-        return GUESS_COST if truth is None else ABSTAINED_COST
+        return cost["confident_guess" if truth is None else "abstained"]
     if not isinstance(answer, frozenset):
-        wrong = [{name} for name in (PATHS if shape == "tree" else LABELS)] + [set(LABELS) - truth]
-        wrong = wrong[-1:] if shape == "sets" else wrong[:-1]
-        return max(price(shape, truth, undecided, frozenset(each)) for each in wrong)
+        wrong = [{name} for name in (PATHS if shape == "tree" else LABELS)]
+        wrong = [set(LABELS) - truth] if shape == "sets" else wrong
+        return max(price(shape, truth, undecided, frozenset(each), changed) for each in wrong)
     if shape == "sets":
-        added = answer - truth - undecided
-        return sum(MISSED[x] for x in truth - answer) + sum(FALSE_ALARM[x] for x in added)
+        wrong = {"missed": truth - answer, "false_alarm": answer - truth - undecided}
+        return sum(
+            next(
+                (cost[f"{x}.{kind}"] for x in PATHS[label][::-1] if f"{x}.{kind}" in cost),
+                cost[kind],
+            )
+            for kind, labels in wrong.items()
+            for label in labels
+        )
     if shape == "grades":
-        return 2 * abs(LABELS.index(*truth) - LABELS.index(*answer)) + (what == "cross_bucket")
+        return cost["per_step"] * abs(LABELS.index(*truth) - LABELS.index(*answer)) + cost[what]
     if truth == {"ant"} and "animal" in nodes(answer):
-        return 3
-    shared = nodes(truth) & nodes(answer)
-    return 0.5 if "insect" in shared else 2 if "animal" in shared else 1 if shared else 4
+        return cost["ant->animal"]
+    shared = [x for x in ("insect", "animal") if x in nodes(truth) & nodes(answer)]
+    return cost[f"{shared[0]}->{shared[0]}" if shared else what]
 
 
 def _kappa(w, truth, said, power=0):

@@ -5,6 +5,7 @@ from functools import cache
 from unittest import mock
 
 import numpy as np
+import polars as pl
 import pytest
 from sklearn import metrics as sk
 
@@ -106,6 +107,62 @@ def test_no_constant_answer_is_cheaper_than_the_baseline(shape):
     cell = "a", "traffic", "(all)"
     assert found[*cell, "baseline_cost", "(all)"]["value"] == pytest.approx(min(costs))
     assert found[*cell, "baseline_accuracy", "(all)"]["value"] == pytest.approx(max(accuracies))
+
+
+@pytest.mark.parametrize("shape", shapes.KEYS)
+def test_the_difference_at_other_costs_and_weights_is_the_textbooks(shape):
+    case, scores, _ = scored(shape, is_clean=False)
+    curve, w = scores.sensitivity, case.columns["weight"]
+    sides = curve.select("baseline_version", "model_version").row(0)
+    old, new = (shapes.textbook(case, model) for model in sides)
+    for row in curve.filter(kind="group_weight").to_dicts():
+        in_group = case.columns["region"] == row["parameter"].removeprefix("region=")
+        name, moved = (row["metric"], "(all)"), w * np.where(in_group, row["value"], 1)
+        assert row["metric"] == case.rubric.get("rank_by", "expected_cost")
+        assert row["difference"] == pytest.approx(new[name](moved) - old[name](moved), abs=1e-9)
+    costs = curve.filter(kind="cost")
+    assert set(costs["parameter"]) == {*shapes.AMOUNTS[shape], "abstained", "confident_guess"}
+    items = list(zip(case.truths, case.undecided, *map(case.answers.get, sides), strict=True))
+    for row in costs.gather_every(3).to_dicts():
+        changed = {row["parameter"]: row["value"]}
+        extra = [
+            shapes.price(shape, *item, b, changed) - shapes.price(shape, *item, a, changed)
+            for *item, a, b in items
+        ]
+        expected = np.average(extra * case.columns["stake"], weights=w)
+        assert row["difference"] == pytest.approx(expected, abs=1e-9), row
+
+
+def test_each_labels_tuned_threshold_is_the_cheapest_on_validation():
+    case = shapes.evaluation("sets", seed=4, is_clean=False)
+    is_seen = np.arange(len(case.truths)) < 100
+    references = case.references.with_columns(split=np.where(is_seen, "validation", "dev"))
+    chances = pl.DataFrame(case.chances["a"], [f"p_{label}" for label in LABELS])
+    rubric = case.rubric | {"threshold": {"objective": "min_cost"}, "slices": []}
+    scores = results.score_unranked((references, {"a": chances.with_row_index("item_id")}, rubric))
+    chosen = dict(scores.label_thresholds.select("class", "threshold").rows())
+    stakes = case.columns["weight"] * case.columns["stake"] * is_seen
+    for label, own in zip(LABELS, case.chances["a"].T, strict=True):
+        without, given = (
+            np.array(
+                [
+                    0
+                    if truth is None
+                    else shapes.price("sets", truth & {label}, open_, frozenset(said))
+                    for truth, open_ in zip(case.truths, case.undecided, strict=True)
+                ]
+            )
+            for said in ([], [label])
+        )
+        tried = [np.inf, *sorted(set(own[is_seen]), reverse=True)]
+        costs = [stakes @ np.where(own >= threshold, given, without) for threshold in tried]
+        assert chosen[label] == tried[np.argmin(np.round(costs, 9))]
+    said = dict(
+        scores.outcomes.filter(model_version="a+tuned").select("item_id", "predicted").rows()
+    )
+    for i, own in enumerate(case.chances["a"]):
+        flagged = [label for label, p in zip(LABELS, own, strict=True) if p >= chosen[label]]
+        assert said[str(i)] == ("|".join(flagged) or "(none)")
 
 
 def test_several_labels_agree_with_scikit_learn():

@@ -21,8 +21,7 @@ mistakes AS MATERIALIZED (
         sides.outcome IN ('invalid', 'missing') AS is_failure,
         missed_by(guess, truth) AS missed,
         added_by(guess, truth) AS added,
-        truth.labels || truth.undecided AS settled,
-        list_has_any(truth.undecided, getvariable('positive_codes')) AND NOT sides.is_positive AS is_open
+        truth.labels || truth.undecided AS settled
     FROM sides
     INNER JOIN {{ ref('label_sets') }} AS truth ON sides.reference = truth.code
     INNER JOIN {{ ref('label_sets') }} AS guess ON sides.predicted = guess.code
@@ -47,7 +46,7 @@ paid AS (
         pair,
         extra,
         is_positive AND NOT is_alert AS is_miss,
-        is_alert AND NOT is_positive AND NOT is_open AS is_false_alarm
+        is_alert AND NOT is_positive AS is_false_alarm
     FROM mistakes
 )
 

@@ -9,7 +9,13 @@
     'precision': ('is_positive AND is_alert_#', 'is_alert_#'),
     'recall': ('is_positive AND is_alert_#', 'is_positive'),
     'f1': ('is_positive AND is_alert_#', '(is_positive::INTEGER + is_alert_#::INTEGER) / 2'),
-    'false_positive_rate': ('is_alert_# AND NOT is_positive', 'NOT is_positive')
+    'false_positive_rate': ('is_alert_# AND NOT is_positive', 'NOT is_positive' ~ ' AND NOT is_open' * multi_label),
+    'mean_absolute_error': (
+        'if(is_label(least(reference, predicted_#)), abs(predicted_# - reference), 0)',
+        'is_label(least(reference, predicted_#))'
+    ),
+    'micro_f1': ('2 * n_both_#', 'n_true + n_said_#'),
+    'hamming_loss': ('n_true + n_said_# - 2 * n_both_#', 'n_decided')
 } %}
 {% set weight = 'w' if is_weighted else '1' %}
 -- Materialised, or DuckDB would read the items a second time to count the groups.
