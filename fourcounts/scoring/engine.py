@@ -35,7 +35,7 @@ LIGHT_SHARE = 0.001
 
 # Each label's scores are ranked in each cell. Past so many in all, a model gets those figures only
 # for the whole set, and then not at all, unless the rubric decides by them.
-MOST_LABEL_SCORES = 5_000_000
+MOST_LABEL_SCORES = 2_000_000
 
 
 def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> None:

@@ -1,5 +1,6 @@
 -- `gap` is the weight of a bin's hits, less the weight that was stated. Its absolute value is too
 -- large on average: by 0.8 of its `noise` where the true gap is 0, and by less as the gap stands out.
+-- With one label an item, a label has only its ROC AUC, which does without the noise.
 -- Grain: cell, side, bin.
 {{ config(materialized='table') }}
 WITH units AS (
@@ -13,7 +14,7 @@ WITH units AS (
         fsum(if(hit, w, 0)) AS unit_hits,
         fsum(if(hit, 0, w)) AS unit_duds
     FROM {{ ref('forecasts') }}
-    GROUP BY cell, side, bin, unit
+    GROUP BY cell, side, bin{% if multi_label or not by_label %}, unit{% endif %}
 )
 
 SELECT

@@ -32,7 +32,12 @@ SELECT
     fp - duds / 2 AS duds_above,
     tp / (tp + fp) AS precision_here,
     -- How one more hit, or dud, with this score moves the precision of all the hits at or below it.
-    sum(hits * fp / (tp + fp) ** 2) OVER from_the_bottom AS lift,
-    sum(hits * tp / (tp + fp) ** 2) OVER from_the_bottom AS drag
+    {% if by_label and not multi_label %}
+        0 AS lift, -- only ROC AUC is wanted
+        0 AS drag
+    {% else %}
+        sum(hits * fp / (tp + fp) ** 2) OVER from_the_bottom AS lift,
+        sum(hits * tp / (tp + fp) ** 2) OVER from_the_bottom AS drag
+    {% endif %}
 FROM running
 WINDOW from_the_bottom AS (PARTITION BY cell, side ORDER BY stated ROWS UNBOUNDED PRECEDING)
