@@ -76,6 +76,41 @@ def test_differences(tickets, page, metric, sentence):
     assert_says(page, sentence, **row(shown, metric=metric))
 
 
+@pytest.mark.parametrize(
+    ("truth", "said", "keys"),
+    [
+        (
+            "bug|ui docs [] bug",
+            "bug docs ui bug|docs",
+            {"multi_label": True, "costs": {"missed": 5, "false_alarm": 1}},
+        ),
+        (
+            "crash crash refund wifi",
+            "slow wifi refund charge",
+            {
+                "buckets": {
+                    "billing": ["refund", "charge"],
+                    "tech": ["app", "wifi"],
+                    "app": ["crash", "slow"],
+                }
+            },
+        ),
+        ("0 1 2 3 1", "1 1 3 2 3", {"ordered": True}),
+    ],
+    ids=["Several labels an item", "Nested buckets", "Ordered labels"],
+)
+def test_sets_trees_and_grades(request, truth, said, keys):
+    sides = [pl.DataFrame({"label": x.split()}).with_row_index("item_id") for x in (truth, said)]
+    labels = sorted(set(re.findall(r"\w+", f"{truth} {said}")))
+    metrics = fourcounts.score(*sides, keys | {"version": 1, "labels": labels}).metrics
+    shown = metrics.filter(pl.col("class").is_in(["(all)", "2"]), slice="(all)")
+    page = (DOCS / "metrics.md").read_text("utf-8")
+    section = page.split(f"\n## {request.node.callspec.id}\n")[1].split("\n## ")[0]
+    stated = dict(re.findall(r"(?m)^\| `(\w+)` .* = ([\d.]+) \|$", section))
+    assert len(stated) == 5
+    assert {name: f"{row(shown, metric=name)['value']:.3f}" for name in stated} == stated
+
+
 def test_the_spam_filter():
     items = pl.DataFrame({"item_id": range(10), "split": "validation"})
     labels = pl.Series([{"s": "spam", "h": "ham"}[letter] for letter in "ssshshshhh"])
