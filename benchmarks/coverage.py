@@ -12,14 +12,16 @@ import click
 import polars as pl
 
 from harness import coverage_scenarios as scenarios
+from harness.coverage_shapes import simulate_shape
 from harness.coverage_simulation import ROBUST, SHIPPED, simulate
-from harness.coverage_summary import summarise, summarise_costs
+from harness.coverage_summary import SHAPE_FAMILIES, summarise, summarise_costs
 
 PARTS = {
     "grid": scenarios.grid,
     "sheets": scenarios.sheets,
     "costly-ties": scenarios.costly_ties,
     "concentrated": scenarios.concentrated,
+    "shapes": scenarios.shapes,
 }
 
 # A figure that is defined in few of a scenario's samples has no measurable coverage there.
@@ -51,6 +53,9 @@ def main(replicates: int, seed: int, parts: tuple[str, ...], out: Path | None) -
     if "grid" in parts:
         summary = show("The grid", summarise(cells.filter(part="grid")))
         outside += failures(summary.filter(method=SHIPPED), TARGETS, "family")
+    if "shapes" in parts:
+        summary = summarise(cells.filter(part="shapes"), SHAPE_FAMILIES)
+        outside += failures(show("Several, nested and ordered labels", summary), TARGETS, "family")
     if "sheets" in parts:
         sheets = cells.filter(part="sheets").with_columns(
             has_multipliers=pl.col("multipliers") != "none"
@@ -75,7 +80,8 @@ def main(replicates: int, seed: int, parts: tuple[str, ...], out: Path | None) -
     usual = usual.with_columns(
         costly_units=band.replace_strict(range(4), names, return_dtype=pl.Enum(names))
     )
-    show("Costs by the expected number of costly units", summarise_costs(usual, "costly_units"))
+    if usual.height:
+        show("Costs by the expected number of costly units", summarise_costs(usual, "costly_units"))
     click.echo("\n".join(outside or ["Every figure is within its limit."]))
     sys.exit(bool(outside))
 
@@ -84,7 +90,10 @@ def measure(part: str, replicates: int, seed: int) -> pl.DataFrame:
     found, first = [], 1000 * seed + 200 * list(PARTS).index(part)
     with click.progressbar(PARTS[part](), label=part, file=sys.stderr) as own:
         for number, scenario in enumerate(own, start=first):
-            cells = simulate(scenario, replicates, number, resamples=part == "grid")
+            if part == "shapes":
+                cells = simulate_shape(scenario, replicates, number)
+            else:
+                cells = simulate(scenario, replicates, number, resamples=part == "grid")
             defined = pl.col("samples").max().over("is_paired", "metric")
             design = pl.DataFrame([asdict(scenario) | {"part": part}]).cast({"miss_cost": float})
             cells = cells.filter(defined >= LEAST_DEFINED * replicates)

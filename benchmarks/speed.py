@@ -116,6 +116,15 @@ def scaling(root, n_items, rounds):
     race.ratio("100 slice values", "score")
 
 
+def sets(root, n_items, rounds):
+    standard = Workload(n_items)
+    several = replace(standard, n_classes=30, labels_an_item=2)
+    workloads = {"standard": standard, "30 labels, two an item": several}
+    folders = {name: w.write(root / str(i)) for i, (name, w) in enumerate(workloads.items())}
+    race = Race({name: partial(in_process, "score", f) for name, f in folders.items()}, rounds)
+    race.ratio("30 labels, two an item", "standard")
+
+
 def start_up(root, rounds):
     """150 rows and two models. A warm cache has seen the same files; a cold one is empty."""
     folder = Workload(150, n_models=2).write(root / "eval")
@@ -187,7 +196,7 @@ def small(root, _, rounds):
         race.ratio(name, "import duckdb")
 
 
-PARTS = {part.__name__: part for part in (peers, scaling, small, large)}
+PARTS = {part.__name__: part for part in (peers, scaling, sets, small, large)}
 
 
 def main():

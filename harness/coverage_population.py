@@ -22,6 +22,45 @@ OUTCOMES = (*COSTS, "confident_guess")  # a guess costs half as much as a miss o
 POPULATION_ITEMS = 100_000
 
 
+class Units:
+    """A population's units, and what happens to their items."""
+
+    def __init__(self, s: Scenario, random: np.random.Generator) -> None:
+        self.random, self.correlation = random, s.correlation
+        n_units = POPULATION_ITEMS // (1 if s.size == "1" else 20)
+        if s.size == "lognormal":
+            self.sizes = np.ceil(random.lognormal(2.5, 1, n_units)).astype(int)
+        else:
+            self.sizes = np.full(n_units, int(s.size))
+        self.of_item = np.repeat(np.arange(n_units), self.sizes)
+
+    def happens(self, rate: float) -> np.ndarray:
+        luck = self.random.random(len(self.of_item))
+        if not self.correlation:
+            return luck < rate
+        scale = 1 / self.correlation - 1
+        rates = self.random.beta(rate * scale, (1 - rate) * scale, len(self.sizes))
+        return luck < rates[self.of_item]
+
+    def weightings(self) -> dict[str, np.ndarray]:
+        return {
+            "none": np.ones(len(self.of_item)),
+            "unit": self.random.lognormal(0, 0.5, len(self.sizes))[self.of_item],
+            "item": self.random.choice([1.0, 5.0], len(self.of_item), p=[0.7, 0.3]),
+        }
+
+
+def sample(
+    all_sizes: np.ndarray, random: np.random.Generator, n_units: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The items of some units, and for each item the number of its draw."""
+    drawn = random.integers(len(all_sizes), size=n_units)
+    sizes = all_sizes[drawn]
+    shifts = np.cumsum(all_sizes)[drawn] - np.cumsum(sizes)
+    draws = np.repeat(np.arange(n_units), sizes)
+    return np.arange(len(draws)) + shifts[draws], draws
+
+
 @dataclass(frozen=True)
 class Population:
     sizes: np.ndarray  # by unit; the rest is by item, in the order of the units
@@ -31,14 +70,6 @@ class Population:
     predicted: np.ndarray  # the baseline's, then the candidate's
     outcome: np.ndarray  # a place in OUTCOMES
     cost: np.ndarray
-
-    def sample(self, random: np.random.Generator, n_units: int) -> tuple[np.ndarray, np.ndarray]:
-        """The items of some units, and for each item the number of its draw."""
-        drawn = random.integers(len(self.sizes), size=n_units)
-        sizes = self.sizes[drawn]
-        shifts = np.cumsum(self.sizes)[drawn] - np.cumsum(sizes)
-        draws = np.repeat(np.arange(n_units), sizes)
-        return np.arange(len(draws)) + shifts[draws], draws
 
     def terms(self, side: int, items: np.ndarray, labels: int) -> np.ndarray:
         """A row for each item, which `figures` takes once summed."""
@@ -55,20 +86,8 @@ class Population:
 
 
 def populate(scenario: Scenario, random: np.random.Generator) -> Population:
-    s = scenario
-    n_units = POPULATION_ITEMS // (1 if s.size == "1" else 20)
-    if s.size == "lognormal":
-        sizes = np.ceil(random.lognormal(2.5, 1, n_units)).astype(int)
-    else:
-        sizes = np.full(n_units, int(s.size))
-    unit = np.repeat(np.arange(n_units), sizes)
-    n = len(unit)
-
-    def happens(rate: float) -> np.ndarray:
-        if not s.correlation:
-            return random.random(n) < rate
-        scale = 1 / s.correlation - 1
-        return random.random(n) < random.beta(rate * scale, (1 - rate) * scale, n_units)[unit]
+    s, units = scenario, Units(scenario, random)
+    sizes, n, happens = units.sizes, len(units.of_item), units.happens
 
     def answers(error: float) -> np.ndarray:
         wrong = (reference + random.integers(1, s.labels, n)) % s.labels
@@ -84,12 +103,8 @@ def populate(scenario: Scenario, random: np.random.Generator) -> Population:
     reference = np.where(is_rare, RARE, random.integers(1, s.labels, n))
     if s.unanswerable:
         reference[happens(s.unanswerable) & ~is_rare] = UNANSWERABLE
-    weight = {
-        "none": np.ones(n),
-        "unit": random.lognormal(0, 0.5, n_units)[unit],
-        "item": random.choice([1.0, 5.0], n, p=[0.7, 0.3]),
-        "class": np.where(is_rare, s.rare_share / 0.3, (1 - s.rare_share) / 0.7),
-    }[s.weights]
+    by_class = np.where(is_rare, s.rare_share / 0.3, (1 - s.rare_share) / 0.7)
+    weight = (units.weightings() | {"class": by_class})[s.weights]
     shares = MULTIPLIERS[s.multipliers]
     multiplier = random.choice(list(shares), n, p=list(shares.values()))
     if s.largest_on == "rare label":

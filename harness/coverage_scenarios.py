@@ -30,6 +30,8 @@ class Scenario:
     buckets: bool = False  # the other labels go in twos
     unanswerable: float = 0.0  # the share of such items
     largest_on: str = "any"  # the largest multiplier: or on the rare label alone, or on hard items
+    shape: str = "plain"  # or sets, tree or grades
+    has_scores: bool = False  # for each label
 
     @property
     def is_rich(self) -> bool:
@@ -58,6 +60,28 @@ def grid() -> list[Scenario]:
         for (units, shape, candidate), *others in zip(designs, *dealt, strict=True)
     ]
     return plain + [replace(s, labels=5, buckets=True, unanswerable=0.1) for s in plain[::3]]
+
+
+def shapes() -> list[Scenario]:
+    """Seven designs as a tie and as a gain, for each shape. The first three have scores too."""
+    designs = [
+        (30, "1", 0.0),
+        (200, "1", 0.0),
+        (10, "20", 0.1),
+        (10, "lognormal", 0.5),
+        (30, "5", 0.5),
+        (30, "lognormal", 0.1),
+        (200, "2", 0.1),
+    ]
+    crossed = list(product(designs, ("tie", "gain")))
+    random, found = np.random.default_rng(0), []
+    factors = [(0.5, 0.8, 0.9, 0.99), (0.1, 0.02), ("none", "unit", "item")]
+    for shape in ("sets", "tree", "grades"):
+        dealt = [[f[i % len(f)] for i in random.permutation(len(crossed))] for f in factors]
+        for (design, candidate), accuracy, rare, weights in zip(crossed, *dealt, strict=True):
+            own = {"shape": shape, "has_scores": design in designs[:3] and shape != "grades"}
+            found.append(Scenario(*design, accuracy, 6, rare, weights, candidate=candidate, **own))
+    return found
 
 
 def sheets() -> list[Scenario]:

@@ -48,7 +48,7 @@ def simulate(
     """A row for each method, metric and `is_paired`, over the samples where it is defined."""
     random = np.random.default_rng(seed)
     population = populations.populate(scenario, random)
-    items, draws = population.sample(random, replicates * scenario.units)
+    items, draws = populations.sample(population.sizes, random, replicates * scenario.units)
     pairs = draws // scenario.units
     store = _estimate(scenario, population, items, draws)
     found = store.con.sql(_INTERVALS.format(rare=RARE)).pl()
@@ -66,15 +66,20 @@ def simulate(
         methods[BOOTSTRAP] = found.drop("ci_low", "ci_high").join(
             ends, ["is_paired", "pair", "metric"]
         )
-    error = pl.col("value") - pl.col("truth")
-    ideal = found.group_by("is_paired", "metric").agg(ideal=2 * Z * (error**2).mean().sqrt())
-    judged = pl.concat(_judge(rows).with_columns(method=pl.lit(m)) for m, rows in methods.items())
-    return judged.join(ideal, ["is_paired", "metric"]).with_columns(
-        width=pl.col("width") / pl.col("ideal"),
+    return judge(methods).with_columns(
         is_rich=scenario.is_rich,
         candidate=pl.lit(scenario.candidate),
         costly_units=scenario.units * population.costly_share(scenario.miss_cost),
     )
+
+
+def judge(methods: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    """Sums up each method's intervals, with widths as multiples of the ideal one."""
+    error = pl.col("value") - pl.col("truth")
+    keys = ["is_paired", "metric"]
+    ideal = methods[SHIPPED].group_by(keys).agg(ideal=2 * Z * (error**2).mean().sqrt())
+    judged = pl.concat(_judge(rows).with_columns(method=pl.lit(m)) for m, rows in methods.items())
+    return judged.join(ideal, keys).with_columns(width=pl.col("width") / pl.col("ideal"))
 
 
 def _rubric(scenario: Scenario) -> Rubric:

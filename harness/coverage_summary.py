@@ -19,14 +19,30 @@ FAMILIES = {
     "MCC, kappa": ("mcc", "cohen_kappa"),
     "cost": ("expected_cost",),
 }
-FAMILY_OF = {metric: family for family, metrics in FAMILIES.items() for metric in metrics}
+SHAPE_FAMILIES = {
+    "Hamming loss, samples F1": ("hamming_loss", "samples_f1"),
+    "a label among several": ("precision", "recall", "f1"),
+    "averages of several labels": ("micro_f1", "macro_f1", "weighted_f1"),
+    "hierarchical": ("hierarchical_precision", "hierarchical_recall", "hierarchical_f1"),
+    "other accuracies": (
+        "level_accuracy",
+        "answerable_accuracy",
+        "within_one_accuracy",
+        *(f"top_{k}_accuracy" for k in (2, 3, 5)),
+    ),
+    "other kappas": ("bucket_kappa", "linear_kappa", "quadratic_kappa"),
+    "errors in steps": ("mean_absolute_error", "mean_signed_error"),
+    "scores by label": ("roc_auc", "average_precision", "macro_roc_auc"),
+    "cost by label or step": ("expected_cost",),
+}
 METHODS = pl.Enum([SHIPPED, ROBUST, WILSON, BOOTSTRAP])
 
 
-def summarise(cells: pl.DataFrame) -> pl.DataFrame:
+def summarise(cells: pl.DataFrame, families: dict[str, tuple[str, ...]] = FAMILIES) -> pl.DataFrame:
     """A row for each family and method. A cell is one metric in one scenario."""
     coverage, is_paired = pl.col("coverage"), pl.col("is_paired")
-    family = pl.col("metric").replace_strict(FAMILY_OF, return_dtype=pl.Enum(list(FAMILIES)))
+    family_of = {metric: family for family, metrics in families.items() for metric in metrics}
+    family = pl.col("metric").replace_strict(family_of, return_dtype=pl.Enum(list(families)))
     keys = ["is_paired", "family", "method"]
     return (
         cells.with_columns(pl.col("method").cast(METHODS), family=family)

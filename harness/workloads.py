@@ -15,6 +15,7 @@ class Workload:
     n_groups: int = 10  # values of the larger slice
     n_models: int = 1
     continuous_weights: bool = False
+    labels_an_item: int = 1  # drawn one by one, so two may be the same
 
     def write(self, folder):
         (folder / "references").mkdir(parents=True)
@@ -23,6 +24,8 @@ class Workload:
         (folder / "rubric.yaml").write_text(
             f"version: 1\nlabels: [{labels}]\nunit: unit\nslices: [tier, region]\n"
             "weightings: {traffic: {column: weight}}\n"
+            + "multi_label: true\n"
+            * (self.labels_an_item > 1)
         )
         con = duckdb.connect()
         con.execute("SET enable_progress_bar = false")
@@ -32,7 +35,7 @@ class Workload:
         if not self.continuous_weights:
             weight = "[1, 2, 5, 10][1 + floor(4 * draw(i, 4))::INT]"
         con.sql(f"""
-            SELECT 'i' || i AS item_id, skewed(draw(i, 1)) AS label,
+            SELECT 'i' || i AS item_id, {self._labels("1")} AS label,
                 'u' || i // {self.unit_size} AS unit, 't' || floor(3 * draw(i, 2))::INT AS tier,
                 'r' || floor({self.n_groups} * draw(i, 3))::INT AS region, {weight} AS weight
             FROM range({self.n_items}) AS items (i)
@@ -40,10 +43,15 @@ class Workload:
         for model in range(self.n_models):
             seed = 10 * (model + 1)
             # Errors cluster: each unit has an error rate of its own, from 0 to 30%.
+            errs = f"draw(i, {seed} + SHIFT) < 0.3 * draw(i // {self.unit_size}, {seed + 1})"
             con.sql(f"""
-                SELECT 'i' || i AS item_id, skewed(draw(i, if(
-                    draw(i, {seed}) < 0.3 * draw(i // {self.unit_size}, {seed + 1}), {seed + 2}, 1
-                ))) AS label
+                SELECT 'i' || i AS item_id, {self._labels(f"if({errs}, {seed + 2}, 1)")} AS label
                 FROM range({self.n_items}) AS items (i)
             """).write_csv(str(folder / "predictions" / f"m{model}.csv"))
         return folder
+
+    def _labels(self, seed):
+        """A cell's labels, each with its seeds moved by a SHIFT of its own."""
+        one = f"skewed(draw(i, {seed} + SHIFT))"
+        own = (one.replace("SHIFT", str(1000 * k)) for k in range(self.labels_an_item))
+        return " || '|' || ".join(own)
