@@ -12,7 +12,6 @@ from fourcounts.deciding import gates, verdict_log
 from fourcounts.deciding.question import is_stale
 from fourcounts.ingest import fetching, files
 from fourcounts.ingest.discovery import Source, discover
-from fourcounts.rubric.meaning import meaning_of, sha256_of
 from fourcounts.scoring import plan
 from fourcounts.store import retention
 from fourcounts.store.manifest import GateRun, Manifest, Promotion, now
@@ -33,7 +32,9 @@ def gate(
         manifest, sources = store.manifest, discover(project)
         baseline = baseline or verdict_log.promoted(manifest)
         models = [model.name for model in (candidate, baseline) if model and model.is_newest]
-        changed = [] if _take_up_gates(project, manifest) else ["the rubric, its lock or a draw"]
+        changed = (
+            [] if terms.take_up_gates(project, manifest) else ["the rubric, its lock or a draw"]
+        )
         unseen, faults = _changed_files(manifest, sources, models, question.reference, wants_latest)
         changed += unseen
         gone = set(files.deleted(manifest, sources))
@@ -55,7 +56,7 @@ def promote(project: Project, model: ModelRef) -> str | None:
     with changing(project) as store:
         manifest = store.manifest
         if project.rubric.exists():
-            _take_up_gates(project, manifest)
+            terms.take_up_gates(project, manifest)
         runs = [r for r in manifest.gates if (r.model, r.revision) == (model.name, model.revision)]
         outdated = _outdated(manifest, runs)
         warning = outdated or _unmet([r for r in runs if verdict_log.is_current(manifest, r)])
@@ -97,22 +98,6 @@ def _dropped_shards(project: Project, after: Manifest, models: Sequence[str]) ->
         if retained := retention.retained(after, "predictions", name):
             kept = revisions.kept_shards(copy_of(project, after), name)
             yield from (f"{p.path} (deleted)" for key, p in retained.items() if key not in kept)
-
-
-def _take_up_gates(project: Project, manifest: Manifest) -> bool:
-    """Puts the rules of rubric.yaml in force, if all that they judge is as it was scored."""
-    rubric, lock = terms.read_terms(project)
-    old = manifest.in_force
-    is_same = (
-        (sha256_of(meaning_of(rubric)), rubric.version) == (old.sha256, old.rubric.version)
-        and rubric.slices == old.rubric.slices
-        and all(draw in manifest.draws for draw in lock.draws)
-        and any(freeze.version == rubric.version for freeze in lock.freezes) == old.frozen
-    )
-    if is_same and rubric.gates != old.rubric.gates:
-        old.rubric = old.rubric.model_copy(update={"gates": rubric.gates})
-        manifest.rubric_verdict.fingerprint = ""  # the next run takes up the rest of the file
-    return is_same
 
 
 def _changed_files(

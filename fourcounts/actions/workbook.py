@@ -3,8 +3,9 @@
 import datetime
 import io
 import math
+import re
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,14 @@ _SHEET_NAMES = {"history": "history_"}  # Excel keeps the name History for itsel
 _ADVICE = "Nothing was exported. Name other tables, or use --format csv or parquet."
 
 
-def write_workbook(con: Connection, sheets: Mapping[str, str], path: Path, scratch: Path) -> None:
+def write_workbook(
+    con: Connection,
+    sheets: Mapping[str, str],
+    path: Path,
+    scratch: Path,
+    choices: Sequence[str] = (),
+) -> None:
+    """With `choices`, the last column of each sheet is to be filled in from them."""
     for name, query in sheets.items():
         relation = con.sql(query)
         ((n_rows,),) = relation.aggregate("count(*)").fetchall()
@@ -43,7 +51,7 @@ def write_workbook(con: Connection, sheets: Mapping[str, str], path: Path, scrat
     try:
         with xlsxwriter.Workbook(packed, options) as book:
             for name, query in sheets.items():
-                _fill(book, name, con.execute(query))
+                _fill(book, name, con.execute(query), choices)
         path.write_bytes(packed.getbuffer())
     except (FileCreateError, OSError) as error:
         if error.__context__:  # close the archive now, while `packed` is open
@@ -53,13 +61,17 @@ def write_workbook(con: Connection, sheets: Mapping[str, str], path: Path, scrat
         ) from error
 
 
-def _fill(book: Any, name: str, result: Connection) -> None:
+def _fill(book: Any, name: str, result: Connection, choices: Sequence[str]) -> None:
     sheet = book.add_worksheet(_SHEET_NAMES.get(name, name))
     bold, plain = book.add_format({"bold": 1}), book.add_format()
     header = [column[0] for column in result.description]
     for column, title in enumerate(header):
         sheet.set_column(column, column, min(max(len(title) + 3, 12), 40))
         sheet.write_string(0, column, title, bold)
+    if choices:  # as text, so that a spreadsheet leaves a label such as 1-2 or 007 as it is
+        plain = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
+        for column in range(1, len(header)):
+            sheet.set_column(column, column, 70 if column < len(header) - 1 else 24, plain)
     row = 0
     while chunk := result.fetchmany(10_000):
         for values in chunk:
@@ -74,6 +86,20 @@ def _fill(book: Any, name: str, result: Connection) -> None:
                     _put(sheet, row, column, value, plain)
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, row, len(header) - 1)
+    if choices:
+        rule = {"validate": "list", "source": _list_of(book, choices, plain)}
+        sheet.data_validation(1, len(header) - 1, max(row, 1), len(header) - 1, rule)
+
+
+def _list_of(book: Any, choices: Sequence[str], plain: Any) -> list[str] | str:
+    """Excel takes a short and simple list as it is, and any other from cells."""
+    if len(",".join(choices)) <= 250 and not any(re.search('[,"]|^[=+@-]', c) for c in choices):
+        return list(choices)
+    sheet = book.add_worksheet("choices")
+    for row, choice in enumerate(choices):
+        _put(sheet, row, 0, choice, plain)
+    sheet.hide()
+    return f"=choices!$A$1:$A${len(choices)}"
 
 
 def _length(text: str) -> int:

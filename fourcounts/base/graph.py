@@ -49,6 +49,10 @@ class Graph:
             self._replace(name, sql.model(sql.file_of(name), **self._shared))
         return True
 
+    @property
+    def shared(self) -> Mapping[str, Any]:
+        return self._shared
+
     def prepare(self, file: str) -> None:
         """Executes a file of macros, if it has not been yet."""
         if file not in self._prepared:

@@ -6,6 +6,7 @@ from typing import Literal
 ALL = "(all)"
 BLANK = "(blank)"
 NO_LABELS = "(none)"  # the empty set
+SHARE = "share"  # the one metric that is of the pool, and of no model
 NON_LABELS = ("(unanswerable)", "(abstained)", "(invalid)", "(missing)")
 SPLITS = ("dev", "validation", "test")  # from the least held out to the most
 NON_ANSWERS = ("missing", "invalid", "abstained")
@@ -34,7 +35,7 @@ class Metric:
     better: Literal["higher", "lower"] | None
     meaning: str
     undefined: str = "no items count here"
-    level: Literal["all", "label", "bucket", "depth", "case"] = "all"
+    level: Literal["all", "label", "bucket", "depth", "case", "pool"] = "all"
     needs: Literal["costs", "positive", "multi_label", "ordered", "buckets"] | None = None
     is_for_one_label: bool = False  # it has no meaning with `multi_label`
     interval: Interval = "share"
@@ -376,6 +377,14 @@ METRICS = {
         *(replace(m, interval="score", is_share=False) for m in _OF_SCORES),
         *(replace(m, level="label") for m in _PER_CLASS),
         *(replace(m, name=f"bucket_{m.name}", level="bucket") for m in _PER_CLASS),
+        Metric(
+            SHARE,
+            None,
+            "True share of the pool that belongs to the class. It is in `pool_estimates`.",
+            "no row of the pool has a label",
+            level="pool",
+            is_for_one_label=True,
+        ),
         Metric(
             "failure_rate",
             "lower",

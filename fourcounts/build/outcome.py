@@ -7,6 +7,7 @@ from fourcounts.base.text import suggestion
 from fourcounts.build.stage import Key
 from fourcounts.ingest.settings import read_settings
 from fourcounts.store.manifest import GateRun, Kind, Manifest, Result
+from fourcounts.studies import pool_estimates
 from fourcounts.validation import predictions, references, verdicts
 
 
@@ -19,6 +20,12 @@ class Outcome:
     refusals: list[str]  # all that stand
     done: set[tuple[str, Key]]  # the stage and key of each piece of work
     failures: list[str] = field(default_factory=list)  # of publications
+
+    @property
+    def estimated(self) -> list[str]:
+        """The reference versions whose pools were estimated anew."""
+        name = pool_estimates.STUDY.name
+        return sorted(str(key.reference) for stage, key in self.done if stage == name)
 
 
 def outcome_of(

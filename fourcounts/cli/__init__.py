@@ -12,6 +12,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.cli import (
     deciding,
     keeping,
+    labelling,
     reading,
     report,
     response_theory,
@@ -71,6 +72,9 @@ for _command in (
     deciding.compare,
     deciding.gate,
     deciding.promote,
+    labelling.sample,
+    labelling.estimate,
+    labelling.plan,
     response_theory.irt,
     response_theory.compact,
     report.report,

@@ -12,6 +12,7 @@ from fourcounts.actions import examples
 from fourcounts.base.project import Project
 from fourcounts.base.text import count, natural_key
 from fourcounts.cli import options
+from fourcounts.cli.labelling import estimate
 from fourcounts.cli.reading import held_back, show
 from fourcounts.cli.views.terminal import complain, progress, say, warn
 
@@ -46,10 +47,13 @@ def demo(target: str | None, example: str, folder: str | None, form: str) -> Non
     project = Project.at(root)
     with progress() as step:
         freeze_rubric(project, step)
+        if example == "judge":
+            _label_a_round(project, step)
         outcome = _launcher()(project, None, step)
     _report(outcome)
+    command = estimate if example == "judge" else show
     model = examples.FEATURED[example]
-    click.get_current_context().invoke(show, folder=str(root), model=model, form=form)
+    click.get_current_context().invoke(command, folder=str(root), model=model, form=form)
     say(f"\nThe data is synthetic. Next, try: fourcounts show -p {shlex.quote(str(root))}")
 
 
@@ -132,6 +136,18 @@ def ui(project: Project, port: int, cron: str | None, timezone: str | None) -> N
     serve(project, port, cron, timezone)
 
 
+def _label_a_round(project: Project, step: "Progress") -> None:
+    from fourcounts.actions import sampling
+    from fourcounts.actions.examples import judge
+    from fourcounts.pool.asking import Wish
+
+    if not project.draws.exists():
+        sheet = project.draws.with_name("round-1.csv")
+        sampling.sample(project, Wish(200, examples.FEATURED["judge"]), ["text"], sheet, step)
+        step(f"Labelling the 200 drawn replies from {judge.KEY}")
+        judge.label(project.root, sheet)
+
+
 def _launcher() -> "Callable[[Project, Options | None, Progress], Outcome]":
     """Runs go through Dagster, unless the context's object is another way to start them."""
     from fourcounts.pipelines.launcher import launch
@@ -143,12 +159,15 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
     from fourcounts.base import figures
     from fourcounts.base.database import rows
     from fourcounts.build.opening import open_warehouse
+    from fourcounts.cli.views.draws import say_own_rates
     from fourcounts.cli.views.formats import print_rows
 
     scored = {(result.model, result.reference) for result in outcome.scored}
     con = open_warehouse(project)
     cards = rows(con, "FROM scorecard")
     cards = [card for card in cards if (card["model_version"], card["reference_version"]) in scored]
+    for reference in outcome.estimated:
+        say_own_rates(con, reference)
     if form in ("json", "csv"):
         print_rows(cards, form)
     elif cards:
@@ -188,7 +207,7 @@ def _report(outcome: "Outcome") -> None:
     warn(*outcome.warnings)
     if outcome.scored:
         say(f"Scored and published {count(len(outcome.scored), 'pair')} of model and references.")
-    elif not outcome.refusals:
+    elif not outcome.refusals and not outcome.estimated:
         lacking = [kind for kind in ("references", "predictions") if not manifest.has_any(kind)]
         advice = "".join(f" There are no {kind} yet: put a file in {kind}/." for kind in lacking)
         say(f"Nothing new to score.{advice}")

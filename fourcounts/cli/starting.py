@@ -1,7 +1,9 @@
 """The commands that start from a user's own files."""
 
+import functools
 import shlex
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +17,6 @@ from fourcounts.cli import options
 if TYPE_CHECKING:
     from fourcounts.actions.drafting.choices import Draft, Flags
     from fourcounts.actions.gathering import Given
-    from fourcounts.rubric.model import Rubric
 
 _PATH = click.Path(path_type=Path)
 _INPUT = click.Path()  # as text, since it may be a URL
@@ -86,10 +87,9 @@ def _column_options(command: options.Command) -> options.Command:
 @click.option("-p", "--project", type=_PATH, metavar="DIR", help="The same as DIR.")
 @click.option(
     "--references",
-    required=True,
     type=_INPUT,
     metavar="FILE",
-    help="The right answers, or a folder of batches.",
+    help="The right answers, or a folder of batches. Without them, no item has a label yet.",
 )
 @click.option(
     "--predictions",
@@ -102,7 +102,7 @@ def _column_options(command: options.Command) -> options.Command:
 def init(
     target: Path | None,
     project: Path | None,
-    references: str,
+    references: str | None,
     predictions: tuple[str, ...],
     **given: Any,
 ) -> None:
@@ -115,22 +115,26 @@ def init(
     \b
     fourcounts init my-eval --references gold.csv --predictions runs/*.jsonl
     fourcounts init my-eval --references tickets.xlsx --unit Customer
+    fourcounts init my-eval --predictions judged.csv
     """
-    from fourcounts.actions.drafting import folder
+    from fourcounts.actions.drafting import folder, plan
     from fourcounts.actions.drafting.choices import Flags, option
     from fourcounts.cli.views import drafts
 
     if (target := target or project) is None:
         raise click.UsageError("Name a folder for the evaluation, before the options.")
     folder.refuse_to_overwrite(target)
-    answers, *models = _gathered(references, *predictions)
+    if references is None and not predictions:
+        raise click.UsageError("Give --references, --predictions or both.")
+    models = _gathered(*filter(None, [references]), *predictions)
+    answers = models.pop(0) if references else None
     command = [
         "init",
         _typed(target),
-        option("references", answers),
+        option("references", *filter(None, [answers])),
         option("predictions", *models),
     ]
-    draft, flags = _draft(answers, models, Flags(**given), command)
+    draft, flags = _draft(answers, models, Flags(**given), command, plan.decide_for_folder)
     folder.write(draft, flags, target)
     drafts.say_choices(draft)
     drafts.say_folder(draft, target)
@@ -179,7 +183,8 @@ def score(
     command = ["score", *map(_typed, paths), *(option(k, v) for k, v in kept.items() if v)]
     declared = settings_file.load(Rubric, rubric) if rubric else None
     given["multi_label"] |= bool(declared and declared.multi_label)
-    draft, flags = _draft(paths[0], paths[1:], Flags(**given), command, declared)
+    decide = functools.partial(plan.decide, declared=declared)
+    draft, flags = _draft(paths[0], paths[1:], Flags(**given), command, decide)
     draft.slices = draft.slices if flags.slice else []
     terms = plan.rubric_of(draft, flags)
     drafts.say_choices(draft)
@@ -205,11 +210,11 @@ def _typed(path: "Given") -> str:
 
 
 def _draft(
-    references: "Given",
+    references: "Given | None",
     predictions: "list[Given]",
     flags: "Flags",
     command: list[str],
-    declared: "Rubric | None" = None,
+    decide: Callable[..., "Draft"],
 ) -> tuple["Draft", "Flags"]:
     """The draft, and the flags with the user's answers. `command` is all but the flags."""
     from fourcounts.actions.drafting import plan
@@ -221,7 +226,7 @@ def _draft(
         tables = plan.read(con, references, predictions, flags)
         while True:
             try:
-                return plan.decide(*tables, flags, declared), flags
+                return decide(*tables, flags), flags
             except Doubt as doubt:
                 if not (sys.stdin.isatty() and sys.stderr.isatty()):
                     typed = " ".join(["fourcounts", *filter(None, command)])

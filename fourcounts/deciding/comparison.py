@@ -37,6 +37,7 @@ class Comparison:
     warnings: list[Row]
     tipping_points: list[Row]
     items: list[Row] | None
+    pool: Row | None  # as in `pools`
 
 
 def compare(
@@ -99,6 +100,7 @@ def compare(
         ],
         tipping_points=tipping.points(store, question.weighting, (str(baseline), str(candidate))),
         items=_read(store, "changed_items") if list_items else None,
+        pool=store.manifest.references[question.reference].described(split),
     )
 
 

@@ -5,16 +5,18 @@ from dataclasses import dataclass, field, replace
 
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row, rows
-from fourcounts.base.metrics import ALL, METRICS, NON_ANSWERS, SPLITS
+from fourcounts.base.metrics import ALL, METRICS, NON_ANSWERS, SHARE, SPLITS
 from fourcounts.base.text import column_key, fold, listing, natural_key
-from fourcounts.deciding import matchups, unanswered
+from fourcounts.deciding import matchups, planning, unanswered
 from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.question import job_of, splits_of
 from fourcounts.deciding.unanswered import Cell, Counting
+from fourcounts.pool import estimating
 from fourcounts.rubric.keys import Gate
-from fourcounts.scoring import cases, engine, jobs, plan, results
+from fourcounts.scoring import cases, engine, jobs, plan, pools, results
 from fourcounts.scoring.plan import Job
 from fourcounts.staging.views import has_tests
+from fourcounts.store.manifest import Pool
 from fourcounts.store.store import Store
 
 Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
@@ -33,6 +35,23 @@ class Evidence:
     skipped: list[str] = field(default_factory=list)  # batches
     shared: list[str] = field(default_factory=list)  # batches, with a baseline that is another
     caveats: list[str] = field(default_factory=list)  # which a reader should know, even of a pass
+    pools: dict[str, Pool] = field(default_factory=dict)  # by split
+
+    @property
+    def looks(self) -> dict[str, int]:
+        return {split: pool.looks for split, pool in self.pools.items()}
+
+    def sample(self, split: str) -> planning.Sample | None:
+        size = self.own.get((split, "none", ALL, ALL, "strict_accuracy", ALL))
+        if not size or not size["n_items"]:
+            return None
+        counts = size["n_items"], size["n_units"], size["effective_n"]
+        if not (pool := self.pools.get(split)):
+            return planning.Sample(*counts)
+        left = pool.n_rows - (pool.n_drawn if pool.design else pool.n_labelled)
+        # A few stray blanks do not make a pool.
+        is_pool = pool.design or left >= pool.n_labelled
+        return planning.Sample(*counts, left if is_pool else None, pool.n_skipped)
 
     def values(self, split: str, name: str) -> list[str]:
         """A slice's groups in the references, whether or not the model has rows in them."""
@@ -62,9 +81,11 @@ def gather(
     every = sorted(store.manifest.references[reference].batches, key=natural_key)
     offered = jobs.within(replace(job, batches=every), question.since, question.until).batches
     # The references set the split, so that a candidate cannot pass on dev by skipping test.
-    found = Evidence(question.split or next(reversed(splits_of(store, reference, offered)), None))
+    version = store.manifest.references[reference]
+    labelled = splits_of(store, reference, offered) or sorted(version.pools, key=SPLITS.index)
+    found = Evidence(question.split or next(reversed(labelled), None), pools=version.pools)
     behavioural = [gate for gate in rules if gate.is_behavioural and not leaves_out]
-    if behavioural and has_tests(store.manifest.references[reference].batches):
+    if behavioural and has_tests(version.batches):
         _add_cases(store, found, job, offered, behavioural)
     gates = [gate for gate in rules if not gate.is_behavioural]
     asked = {gate.split or found.split for gate in gates}
@@ -78,6 +99,8 @@ def gather(
         found.caveats.append(f"`{candidate}` was tuned on validation, which flatters it there")
     if splits:
         found.own = _metrics(store, job, splits)
+        if of_pool := [gate for gate in gates if gate.metric == SHARE and not leaves_out]:
+            found.own |= _shares(store, job, splits, {slice_of(store, g) for g in of_pool} - {ALL})
         relative = [gate for gate in gates if gate.worse_by_at_most is not None]
         if baseline and relative:
             _add_differences(store, found, job, job_of(store, baseline, question), relative)
@@ -155,6 +178,17 @@ def _metrics(store: Store, job: Job, splits: list[str]) -> dict[Key, Row]:
     if "test" in splits:
         results.note_look(store, job)
     return _keyed(rows(store.con, f"FROM {metrics} WHERE list_contains($1, split)", splits))
+
+
+def _shares(store: Store, job: Job, splits: list[str], slices: set[str]) -> dict[Key, Row]:
+    """Corrected, and as all of a gate's figures, for new items like the pool's."""
+    subjects = [pools.Subject(0, None, 0, split) for split in splits]
+    estimating.estimate(store, [job], subjects, pools.known(slices), is_general=True, names=[SHARE])
+    query = """
+        SELECT *, $1 AS weighting, n_labelled AS n_items FROM estimated
+        WHERE method = 'corrected' ORDER BY level = 'label'
+    """
+    return _keyed(rows(store.con, query, store.rubric.headline_weighting))
 
 
 def _add_differences(

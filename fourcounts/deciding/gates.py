@@ -7,9 +7,9 @@ from typing import Literal
 
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row
-from fourcounts.base.metrics import ALL, METRICS
+from fourcounts.base.metrics import ALL, METRICS, SHARE
 from fourcounts.base.text import natural_key
-from fourcounts.deciding import rules, unanswered, verdict_log
+from fourcounts.deciding import rules, sampled, unanswered, verdict_log
 from fourcounts.deciding.evidence import Evidence, Key, gather
 from fourcounts.deciding.question import is_stale
 from fourcounts.deciding.unanswered import Gap
@@ -35,10 +35,12 @@ def judge(
     question: Question,
     doubts: Sequence[str] = (),
     after: Manifest | None = None,
+    gap: float | None = None,
 ) -> GateRun:
     """`doubts` are reasons, known to the caller, why the figures may be out of date.
 
-    `after` is the manifest without the files that have gone since the last run.
+    `after` is the manifest without the files that have gone since the last run. `gap` is the
+    distance from each limit to plan for.
     """
     manifest, gates = store.manifest, store.rubric.gates
     blockers = [*doubts, *_blockers(manifest, candidate, baseline, question.reference)]
@@ -50,7 +52,9 @@ def judge(
         return [
             line | {"rule": number}
             for number, gate in enumerate(gates, start=1)
-            for line in rules.apply(store, gate, question.weighting, found, candidate, baseline)
+            for line in rules.apply(
+                store, gate, question.weighting, found, candidate, baseline, gap
+            )
         ]
 
     def answered_only(kinds: tuple[str, ...]) -> list[Row]:
@@ -58,6 +62,11 @@ def judge(
 
     lines = lines_of(evidence)
     lacking = _hold_to_answers(store.rubric, lines, evidence, str(candidate), answered_only)
+    version = manifest.references[question.reference]
+    for line in lines:
+        gate, is_window = gates[line["rule"] - 1], bool(question.since or question.until)
+        if not gate.is_behavioural:
+            sampled.hold_to_pool(version, gate, line, is_window=is_window)
     lines = lines or [
         rules.new_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}
     ]
@@ -71,7 +80,6 @@ def judge(
     verdict: Verdict = (
         "fail" if "fail" in found else "pass" if found == {"pass"} else "inconclusive"
     )
-    batches = manifest.references[question.reference].batches
     run = GateRun(
         model=candidate.name,
         revision=candidate.revision,
@@ -81,7 +89,7 @@ def judge(
         rows=[],
         # A night's references often come before its predictions.
         lacks_answers=bool(lacking - {"skipped"})
-        or bool(lacking and evidence.skipped != [max(batches, key=natural_key)]),
+        or bool(lacking and evidence.skipped != [max(version.batches, key=natural_key)]),
     )
     shared = {
         "model_version": run.model,
@@ -114,7 +122,7 @@ def _hold_to_answers(
     """
     lacking: set[str] = set()
     again = functools.cache(lambda kinds: {_identity(line): line for line in answered_only(kinds)})
-    for line in (line for line in lines if line["verdict"] != "fail"):
+    for line in (line for line in lines if line["verdict"] != "fail" and line["metric"] != SHARE):
         subset, _ = unanswered.subset_of(rubric, line["metric"], line["class"])
         cell = (line["split"], line["weighting"], line["slice"], line["slice_value"], subset)
         gaps = list(unanswered.gaps(evidence.unanswered, cell, model))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fourcounts import sql
 from fourcounts.base.metrics import METRICS
 from fourcounts.deciding import paired
-from fourcounts.scoring import jobs
+from fourcounts.scoring import jobs, pools
 from fourcounts.scoring.plan import Job
 from fourcounts.store.store import Store
 
@@ -44,14 +44,13 @@ def judge(
         sides = [job for matchup in group for job in (matchup.baseline, matchup.candidate)]
         distinct = list({id(job): job for job in sides}.values())
         place = {id(job): i for i, job in enumerate(distinct)}
-        paired.pair_items(
-            store,
-            distinct,
-            [(place[id(d.baseline)], place[id(d.candidate)], d.split) for d in group],
-        )
+        compared = [(place[id(d.baseline)], place[id(d.candidate)], d.split) for d in group]
+        paired.pair_items(store, distinct, compared)
         if on_paired:
             on_paired(done)
         paired.estimate(store, slices)
+        subjects = [pools.Subject(i, *each) for i, each in enumerate(compared)]
+        pools.apply_design(store, "differences", subjects, slices)
         query = store.graph.select("paired/judged_differences", first=done)
         store.graph.gather("verdicts", query, is_first=not done)
         done += len(chunk)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fourcounts.base.asking import ModelRef
 from fourcounts.base.database import Row
 from fourcounts.base.figures import percent
-from fourcounts.base.metrics import ALL, METRICS
+from fourcounts.base.metrics import ALL, METRICS, SHARE
+from fourcounts.deciding import planning, sampled
 from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.evidence import Evidence, Key, slice_of
 from fourcounts.deciding.unanswered import MOST_ABSTAINED, MOST_UNANSWERED, excluded_reason, is_over
@@ -15,6 +16,7 @@ from fourcounts.store.store import Store
 KEY = ("split", "weighting", "slice", "slice_value", "metric", "class")
 
 _ROUNDING = 1e-12
+_SPANS = "the interval spans the limit"
 
 
 def apply(
@@ -24,12 +26,17 @@ def apply(
     evidence: Evidence,
     candidate: ModelRef,
     baseline: ModelRef | None,
+    gap: float | None = None,
 ) -> Iterator[Row]:
+    """`gap` is the distance from a limit to plan for, in place of the one that is seen."""
     if gate.is_behavioural:
         yield from _apply_to_cases(gate, evidence)
         return
     metric, class_ = store.rubric.figure(gate.metric, gate.class_)
     split, name = gate.split or evidence.split or ALL, slice_of(store, gate)
+    if metric == SHARE:
+        weighting = store.rubric.headline_weighting
+    looks = sampled.looks_allowed(gate, evidence.looks.get(split, 1))
     values = evidence.values(split, name)
     if gate.slice_value:
         values = matching_values(gate.slice_value, values)
@@ -43,9 +50,12 @@ def apply(
             if figure and is_relative and baseline == candidate and figure["value"] is not None:
                 figure = figure | {"ci_low": 0.0, "ci_high": 0.0}
             reason = _no_figure(key, figure, evidence, needs_baseline=is_relative and not baseline)
-            line = new_line(key, figure, gate, reason) | {"kind": kind, "bound": bound}
-            if figure and not reason:
-                line |= _decide(gate, kind, bound, figure)
+            wide = figure and planning.widened(figure, looks, is_difference=is_relative)
+            line = new_line(key, wide, gate, reason) | {"kind": kind, "bound": bound}
+            if wide and not reason:
+                line |= _decide(gate, kind, bound, wide)
+            if figure and line["reason"] == _SPANS and (sample := evidence.sample(split)):
+                line |= _planned(figure, _limit(gate, kind, bound), sample, looks, gap)
             if is_relative and line["verdict"] == "pass" and store.rubric.missing == "exclude":
                 line |= _too_few_shared(key, evidence)
             if METRICS[metric].uses_scores and line["verdict"] == "pass":
@@ -62,7 +72,27 @@ def new_line(key: Key, figure: Row | None, gate: Gate | None, reason: str | None
         **{name: figure and figure[name] for name in ("value", "ci_low", "ci_high", "n_items")},
         "verdict": "inconclusive",
         "reason": reason,
+        **dict.fromkeys(("looks", *planning.COLUMNS)),
     }
+
+
+def _planned(
+    figure: Row, limit: float, sample: planning.Sample, looks: int, given: float | None
+) -> Row:
+    """For the end of the interval that lies past the limit."""
+    reach = planning.reach_of(figure, "ci_high" if figure["value"] <= limit else "ci_low", looks)
+    gap = given or abs(limit - figure["value"])
+    found = planning.plan(reach, sample, gap, is_given=given is not None)
+    return found | {"reason": f"{_SPANS}: {planning.advice(found, reach, sample, gap)}"}
+
+
+def _is_floor(gate: Gate, kind: str) -> bool:
+    return kind == "min" or (kind != "max" and METRICS[gate.metric].better == "higher")
+
+
+def _limit(gate: Gate, kind: str, bound: float) -> float:
+    """On the figure's own scale."""
+    return -bound if kind == "worse_by_at_most" and _is_floor(gate, kind) else bound
 
 
 def _apply_to_cases(gate: Gate, evidence: Evidence) -> Iterator[Row]:
@@ -137,11 +167,10 @@ def _decide(gate: Gate, kind: str, bound: float, figure: Row) -> Row:
     low, high = (figure["value"],) * 2 if by_estimate else (figure["ci_low"], figure["ci_high"])
     if low is None or high is None:
         return {"reason": "the figure has no interval"}
-    is_floor = kind == "min" or (kind != "max" and METRICS[gate.metric].better == "higher")
-    if is_floor:  # mirrored, so that every limit is a ceiling
-        low, high, bound = -high, -low, -bound if kind == "min" else bound
+    if _is_floor(gate, kind):  # mirrored, so that every limit is a ceiling
+        low, high, bound = -high, -low, -_limit(gate, kind, bound)
     costs = abs(bound), figure.get("baseline") or 0  # which are in a unit of any size
     ceiling = bound + _ROUNDING * (max(costs) if METRICS[gate.metric].is_cost else 1)
     if high <= ceiling:
         return {"verdict": "pass"}
-    return {"verdict": "fail"} if low > ceiling else {"reason": "the interval spans the limit"}
+    return {"verdict": "fail"} if low > ceiling else {"reason": _SPANS}

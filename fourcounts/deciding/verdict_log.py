@@ -55,7 +55,9 @@ def inputs_of(manifest: Manifest, judged: Sequence[Side], reference: str) -> str
     standard = manifest.promoted and (manifest.promoted.model, manifest.promoted.revision)
     has_other_baseline = bool(standard) and (len(judged) == 1 or standard not in judged)
     is_relative = any(rule.worse_by_at_most is not None for rule in rules)
-    return fingerprint(found, rules, is_relative and has_other_baseline)
+    version = manifest.references[reference]
+    sampled = {split: pool.looks for split, pool in version.pools.items()}, version.unlike
+    return fingerprint(found, rules, is_relative and has_other_baseline, sampled)
 
 
 def model_of(manifest: Manifest, name: str, revision: int) -> ModelRef | None:

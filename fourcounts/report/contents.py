@@ -49,6 +49,7 @@ class Scope:
     number: int
     reference: str
     split: str
+    pool: Row | None  # of `pools`
     cards: list[Card] = field(default_factory=list)  # by rank
     lists: dict[str, list[Row]] = field(default_factory=_lists)
 
@@ -97,9 +98,10 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
     for name in set(models) - known:
         raise InputError(f"`{name}` has no scorecard. {suggestion(name, sorted(known))}")
     scopes: dict[int, Scope] = {}
+    pools = {(row["reference_version"], row["split"]): row for row in rows(con, "FROM pools")}
     for card in cards.values():
         keys = card.row["scope"], card.row["reference_version"], card.row["split"]
-        scopes.setdefault(keys[0], Scope(*keys)).cards.append(card)
+        scopes.setdefault(keys[0], Scope(*keys, pools.get(keys[1:]))).cards.append(card)
 
     chosen = _columns(con, columns)
     each = _ITEMS_IN_ALL // max(1, min(len(cards), MOST_PANELS))
@@ -112,6 +114,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         "groups": ("metrics", {"most": MOST_ROWS}),
         "batches": ("metrics", {}),
         "revisions": ("history", {}),
+        "estimates": ("pool_estimates", {"most": MOST_ROWS}),
         "cells": ("confusion", {}),
         "mistakes": ("confusion", {"most": MOST_CASES}),
         "items": (

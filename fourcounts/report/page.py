@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from fourcounts import cache
-from fourcounts.base import figures, highlights
+from fourcounts.base import estimates, figures, highlights, population
 from fourcounts.base.database import Connection
 from fourcounts.base.metrics import METRICS, OUTCOMES
 from fourcounts.base.text import count, listing, printable
@@ -108,12 +108,14 @@ def _environment() -> jinja2.Environment:
         *(shaping.by, shaping.keyed, shaping.span, shaping.place, shaping.reason, shaping.spoken),
         *(shaping.in_natural_order, shaping.as_trend, shaping.levers, shaping.lower_is_better),
         *(figures.percent, figures.amount, figures.roughly, figures.is_weak, highlights.leaning),
-        *(listing, printable, with_code),
+        *(listing, printable, with_code, estimates.lines_of),
     )
     environment.filters |= {helper.__name__: helper for helper in helpers}
     environment.filters |= {"n": "{:,}".format, "counted": count, "named": figures.title}
     environment.globals |= {
         "METRICS": METRICS,
+        "METHODS": estimates.METHODS,
+        "population": population,
         "OUTCOMES": OUTCOMES,
         "WEAK": figures.WEAK,
         "number": figures.number,

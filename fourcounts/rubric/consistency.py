@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from fourcounts.base.metrics import ALL, METRICS, NON_LABELS, TEST_TYPES
+from fourcounts.base.metrics import ALL, METRICS, NON_LABELS, SHARE, TEST_TYPES
 from fourcounts.base.settings_file import Location, Problem
 from fourcounts.base.text import column_key, fold, suggestion
 from fourcounts.rubric import shapes
@@ -169,7 +169,7 @@ def _metric(rubric: RubricKeys, at: Location, name: str, class_: str | None) -> 
         yield at, f"`{name}` is best at 0, so it ranks nothing. Choose `mean_absolute_error`."
     elif metric.interval == "none":
         yield at, f"`{name}` describes the references, not a model. Choose another metric."
-    elif metric.level == "case":
+    elif metric.level == "case" or (metric.level == "pool" and at == ("rank_by",)):
         yield at, f"`{name}` is for `gates` only. Choose another metric."
     elif metric.needs and not getattr(rubric, metric.needs):
         yield at, f"`{name}` needs `{metric.needs}` in the rubric. Add it."
@@ -199,6 +199,7 @@ def _behavioural_gate(at: Location, gate: Gate) -> Iterator[Problem]:
         "slice": gate.slice,
         "weighting": gate.weighting,
         "min": gate.min,
+        "looks": gate.looks,
         "worse_by_at_most": gate.worse_by_at_most,
     }
     for key in (key for key, value in others.items() if value is not None):
@@ -232,6 +233,12 @@ def _gates(rubric: RubricKeys) -> Iterator[Problem]:
             yield at, f"`{gate.metric}` is at most 1. Write 5% as 0.05."
         elif gate.min is not None and gate.max is not None and gate.min > gate.max:
             yield at, "`min` is above `max`, so no model could pass."
+        if gate.metric == SHARE and gate.worse_by_at_most is not None:
+            yield at, "the true `share` is the same for every model. Use `min` and `max`."
+        if gate.metric == SHARE and gate.weighting not in (None, rubric.headline_weighting):
+            yield at, "`share` is under the headline weighting. Remove `weighting`."
+        if gate.looks and gate.judge_by == "estimate":
+            yield at, "`looks` widens an interval, which `judge_by: estimate` does not use."
         if gate.weighting and gate.weighting not in rubric.all_weightings:
             hint = suggestion(gate.weighting, rubric.all_weightings)
             yield at, f"`{gate.weighting}` is not a weighting. {hint}"

@@ -121,6 +121,8 @@ class Gate(Section):
     worse_by_at_most: Amount | None = None
     """How far the candidate may fall behind the baseline."""
     judge_by: Literal["interval", "estimate"] = "interval"
+    looks: Annotated[int, Field(ge=1, le=1000)] | None = None
+    """How often it may be judged as a sample grows. Its interval widens to hold at every look."""
 
     @property
     def is_behavioural(self) -> bool:
@@ -258,6 +260,8 @@ class RubricKeys(Section):
             return metric, None
         plain = metric.removeprefix("bucket_")
         label, bucket = self.label(word), self.bucket(word)
+        if METRICS[metric].level == "pool":
+            return metric, label or bucket
         if bucket and (metric != plain or not label):
             return f"bucket_{plain}", bucket
         return plain, label

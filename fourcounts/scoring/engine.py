@@ -7,6 +7,7 @@ from fourcounts import sql
 from fourcounts.base.metrics import ALL
 from fourcounts.base.text import column_key
 from fourcounts.expectations.checks import ROUNDING
+from fourcounts.scoring import pools
 from fourcounts.scoring.plan import Job, Pair, needed_batches
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.staging.views import (
@@ -38,13 +39,19 @@ LIGHT_SHARE = 0.001
 MOST_LABEL_SCORES = 2_000_000
 
 
+def load_version(store: Store, reference: str, batches: list[str] | None = None) -> None:
+    """Makes the views of a reference version's rows: by default of every batch."""
+    version = store.manifest.references[reference]
+    parts = version.batches if batches is None else {b: version.batches[b] for b in batches}
+    load_rubric(store.graph, store.rubric)
+    load_references(store, parts, dedupe=version.has_duplicates)
+
+
 def load_inputs(store: Store, pairs: Mapping[str, Pair], batches: list[str]) -> None:
     """Makes the views of some pairs' rows. The pairs share a reference version."""
     (reference,) = {pair.reference for pair in pairs.values()}
     version = store.manifest.references[reference]
-    needed = needed_batches(store.manifest, reference, batches)
-    load_rubric(store.graph, store.rubric)
-    load_references(store, {b: version.batches[b] for b in needed}, dedupe=version.has_duplicates)
+    load_version(store, reference, needed_batches(store.manifest, reference, batches))
     parts = [
         *version.batches.values(),
         *(s for p in pairs.values() for s in p.revision.shards.values()),
@@ -85,6 +92,7 @@ def judge_items(
     versions = store.manifest.references.values()
     store.graph.share(
         is_read_once=is_read_once,
+        is_hypothetical=False,
         has_undecided=store.rubric.multi_label is not None
         and any("undecided" in part.columns for v in versions for part in v.batches.values()),
         has_trials="trial" in columns,
@@ -145,6 +153,9 @@ def compute(store: Store, jobs: Sequence[Job]) -> None:
                 graph.gather(f"pair_{table}", graph.select(file), is_first=True)
         if each.has_label_scores:
             gather_label_scores(store, "pair_metrics")
+    drawn = graph.shared["drawn_splits"]
+    subjects = [pools.Subject(i, None, i, split) for i in range(len(jobs)) for split in drawn]
+    pools.apply_design(store, "pair_metrics", subjects, rubric.all_slices)
     graph.relation("pair_scorecard")
 
 

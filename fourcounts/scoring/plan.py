@@ -83,11 +83,13 @@ def current_results(manifest: Manifest, reference: str) -> list[Result]:
     return [found[inputs] for inputs in wanted if inputs in found]
 
 
-def current_jobs(manifest: Manifest, reference: str) -> dict[str, Job]:
-    """The job behind each current result that has figures, by model."""
+def current_jobs(
+    manifest: Manifest, reference: str, *, all_of_them: bool = False
+) -> dict[str, Job]:
+    """The job behind each current result that has figures, or behind all of them, by model."""
     sources, found = entrants(manifest), {}
     for r in current_results(manifest, reference):
-        if r.object:
+        if r.object or all_of_them:
             pair = pair_of(manifest, r.model, sources[r.model], None, reference)
             found[r.model] = Job(pair, r.batches, r.threshold, r.abstain_below, r.n_unmatched)
     return found

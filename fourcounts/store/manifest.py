@@ -142,6 +142,30 @@ class ReferenceVersion(BaseModel):
     pools: dict[str, Pool] = {}  # by split, where it has or had unlabelled rows, or a draw
     verdict: Verdict = Verdict()
     labels_verdict: Verdict = Verdict()  # whether the labelled rows look like the rest
+    unlike_splits: list[str] = []  # in which they did not
+
+    @property
+    def undrawn(self) -> list[str]:
+        """The splits that are partly labelled, by no recorded draw."""
+        return [
+            s for s, p in self.pools.items() if p.n_labelled and p.n_unlabelled and not p.design
+        ]
+
+    @property
+    def unlike(self) -> list[str]:
+        return [split for split in self.undrawn if split in self.unlike_splits]
+
+    def described(self, split: str) -> dict[str, Any] | None:
+        """The split's row of the table `pools`."""
+        if not (pool := self.pools.get(split)):
+            return None
+        counts = ("n_labelled", "n_used", "n_strata", "n_rounds", "n_skipped", "n_waiting")
+        return {key: getattr(pool, key) for key in (*counts, "n_uncovered", "looks")} | {
+            "split": split,
+            "n_pool": pool.n_rows,
+            "has_draw": bool(pool.design),
+            "looks_random": split not in self.unlike if split in self.undrawn else None,
+        }
 
     @property
     def designs(self) -> dict[str, str]:

@@ -9,16 +9,7 @@ from fourcounts.studies.study import Study
 
 
 def _jobs(manifest: Manifest, reference: str) -> list[Job]:
-    sources = plan.entrants(manifest)
-    return [
-        Job(
-            plan.pair_of(manifest, r.model, sources[r.model], None, reference),
-            r.batches,
-            r.threshold,
-            r.abstain_below,
-        )
-        for r in plan.current_results(manifest, reference)
-    ]
+    return list(plan.current_jobs(manifest, reference, all_of_them=True).values())
 
 
 def _inputs(manifest: Manifest, reference: str) -> list[str] | None:

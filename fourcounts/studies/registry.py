@@ -6,11 +6,16 @@ from fourcounts.sql import literal
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
-from fourcounts.studies import behaviour, label_quality, response_theory
+from fourcounts.studies import behaviour, label_quality, pool_estimates, response_theory
 from fourcounts.studies.study import Study
 from fourcounts.validation import references
 
-STUDIES = (*label_quality.STUDIES, *response_theory.STUDIES, *behaviour.STUDIES)
+STUDIES = (
+    *label_quality.STUDIES,
+    *response_theory.STUDIES,
+    *behaviour.STUDIES,
+    pool_estimates.STUDY,
+)
 
 
 def inputs(study: Study, manifest: Manifest) -> dict[str, str | None]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from fourcounts.expectations.checks import Suite
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 
@@ -26,3 +27,4 @@ class Study:
     """
 
     reads_scores: bool = True  # or else only the references and their annotations
+    checks: Suite | None = None  # that it runs

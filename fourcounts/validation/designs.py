@@ -43,6 +43,8 @@ def survey(
         if n_labelled < n_rows or pool.design or split in before:
             pools[split] = _with_looks(pool, before.get(split))
     misfits += [f"{d.split} has no rows" for d in draws.values() if d.reference == version]
+    if pools and all(pool.design or not pool.n_unlabelled for pool in pools.values()):
+        summary.note("items_are_labelled", [])  # a draw stands for them
     summary.note("draws_fit_their_pools", misfits)
     summary.note("earlier_draws_still_fit", lapsed)
     outside = [f"{p.n_uncovered:,} in {s}" for s, p in pools.items() if p.n_uncovered]
@@ -72,6 +74,8 @@ def load_frame(store: Store, draw: Draw) -> str | None:
     ).fetchall()
     if n_found != draw.n_rows:
         return f"some of the {count(draw.n_rows, 'row')} of {draw.split} are gone or have moved"
+    if store.rubric.multi_label:
+        return "the rubric now has `multi_label`, and a draw is for one label an item"
     if draw.unit != (unit and column_key(unit)):
         return (
             f"`unit` was {f'`{draw.unit}`' if draw.unit else 'not set'} when {draw.split} was drawn"

@@ -65,6 +65,22 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
     return manifest.rubric_verdict
 
 
+def take_up_gates(project: Project, manifest: Manifest) -> bool:
+    """Puts the rules of rubric.yaml in force, if all that they judge is as it was scored."""
+    rubric, lock = read_terms(project)
+    old = manifest.in_force
+    is_same = (
+        (sha256_of(meaning_of(rubric)), rubric.version) == (old.sha256, old.rubric.version)
+        and rubric.slices == old.rubric.slices
+        and all(draw in manifest.draws for draw in lock.draws)
+        and any(freeze.version == rubric.version for freeze in lock.freezes) == old.frozen
+    )
+    if is_same and rubric.gates != old.rubric.gates:
+        old.rubric = old.rubric.model_copy(update={"gates": rubric.gates})
+        manifest.rubric_verdict.fingerprint = ""  # the next run takes up the rest of the file
+    return is_same
+
+
 def _lost_draws(manifest: Manifest, lock: Lock) -> list[Draw]:
     """Without their draw, targeted labels would be scored as if they were a plain sample."""
 

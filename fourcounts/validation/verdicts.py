@@ -29,7 +29,10 @@ def standing(manifest: Manifest) -> Iterator[Standing]:
             yield Standing("files", file.verdict, model=names[0] if len(names) == 1 else ALL)
     for name in references.names(manifest):
         if name in manifest.references and not parts.is_unreadable(manifest, "references", name):
-            yield Standing("references", manifest.references[name].verdict, reference=name)
+            version = manifest.references[name]
+            yield Standing("references", version.verdict, reference=name)
+            if version.undrawn and version.unlike == version.unlike_splits:
+                yield Standing("labels", version.labels_verdict, reference=name)
     for name in predictions.names(manifest):
         if name in manifest.models and not parts.is_unreadable(manifest, "predictions", name):
             yield Standing("predictions", manifest.models[name].verdict, model=name)

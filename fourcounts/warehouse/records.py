@@ -10,6 +10,9 @@ from fourcounts.store.manifest import Kind, Manifest, Part, Result
 from fourcounts.validation import references, verdicts
 from fourcounts.warehouse.holdings import Holdings, status
 
+# Which the verdicts that an earlier release stored lack.
+_LATER_GATE_COLUMNS = ("n_items", "looks", "more_labels", "more_labels_low", "more_labels_high")
+
 
 def tables(manifest: Manifest, holdings: Holdings) -> dict[str, list[Row]]:
     return {
@@ -18,7 +21,7 @@ def tables(manifest: Manifest, holdings: Holdings) -> dict[str, list[Row]]:
         "revisions": list(_revisions(manifest)),
         "reference_versions": list(_reference_versions(manifest)),
         "gate_results": [
-            {"n_items": None} | row | {"status": status(run in holdings.gates)}
+            dict.fromkeys(_LATER_GATE_COLUMNS) | row | {"status": status(run in holdings.gates)}
             for run in manifest.gates
             for row in run.rows
         ],
@@ -26,6 +29,7 @@ def tables(manifest: Manifest, holdings: Holdings) -> dict[str, list[Row]]:
             {"kind": kind, "name": name, "path": part.path, "n_rows": part.n_rows}
             for kind, name, part in retention.all_retained(manifest)
         ],
+        "pools": list(_pools(manifest)),
         "rubric": [_rubric(manifest)],
         "rubric_labels": list(_labels(manifest)),
         "label_thresholds": list(_label_thresholds(manifest)),
@@ -160,6 +164,13 @@ def _reference_versions(manifest: Manifest) -> Iterator[Row]:
             "n_held_back": 0 if manifest.in_force.scores_test else version.n_test_items,
             "files": _files(manifest, "references", name),
         }
+
+
+def _pools(manifest: Manifest) -> Iterator[Row]:
+    for name in references.accepted(manifest):
+        version = manifest.references[name]
+        for row in filter(None, map(version.described, version.pools)):
+            yield row | {"reference_version": name}
 
 
 def _files(manifest: Manifest, kind: Kind, name: str) -> str:

@@ -29,6 +29,11 @@ class Selection:
     split: str
     weighting: str
 
+    @property
+    def pool(self) -> Row | None:
+        query = "FROM pools WHERE reference_version = $1 AND split = $2"
+        return next(iter(rows(self.con, query, self.reference, self.split)), None)
+
     def read(self, name: str, /, **context: object) -> list[Row]:
         """The rows of `sql/reading/<name>.sql`, which may use this selection's fields."""
         return rows(self.con, sql.render(f"reading/{name}", **vars(self), **context))
@@ -119,5 +124,8 @@ def _no_scorecard(
             f"{message} Its {n_held_back:,} test items are held back: "
             "run `fourcounts freeze`, then `fourcounts run`."
         )
+    blank = "FROM pools WHERE reference_version = $1 AND n_labelled = 0"
+    if not cards and rows(con, blank, reference):
+        return f"{message} No item has a label yet: `fourcounts sample` draws some to label."
     others = listing(sorted({f"{version} {name}" for version, name in cards}))
     return f"{message} Scored: {others}." if others else f"{message} See `fourcounts status`."

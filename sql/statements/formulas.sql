@@ -18,6 +18,16 @@ CREATE TEMP MACRO larger_root(b, q, variance) AS
 CREATE TEMP MACRO reach(distance, variance, n) AS
 if(distance <= 0, 0, larger_root(z() ** 2 / n * (distance - variance / distance), z() ** 2 / n, variance));
 
+-- How far a skewed total may lie above its estimate, as in Fay and Feuer's gamma limit: add the part `unseen` of one
+-- item that moves it by `reach`, and take the quantile from three moments, as Wilson and Hilferty do.
+CREATE TEMP MACRO gamma_step(skew, step) AS 2 * step * (3 + 3 * skew * step + (skew * step) ** 2);
+CREATE TEMP MACRO gamma_quantile(skew) AS gamma_step(skew, z() / 6 - skew / 36);
+CREATE TEMP MACRO gamma_spread(variance, reach, unseen) AS sqrt(variance + unseen * reach ** 2);
+CREATE TEMP MACRO gamma_skew(spread, cumulant, reach, unseen) AS
+coalesce(clamp(ratio(cumulant + 2 * unseen * reach ** 3, spread ** 3), -2, 3), 0);
+
+CREATE TEMP MACRO cubic(terms, x) AS terms[1] + x * (terms[2] + x * (terms[3] + x * terms[4]));
+
 CREATE TEMP MACRO f1_of_jaccard(j) AS 2 * j / (1 + j);
 
 -- At least half as bad as the worst mistake, whatever the item's multiplier.

@@ -18,6 +18,8 @@ FILLED_FROM = {
     "pair_metrics": ["label_metrics", "score_metrics"],
     "differences": ["label_differences", "score_metrics"],
     "verdicts": ["judged_differences"],
+    "design": ["design_rows"],
+    "allotted_units": ["unit_priors"],
     "earlier_rows": ["reference_rows"],
     "later_rows": ["reference_rows"],
     "earlier_rows_metrics": ["label_metrics"],

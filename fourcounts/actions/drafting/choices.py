@@ -3,12 +3,15 @@
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import listing
 from fourcounts.rubric.model import Rubric
+
+if TYPE_CHECKING:
+    import polars as pl
 
 ROW = Column("(row)", "(row)")
 NO_COLUMN = "(none)"
@@ -159,4 +162,6 @@ class Draft:
     weight: str | None = None
     likely_units: dict[str, str] = field(default_factory=dict)  # with the evidence for each
     n_test_rows: int = 0
+    is_unlabelled: bool = False
+    pool_rows: "pl.DataFrame | None" = None  # the references to write, where there are none yet
     warnings: list[str] = field(default_factory=list)

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import textwrap
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from fourcounts.base.project import Project
 from fourcounts.base.text import column_key, listing, printable
 
 SCHEMAS = ".schemas"
+POOL = "references/v1.csv"  # where there are no references yet
 _WIDTH = 98
 _PLAIN = re.compile(r"[\w./][\w./ -]*")
 
@@ -32,8 +34,14 @@ def refuse_to_overwrite(root: Path) -> None:
 
 def write(draft: Draft, flags: Flags, root: Path) -> None:
     plan.rubric_of(draft, flags)  # refuses labels that no rubric may have
+    if draft.pool_rows is not None:
+        draft.references.table = replace(draft.references.table, path=root / POOL)
     texts = {"sources": _sources(draft, root), "rubric": _rubric(draft, root)}
     (root / SCHEMAS).mkdir(parents=True, exist_ok=True)
+    if draft.pool_rows is not None:
+        (root / POOL).parent.mkdir(exist_ok=True)
+        with (root / POOL).open("xb") as pool:
+            draft.pool_rows.write_csv(pool)
     for name, lines in texts.items():
         schema = root / SCHEMAS / f"{name}.schema.json"
         if not os.path.lexists(schema):

@@ -10,6 +10,7 @@ from fourcounts.actions.drafting import (
     groups,
     labels,
     models,
+    pool,
     probabilities,
     recoding,
     references,
@@ -38,14 +39,17 @@ _HOLD_BOTH = (inspect_ai.NAME, lm_eval.NAME, promptfoo.NAME, label_studio.NAME)
 
 
 def read(
-    con: Connection, answers: Given, predictions: Sequence[Given], flags: Flags
-) -> tuple[Table, list[Table]]:
+    con: Connection, answers: Given | None, predictions: Sequence[Given], flags: Flags
+) -> tuple[Table | None, list[Table]]:
     """The references, and each file that is to hold predictions, which may be the same one."""
     graph, options = Graph(con), _reader_options(flags)
-    first = survey(graph, "file_0", answers, "references", flags.columns, options)
-    # A log's targets and its replies are different rows of one file.
-    tables: dict[Given, Table] = {} if first.tool in _HOLD_BOTH else {answers.resolve(): first}
-    paths = predictions or [answers]
+    first, paths = None, predictions
+    tables: dict[Given, Table] = {}
+    if answers:
+        first = survey(graph, "file_0", answers, "references", flags.columns, options)
+        # A log's targets and its replies are different rows of one file.
+        tables = {} if first.tool in _HOLD_BOTH else {answers.resolve(): first}
+        paths = predictions or [answers]
     for path in paths:
         if path.resolve() not in tables:
             tables[path.resolve()] = survey(
@@ -57,15 +61,16 @@ def read(
                 options,
                 are_sets=flags.asks_for_sets,
             )
-    used = {key for table in (first, *tables.values()) for key in table.options}
+    used = {key for table in (first, *tables.values()) if table for key in table.options}
     for key in options.model_dump(exclude_defaults=True).keys() - used:
         if key == "sheet":
             raise InputError("--sheet: none of the files is a workbook. Leave it out.")
         raise InputError(f"--set: `{key}` bears on none of the files. Leave it out.")
     found = list(dict.fromkeys(tables[path.resolve()] for path in paths))
-    values = [text for table in {first, *found} for text in families.values_in(table)]
-    whole = {table: families.with_one_hot(table, values) for table in {first, *found}}
-    return whole[first], [whole[table] for table in found]
+    every = {table for table in (first, *found) if table}
+    values = [text for table in every for text in families.values_in(table)]
+    whole = {table: families.with_one_hot(table, values) for table in every}
+    return first and whole[first], [whole[table] for table in found]
 
 
 def _reader_options(flags: Flags) -> ReaderOptions:
@@ -76,6 +81,16 @@ def _reader_options(flags: Flags) -> ReaderOptions:
             raise InputError(f"--set {text}: write it as KEY=VALUE, such as scorer=answer.")
         given[key.strip()] = value
     return settings_file.from_mapping(ReaderOptions, given, "--set")
+
+
+def decide_for_folder(answers: Table | None, predictions: list[Table], flags: Flags) -> Draft:
+    """As `decide`, but a folder may start with no labels."""
+    if answers and not pool.empty_label(answers, flags):
+        return decide(answers, predictions, flags)
+    stand_in, settled = pool.with_stand_in(answers, predictions, flags)
+    draft = decide(stand_in, [stand_in if t is answers else t for t in predictions], settled)
+    pool.finish(draft, has_file=answers is not None)
+    return draft
 
 
 def decide(

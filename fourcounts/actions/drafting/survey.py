@@ -113,7 +113,7 @@ class Table:
         most = min(
             _SAMPLE_ROWS, _SAMPLE_CELLS // len(self.columns), _SAMPLE_CHARACTERS // max(1, width)
         )
-        query = _select(self.graph, self.relation, "sampled_rows", most=max(most, 200))
+        query = select_from(self.graph, self.relation, "sampled_rows", most=max(most, 200))
         return self.graph.con.sql(query).to_arrow_table()
 
     @functools.cached_property
@@ -153,7 +153,7 @@ class Table:
         """The rows of a file in sql/drafting/, which may set this table beside the references."""
         if references:
             _point(self.graph, "surveyed_references", references.relation)
-        return rows(self.graph.con, _select(self.graph, self.relation, name, **context))
+        return rows(self.graph.con, select_from(self.graph, self.relation, name, **context))
 
 
 def survey(
@@ -191,7 +191,7 @@ def survey(
             )
         keys |= dict.fromkeys(loaded.columns)
     graph.provide(relation, sql.union(*(f"FROM {relation}_{i}" for i in range(len(files)))))
-    (sizes,) = rows(con, _select(graph, relation, "file_size"))
+    (sizes,) = rows(con, select_from(graph, relation, "file_size"))
     if not sizes["n_rows"]:
         raise InputError(f"{path}: it has a header but no rows. Fill it, or leave it out.")
     spelling = _spellings(files[-1].path, loaded) | {column_key(n): n.strip() for n in names}
@@ -207,7 +207,7 @@ def described(graph: Graph, relation: str, named: dict[str, Column]) -> dict[str
 
     def profiles(name: str, keys: list[str], most: int) -> list[Row]:
         graph.define("drafting/stacked_cells", keys=keys)
-        return rows(graph.con, _select(graph, relation, name, most=most))
+        return rows(graph.con, select_from(graph, relation, name, most=most))
 
     found: list[Row] = []
     if len(columns) > _WIDE:  # a matrix of probabilities has too many texts to count
@@ -221,7 +221,7 @@ def described(graph: Graph, relation: str, named: dict[str, Column]) -> dict[str
     return columns
 
 
-def _select(graph: Graph, relation: str, name: str, /, **context: object) -> str:
+def select_from(graph: Graph, relation: str, name: str, /, **context: object) -> str:
     _point(graph, "surveyed_rows", relation)
     return graph.select(f"drafting/{name}", **context)
 

@@ -3,12 +3,17 @@
 import csv
 from pathlib import Path
 
-from fourcounts.actions.examples import defects, housing, support
+from fourcounts.actions.examples import defects, housing, judge, support
 from fourcounts.base.errors import InputError
 
-_TABLES = {"housing": housing.tables, "defects": defects.tables, "support": support.tables}
+_TABLES = {
+    "housing": housing.tables,
+    "defects": defects.tables,
+    "support": support.tables,
+    "judge": judge.tables,
+}
 NAMES = tuple(_TABLES)
-FEATURED = {"housing": "prompt-2", "defects": "detector", "support": "B"}
+FEATURED = {"housing": "prompt-2", "defects": "detector", "support": "B", "judge": "judge"}
 
 
 def install(name: str, folder: Path) -> None:

@@ -9,7 +9,7 @@ from fourcounts.deciding import standings, verdict_log
 from fourcounts.scoring import plan, results
 from fourcounts.store.manifest import GateRun, Manifest
 from fourcounts.store.store import Store
-from fourcounts.studies import changes, registry
+from fourcounts.studies import changes, pool_estimates, registry
 from fourcounts.studies.study import Study
 from fourcounts.validation import predictions, references
 
@@ -152,6 +152,7 @@ def stage_of(study: Study) -> Stage:
         records=lambda build: _by_version(build.manifest.studies.get(study.name, {}), study.tables),
         run=lambda store, _, keys: update(store, [str(key.reference) for key in keys]),
         discard=discard,
+        checks=study.checks,
         tables=study.tables,
         always_follows=True,
     )
@@ -177,7 +178,7 @@ def _discard_gate(manifest: Manifest, key: Key) -> None:
 GATES = Stage(
     name="gate_results",
     about="The promoted model under the rubric's gates, and each newly scored one against it.",
-    reads=(SCORES.name,),
+    reads=(SCORES.name, pool_estimates.STUDY.name),
     inputs=lambda build: {
         gate_key(run): verdict_log.inputs_now(build.manifest, run) for run in build.manifest.gates
     },

@@ -9,7 +9,7 @@ from fourcounts.base.database import Row
 from fourcounts.base.metrics import ALL, HEADLINE, OUTCOMES
 from fourcounts.base.text import count
 from fourcounts.cli.views.layout import GOOD, LOUD, QUIET, Cell, Page, Styled
-from fourcounts.cli.views.scorecard import weighting_sentence
+from fourcounts.cli.views.scorecard import print_population
 from fourcounts.deciding.comparison import Comparison
 from fourcounts.rubric.model import Rubric
 
@@ -27,7 +27,7 @@ def print_comparison(
     group = f" with {found.group[0]} {found.group[1]}" if found.group[0] != ALL else ""
     units = f" in {count(found.n_units, 'unit')}" if rubric.unit else ""
     page.note(f"{count(found.n_items, 'shared item')}{units}{group}; paired 95% intervals")
-    page.note(weighting_sentence(question.weighting))
+    print_population(page, question.weighting, found.pool)
     if question.window:
         page.note(question.window)
     for warning in found.warnings:

@@ -82,7 +82,8 @@ def ask(doubt: Doubt, flags: Flags) -> Flags:
 def say_choices(draft: Draft) -> None:
     truth = draft.references
     roles = _roles(draft, truth)
-    say(f"References: {truth.table.path}, {count(truth.table.n_rows, 'row')} ({roles})")
+    size = count(truth.table.n_rows, "row") + ", none labelled yet" * draft.is_unlabelled
+    say(f"References: {truth.table.path}, {size} ({roles})")
     for model in draft.models:
         file = "" if model.table is truth.table else f"{model.table.path}, "
         who = "Models by column" if "model" in model.columns else "Model"
@@ -159,7 +160,10 @@ def say_folder(draft: Draft, target: Path) -> None:
             f"{every}{count(draft.n_test_rows, 'test row')} will be held back until you settle the "
             f"rubric and run: fourcounts freeze -p {where}"
         )
-    say(f"Next: fourcounts run -p {where} && fourcounts show -p {where}")
+    if draft.is_unlabelled:
+        say("The labels are those that the models give. Add any others to the rubric.")
+    then = "" if draft.is_unlabelled else f" && fourcounts show -p {where}"
+    say(f"Next: fourcounts run -p {where}{then}")
 
 
 def without_a_folder(message: str) -> str:

@@ -6,7 +6,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import HEADLINE
 from fourcounts.base.text import count, listing
 from fourcounts.cli.views.layout import LOUD, QUIET, Cell, Page, Styled
-from fourcounts.cli.views.scorecard import weighting_sentence
+from fourcounts.cli.views.scorecard import print_population
 from fourcounts.warehouse.selection import Selection
 
 MOST_MODELS = 30
@@ -37,7 +37,7 @@ def print_leaderboard(page: Page, selection: Selection, board: list[Row]) -> Non
     page.title(f"Leaderboard on references {selection.reference}, {selection.split} split")
     state = "frozen" if rubric["frozen"] else "a draft"
     page.note(f"Ranked by {metric}, under rubric version {rubric['rubric_version']} ({state})")
-    page.note(weighting_sentence(selection.weighting))
+    print_population(page, selection.weighting, selection.pool)
     if board[0]["ranking_status"] == "stale":
         page.note("STALE: these ranks are of earlier inputs. See `fourcounts status`.", LOUD)
     others = [

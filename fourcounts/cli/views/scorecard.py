@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from fourcounts.base import figures
+from fourcounts.base import figures, population
 from fourcounts.base.database import Row, rows
 from fourcounts.base.metrics import ALL, OUTCOMES
 from fourcounts.base.text import count, natural_key
@@ -18,12 +18,9 @@ MOST_GROUPS, MOST_CASES, MOST_UNITS = 12, 3, 5
 _LONG_NAME = 24  # past which a group's name needs the room of its units, in 80 columns
 
 
-def weighting_sentence(weighting: str) -> str:
-    if weighting == "traffic":
-        return "Weighting: traffic. The rates estimate production."
-    if weighting == "none":
-        return "Weighting: none. The rates are of these items, and no estimate of production."
-    return f"Weighting: {weighting}. The rates are a composite, and no estimate of production."
+def print_population(page: Page, weighting: str, pool: Row | None) -> None:
+    for sentence in population.sentences(weighting, pool):
+        page.note(sentence)
 
 
 def rule_sentence(rule: Row, *, by_label: bool) -> str:
@@ -46,6 +43,7 @@ class Scorecard:
     def __init__(self, selection: Selection, page: Page) -> None:
         self._selection, self._page = selection, page
         (self._card,) = selection.read("selected_rows", table="scorecard")
+        self._pool = selection.pool
         (self._rubric,) = rows(selection.con, "FROM rubric")
         self._labels = rows(selection.con, "FROM rubric_labels ORDER BY ordinal")
         self._has_buckets = any(label["bucket"] for label in self._labels)
@@ -54,8 +52,8 @@ class Scorecard:
     def print(self) -> None:
         self._header()
         self._page.heading("1. Traffic mix" if self._is_traffic else "1. Overall")
-        self._page.note(weighting_sentence(self._selection.weighting))
-        if self._selection.weighting != "none":
+        print_population(self._page, self._selection.weighting, self._pool)
+        if population.is_weighted(self._selection.weighting, self._pool):
             self._page.note("Counts are of items, unweighted.", QUIET)
         self._overall()
         self._four_counts()
@@ -107,7 +105,7 @@ class Scorecard:
                 f"({figures.percent(card['self_disagreement_rate'])})."
             )
         left_out = {
-            "unlabelled item": card["n_unlabelled"],
+            "unlabelled item": 0 if self._pool and self._pool["has_draw"] else card["n_unlabelled"],
             "unmatched prediction": card["n_unmatched"],
             "missing prediction": card["n_missing"] if rubric["missing"] == "exclude" else 0,
         }

@@ -148,3 +148,7 @@ tables:
         reason: VARCHAR Why it is inconclusive, and what a reader should know of any verdict.
       - status
       - n_items: BIGINT Items, or cases, that the figure was really computed on.
+        looks: INTEGER How many sizes of the split's growing sample have been scored. NULL if it never lacked a label.
+        more_labels: BIGINT About how many more labels would decide an inconclusive rule, four times in five.
+        more_labels_low: BIGINT The low end of that number's range.
+        more_labels_high: BIGINT Its high end. Each of the three is NULL where it is more than can be told.

@@ -34,13 +34,11 @@ ends AS (
     FROM sized
 ),
 
--- Fay and Feuer's gamma limit: add a part of one unseen item, and take the quantile from three
--- moments, as Wilson and Hilferty do.
 shaped AS (
     SELECT
         *,
-        sqrt(variance + unseen * (extent / n) ** 2) AS spread,
-        coalesce(clamp(ratio(cumulant + 2 * unseen * (extent / n) ** 3, spread ** 3), -2, 3), 0) AS skew,
+        gamma_spread(variance, extent / n, unseen) AS spread,
+        gamma_skew(spread, cumulant, extent / n, unseen) AS skew,
         corrected(least(1, ratio(extent, top)), n) AS rate
     FROM ends
 ),
@@ -48,8 +46,7 @@ shaped AS (
 limits AS (
     SELECT
         *,
-        z() / 6 - skew / 36 AS step,
-        unseen * extent / n + 2 * spread * step * (3 + 3 * skew * step + (skew * step) ** 2) AS gamma_distance,
+        unseen * extent / n + spread * gamma_quantile(skew) AS gamma_distance,
         coalesce(extent - top * wilson_low(rate, n), 0) AS rate_distance,
         as_rate * rate_distance + (1 - as_rate) * gamma_distance AS distance
     FROM shaped

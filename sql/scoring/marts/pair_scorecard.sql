@@ -1,6 +1,7 @@
 -- The headline figures under the headline weighting, beside the plain counts.
 -- Grain: pair, split.
 {{ config(materialized='table') }}
+{% set plain = 'plain_counts' if drawn_splits else 'counts' %}
 WITH counts AS (
     SELECT
         pair,
@@ -45,12 +46,15 @@ four_counts AS (
         counts.split,
     {% for count in ['tp', 'fp', 'fn', 'tn'] %}
         -- Trials can make half an item, and rounding errors must not decide which way it goes.
-        round(any_value(counts.{{ count }}) FILTER (counts.weighting = 'none'), 6)::BIGINT AS {{ count }},
+        round(any_value({{ plain }}.{{ count }}) FILTER (counts.weighting = 'none'), 6)::BIGINT AS {{ count }},
         any_value(counts.{{ count }}) FILTER (counts.weighting = {{ headline_weighting | literal }})
             AS weighted_{{ count }}{{ ',' if not loop.last }}
     {% endfor %}
     FROM {{ source('pair_class_counts') }} AS counts
     INNER JOIN {{ source('classes') }} ON counts.level = classes.level AND counts.class = classes.name
+    {% if drawn_splits %}
+        LEFT JOIN {{ ref('plain_counts') }} ON counts.pair = plain_counts.pair AND counts.split = plain_counts.split
+    {% endif %}
     WHERE counts.slice = '(all)' AND classes.is_positive
     GROUP BY counts.pair, counts.split
 ),

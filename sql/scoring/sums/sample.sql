@@ -1,4 +1,5 @@
 -- The items that figures are computed on: each model's own, or those that two models share.
+-- For a pool's figures, they are the cases that could occur in it.
 -- Items of one `kind_code` have the same reference and the same answers.
 -- Grain: pair, item_id, trial.
 SELECT
@@ -13,4 +14,4 @@ SELECT
         reference,
         is_excluded
     ) AS kind_code
-FROM {{ ref('paired') if is_paired else ref('scored') }}
+FROM {{ ref('judged_cases') if is_hypothetical else ref('paired') if is_paired else ref('scored') }}

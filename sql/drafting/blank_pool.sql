@@ -1,0 +1,10 @@
+-- A pool as its file of references will have it. Text that a spreadsheet would run as a formula gets an apostrophe.
+-- Grain: the item's id.
+{% from 'templates/spreadsheets.sql' import as_text %}
+SELECT
+{% for column, title in titles %}
+        {{ 'NULL::VARCHAR' if column == label_column else column | identifier if column == key else as_text(column | identifier) }}
+            AS {{ title | identifier }}{{ ',' if not loop.last }}
+{% endfor %}
+FROM {{ source('surveyed_rows') }}
+ORDER BY line
