@@ -19,7 +19,7 @@ from fourcounts.rubric.draws import Draw
 from fourcounts.staging.views import BUILT_IN
 from fourcounts.store.store import Store
 
-_OTHER_INPUTS = ("predictions", "annotations", "expectations", "warehouse")
+_OWN_FOLDERS = ("references", "predictions", "annotations", "expectations", "warehouse")
 
 
 def keys_of(store: Store, project: Project, reference: str, columns: Sequence[str]) -> list[str]:
@@ -53,7 +53,7 @@ def place(project: Project, output: Path | None, draw: Draw) -> Path:
         raise InputError(f"{output} names no format for a sheet. End it in .xlsx or .csv.")
     if path.exists() or path in taken:
         raise InputError(f"{output} is taken, and may hold labels. Choose another name.")
-    if any(path.resolve().is_relative_to(project.root / name) for name in _OTHER_INPUTS):
+    if any(path.resolve().is_relative_to(project.root / name) for name in _OWN_FOLDERS):
         raise InputError(f"{output} would lie among the evaluation's own files. Put it elsewhere.")
     return path
 

@@ -19,9 +19,11 @@ from fourcounts.build.stage import Build
 from fourcounts.build.stages import STAGES
 from fourcounts.ingest.discovery import Source
 from fourcounts.ingest.settings import SourceSettings
+from fourcounts.pool import randomness
 from fourcounts.rubric.draws import Draw
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
+from fourcounts.scoring import plan
 from fourcounts.store.manifest import Kind
 from fourcounts.store.store import Store, in_memory
 from fourcounts.validation import verdicts
@@ -160,6 +162,11 @@ def score_sources(sources: list[Source], rubric: Rubric | Mapping[str, Any] | No
         raise InputError(
             "references: no item that was predicted has a label. Nothing can be scored."
         )
+    for name in store.manifest.references:
+        if undrawn := store.manifest.references[name].undrawn:
+            randomness.check(
+                store, name, [*plan.current_jobs(store.manifest, name).values()], undrawn
+            )
     record_history(store.manifest)
     return Scores(store.con, Warehouse(store, holdings_of(build)))
 
