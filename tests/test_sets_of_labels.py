@@ -8,7 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 import fourcounts
+from fourcounts.base.metrics import OUTCOMES
 from fourcounts.cli import main
+from fourcounts.warehouse.selection import Choice, select
 from harness.folders import Folder
 from tests.support import table
 
@@ -83,6 +85,17 @@ def test_show_and_failures_speak_of_each_label(tickets):
     failures = words(tickets.cli("failures", "m", "--reference", "v1"))
     assert failures[0][-2:] == ["missed", "added"]
     assert ["3", "within_bucket", "ui", "bug"] in [line[1:] for line in failures]
+
+
+def test_mistakes_in_half_of_an_items_trials_add_up():
+    """No two of them are alike, so each cell of the matrix holds half an item."""
+    names = list("abcdefgh")
+    truth = pl.DataFrame({"item_id": range(8), "label": names})
+    said = {"item_id": [*range(8)] * 2, "trial": [1] * 8 + [2] * 8, "label": names + ["[]"] * 8}
+    scores = fourcounts.score(truth, pl.DataFrame(said), {"multi_label": True})
+    chosen = select(scores._warehouse(), scores.scorecard["model_version"][0], Choice())
+    kind, case = chosen.read("kinds_of_mistake", most=1, outcomes=OUTCOMES)
+    assert (kind["n_items"], case["n_items"]) == (4, 1)
 
 
 def test_a_review_sheet_spells_sets_as_the_rubric_reads_them(tickets, tmp_path):

@@ -1,13 +1,18 @@
 -- Each kind of mistake with its part of the expected cost, followed by its main cases.
 -- Grain: outcome, reference, predicted; the last two are NULL on a kind's own row.
 WITH cells AS (
-    SELECT * FROM {{ source('confusion') }}
+    SELECT
+        *,
+        -- With trials, `n_items` is rounded in each cell, and the halves would be lost from a sum.
+        max(weight) FILTER (weighting = 'none') OVER (PARTITION BY reference, predicted, outcome) AS unrounded
+    FROM {{ source('confusion') }}
     WHERE
         model_version = {{ model | literal }}
         AND reference_version = {{ reference | literal }}
         AND split = {{ split | literal }}
-        AND weighting = {{ weighting | literal }} AND slice = '(all)'
+        AND weighting IN ({{ weighting | literal }}, 'none') AND slice = '(all)'
         AND (outcome != 'missing' OR (SELECT rubric.missing FROM {{ source('rubric') }}) = 'wrong')
+    QUALIFY weighting = {{ weighting | literal }}
 ),
 
 mistakes AS (
@@ -15,7 +20,7 @@ mistakes AS (
         outcome,
         reference,
         predicted,
-        sum(n_items) AS n_mistakes,
+        greatest(1, round(fsum(unrounded)))::BIGINT AS n_mistakes,
         sum(cost) / (SELECT nullif(sum(cells.weight), 0) FROM cells) AS cost_each,
         sum(cost) / (SELECT nullif(sum(cells.cost), 0) FROM cells) AS share_of_cost
     FROM cells

@@ -36,7 +36,7 @@ SELECT
     reference,
     predicted,
     if(reference = predicted, 'correct', min(outcome)) AS outcome,
-    sum(n_items)::BIGINT AS n_items,
+    greatest(1, round(fsum(unrounded)))::BIGINT AS n_items,
     fsum(weight) AS weight,
     fsum(cost) AS cost,
     reference != predicted AND bool_or(is_wrong) AS is_wrong,

@@ -14,7 +14,7 @@ SELECT
     outcome,
     reference,
     predicted,
-    sum(n_items)::BIGINT AS n_mistakes,
+    greatest(1, round(fsum(unrounded)))::BIGINT AS n_mistakes,
     fsum(cost_each) AS part,
     fsum(share_of_cost) AS share
 FROM counted
