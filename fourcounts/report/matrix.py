@@ -82,6 +82,8 @@ def _lay_out(
     def headings(others: tuple[str, ...]) -> list[Heading]:
         groups = [list(group) for _, group in itertools.groupby(named, buckets.get)]
         groups.append([label for label in others if label in seen])
+        # The empty set takes part in most mistakes, so it must not be scrolled out of sight.
+        groups.insert(0, [label for label in empty if label in seen])
         return [
             Heading(
                 label,
@@ -114,8 +116,8 @@ def _lay_out(
         for cell, tone, size in sized
     }
     return Matrix(
-        references=headings((*empty, *NON_LABELS[:1])),
-        predictions=headings((*empty, *NON_LABELS[1:])),
+        references=headings(NON_LABELS[:1]),
+        predictions=headings(NON_LABELS[1:]),
         cells=shaded,
         n_shown=len(named),
         n_labels=cells[0]["n_labels"],
