@@ -260,7 +260,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
         Check(
             "labels_are_decided",
             "With `multi_label`, every labelled item says yes or no to each label.",
-            "{n} decision[s] left out for an empty cell in a label's column",
+            "{n} decision[s] left out, for an empty cell in a label's column or by `undecided`",
             "If an empty cell means no, set `multi_label: {blank: none}` in rubric.yaml.",
             blocking=False,
         ),
@@ -336,6 +336,14 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Confidences and probabilities lie in 0 to 1.",
             "{n} row[s] whose confidence or probability is not a number from 0 to 1",
             "Correct it, or leave the cell empty. A value on another scale belongs in `score`.",
+        ),
+        Check(
+            "probabilities_are_complete",
+            "With several labels an item, a row has every label's probability, or none.",
+            "{n} row[s] with a probability for only some labels. First empty",
+            "No threshold gives a label whose cell is empty, and its ROC AUC leaves the row out. "
+            "Fill the cell, with 0 if the model rules the label out.",
+            blocking=False,
         ),
         Check(
             "scores_are_finite",

@@ -29,6 +29,8 @@ def summarise(store: Store, candidates: Mapping[str, dict[str, Part]]) -> dict[s
         collect(store, summaries, "prediction_cells")
     if not rubric.multi_label:
         near_misses.note_predictions(store, summaries, sizes)
+    elif any(key.startswith("p_") for key in keys):
+        collect(store, summaries, "partial_chances")
     if _supply_lists(store, candidates):
         near_misses.note_lists(store, summaries)
     unrelated = column_checks.note_numbers(store, candidates, summaries)

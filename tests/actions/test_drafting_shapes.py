@@ -83,6 +83,15 @@ def test_sets_are_found_with_no_option(columns, other, models):
     assert [model.name for model in found.models] == models
 
 
+@pytest.mark.parametrize(("name", "cell"), [("p_bug", "n/a"), ("p_bug", 1.4), ("gold_bug", "?")])
+def test_a_stray_cell_does_not_cost_a_label_its_column(name, cell):
+    columns = flags(ANY, "gold_{}") | chances(ANY)
+    columns[name] = [str(cell), *map(str, columns[name][1:])]
+    found = draft(IDS | columns)
+    assert found.labels == LABELS
+    assert "p_bug" in found.models[0].columns
+
+
 def test_a_word_for_no_labels_is_found_and_an_empty_cell_is_asked_about():
     worded = {"gold": joined(ANY, empty="none"), "pred": joined(noisy(ANY), empty="Nothing")}
     assert draft(worded).sets == {"none": ["none", "Nothing"]}

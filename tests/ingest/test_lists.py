@@ -106,6 +106,13 @@ def test_what_would_be_misread_is_refused(columns, labels, cause):
     assert cause in stored("references", columns, labels=labels)
 
 
+def test_a_row_of_labels_is_not_taken_for_the_header(folder):
+    folder.write("rubric.yaml", "version: 1\nlabels: [a, b, c, d]\nmulti_label: true\n")
+    folder.write("references/v1.csv", "item_id,label\n1,a\n2,a|b|c|d\n3,b\n")
+    folder.cli("run")
+    assert folder.query("SELECT n_rows FROM reference_versions") == [{"n_rows": 3}]
+
+
 def test_a_ranking_keeps_its_order_and_gives_the_answer():
     found = stored("predictions", {"ranked_labels": ["['B', 'a', 'b']", "a|z", "[]"]}, False)
     assert found["pred_ranked_labels"].to_list() == ['["b","a"]', '["a","z"]', None]

@@ -198,6 +198,7 @@ def test_every_check_has_a_test():
     tested |= {("references", name) for name in of_draws}
     tested |= {("rubric", "draws_are_recorded"), ("labels", "labels_look_random")}
     shapes = ("labels_are_not_buckets", "labels_are_decided", "lists_hold_labels")
+    shapes += ("probabilities_are_complete",)
     tested |= {key for key in CHECKS if key[1] in shapes}  # in test_label_shapes.py
     assert CHECKS.keys() == tested | {("scores", name) for name in apart}
 

@@ -3,12 +3,13 @@
 import polars as pl
 import pytest
 
-from fourcounts.actions import score as api
 from fourcounts.base import settings_file
 from fourcounts.build import planner
 from fourcounts.build.declared.results import SCORES
 from fourcounts.build.stage import Build
 from fourcounts.build.stages import STAGES
+from fourcounts.ingest.discovery import Source
+from fourcounts.ingest.settings import SourceSettings
 from fourcounts.rubric.lock import Lock
 from fourcounts.rubric.model import Rubric
 from fourcounts.store.store import in_memory
@@ -28,7 +29,8 @@ def failed(references, predictions, **keys):
     for kind, named in {"references": references, "predictions": predictions}.items():
         for name, columns in named.items():
             ids = range(len(next(iter(columns.values()))))
-            sources.append(api._source(kind, name, pl.DataFrame({"item_id": ids} | columns)))
+            frame, shown = pl.DataFrame({"item_id": ids} | columns), f"{kind}/{name}"
+            sources.append(Source(kind, name, name, frame, shown, SourceSettings()))
     store, rubric = in_memory(), settings_file.from_mapping(Rubric, KEYS | keys, "rubric")
     build = Build(STAGES, store.manifest, terms=(rubric, Lock()), sources=sources)
     planner.update(store, build, names=planner.needs(STAGES, SCORES.reads))
@@ -57,6 +59,7 @@ def of_sets():
         "copy_scores": {"label": truth, "p_bug": [0.1, 0.2, 0.3, 0.9], "p_ui": [0.9] * 4},
         "perfect": {"label": truth, "p_bug": [0.9, 0.2, 0.3, 0.9], "p_ui": [0.9, 0.9, 0.1, 0.2]},
         "half": {"p_bug": [0.5] * 4},
+        "gaps": {"p_bug": [0.5, None, 0.1, 0.2], "p_ui": [0.3, None, None, None]},
     }
     return failed(references, predictions, multi_label=True)
 
@@ -76,6 +79,7 @@ def of_sets():
         ("copy", "label_is_not_the_reference", 1, "`pred`"),
         ("copy_scores", "label_is_not_the_reference", 1, "p_<label>"),
         ("half", "answers_can_be_derived", 1, "p_bug"),
+        ("gaps", "probabilities_are_complete", 2, "p_ui (row 3)"),
     ],
 )
 def test_a_check_of_sets_counts_and_names(of_sets, name, check, n, text):

@@ -17,6 +17,8 @@ from fourcounts.ingest import one_hot
 _Pieces = tuple[str, ...]
 _FEW_ROWS = 8  # in which unrelated flags may well be one-hot
 _MOST_STEM_PIECES = 5
+_MOSTLY = 0.8
+_SHARE = re.compile(r"0?[.,]\d+|[01]([.,]0*)?|\d([.,]\d+)?e-\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,25 @@ def values_in(table: Table) -> list[str]:
 def per_label(table: Table) -> list[Column]:
     """The columns that could say yes and no, or a probability, for one of several labels."""
     columns = (c for c in table.columns.values() if not c.parts)
-    return [c for c in columns if c.is_flag or c.lies_in(-0.001, 1.001) or not c.n_filled]
+    return [
+        c for c in columns if c.is_flag or c.lies_in(-0.001, 1.001) or not c.n_filled or _slips(c)
+    ]
+
+
+def is_mostly_flags(column: Column) -> bool:
+    return column.is_flag or _mostly(column, lambda text: flag_of(text) is not None)
+
+
+def _slips(column: Column) -> bool:
+    """A stray cell must not cost a label its column. The checks will name the cell."""
+    if words.names_score(column.key) or words.pieces(column.name)[:1] == ("p",):
+        return _mostly(column, lambda text: bool(_SHARE.fullmatch(text)))
+    return not column.is_numeric and is_mostly_flags(column)  # and not a count that is often 0
+
+
+def _mostly(column: Column, fits: Callable[[str], bool]) -> bool:
+    n_fitting = sum(n for text, n in column.commonest if fits(text))
+    return n_fitting > _MOSTLY * sum(n for _, n in column.commonest)
 
 
 def as_column(family: Family) -> Column:

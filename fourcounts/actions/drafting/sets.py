@@ -85,7 +85,9 @@ def settle_blanks(draft: Draft, flags: Flags) -> None:
 
 _BLANKS = (
     Choice("no label applies", {"blank": ("none",)}),
-    Choice("not known: a reference is left out, and a model abstains", {"blank": ("unknown",)}),
+    Choice(
+        "not known: it is left out of the references, and a model abstains", {"blank": ("unknown",)}
+    ),
 )
 
 
@@ -127,7 +129,7 @@ def _warn_of_other_flags(draft: Draft, column: Column) -> None:
     left = [
         c.name
         for c in table.columns.values()
-        if c.is_flag and c.name not in parts and words.pieces(c.name)[1:] == ()
+        if families.is_mostly_flags(c) and c.name not in parts and words.pieces(c.name)[1:] == ()
     ]
     if column.name == "*" and left:
         draft.warnings.append(

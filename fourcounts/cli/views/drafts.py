@@ -107,7 +107,7 @@ def say_choices(draft: Draft) -> None:
     if offer := draft.offered_buckets:
         say(
             f"{count(len(offer.buckets), 'bucket')} could come from {offer.source}: "
-            f"{listing(offer.buckets, 4)}. To use them, give {option('buckets', *offer.option)}."
+            f"{listing(offer.buckets, 4)}. Give {option('buckets', *offer.option)} to use them."
         )
     if draft.scale:
         say(f"If the labels are grades ({listing(draft.scale, 11)}), give --ordered.")
