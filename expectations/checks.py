@@ -7,7 +7,9 @@ fails, and the suite `failure_counts` expects 0.
 from dataclasses import dataclass, replace
 from typing import Literal
 
-Suite = Literal["rubric", "files", "references", "predictions", "scores", "labels", "arrivals"]
+Suite = Literal[
+    "rubric", "files", "references", "predictions", "scores", "labels", "habits", "arrivals"
+]
 
 MIN_SUPPORT = 10  # items of a label in a split
 MIN_EFFECTIVE_SHARE = 0.25  # Kish's effective sample size, as a share of the items
@@ -19,6 +21,8 @@ MAX_SLICE_VALUES = 50_000
 MAX_CLASS_CELLS = 5_000_000  # a slice's values, times classes, times weightings
 MOST_IDS_COMPARED = 200_000  # rows of a reference version that is searched for twin ids
 MOST_ODD_VALUES = 100  # in a suite's table. One more row stands for all the rest.
+FEWEST_EDITS, MOSTLY = 4, 2 / 3  # that move towards one model's answers, and their share
+MANY_REVISIONS, FEW_DEV_ITEMS = 8, 500
 ROUNDING = 0.001  # how far a probability may stray outside 0 to 1
 
 
@@ -496,6 +500,26 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "the labelled rows are unlike a random sample of the pool in {n} way[s]",
             "The figures are of those rows, and no estimate for the rest. Let `fourcounts sample` "
             "choose the items, or declare their weights as `traffic`.",
+            blocking=False,
+        ),
+    ),
+    "habits": (
+        Check(
+            "edits_favour_no_model",
+            f"Of the labels edited in place, fewer than {FEWEST_EDITS}, or under two thirds, moved "
+            "towards one model's answers.",
+            "label edits mostly move towards the answers of {n} model[s]",
+            "Correcting labels only where a model disagrees flatters it. Check as many items "
+            "where it agrees, without looking at its answers.",
+            blocking=False,
+        ),
+        Check(
+            "dev_items_are_not_overused",
+            f"No model has had {MANY_REVISIONS} revisions on the same {FEW_DEV_ITEMS} dev items or "
+            "fewer.",
+            "{n} model[s] revised many times on the same few dev items",
+            "Its dev figures now fit those items, and overstate it. Judge it on fresh items, or "
+            "on a test split.",
             blocking=False,
         ),
     ),

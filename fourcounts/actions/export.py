@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -13,6 +14,7 @@ from fourcounts.actions.workbook import write_workbook
 from fourcounts.base.database import Connection, new_database
 from fourcounts.base.errors import InputError
 from fourcounts.base.files import replacing
+from fourcounts.base.metrics import OUTCOMES
 from fourcounts.base.project import Project
 from fourcounts.base.text import suggestion
 from fourcounts.build.opening import open_warehouse
@@ -21,6 +23,8 @@ from fourcounts.store.store import Progress, quiet
 from fourcounts.warehouse import catalog
 from fourcounts.warehouse.catalog import Table
 
+_OF_REVISIONS = ("revision_outcomes", "revision_predictions")  # written only when they are named
+
 
 def export(
     project: Project,
@@ -28,10 +32,14 @@ def export(
     output: str | None = None,
     form: str | None = None,
     progress: Progress = quiet,
+    *,
+    all_revisions: bool = False,
 ) -> list[Path]:
     """With no names, every table and view. The form `duckdb` is the standalone file."""
     with open_warehouse(project) as con:
         tables = _tables(con, names)
+        if all_revisions:
+            tables |= _with_every_revision(con, tables)
         form, files = destinations.choose(project, list(tables), output, form)
         folder = next(iter(files)).parent
         folder.mkdir(parents=True, exist_ok=True)
@@ -59,7 +67,37 @@ def _tables(con: Connection, names: Sequence[str]) -> dict[str, Table]:
     for name in names:
         if name not in found:
             raise InputError(f"There is no table `{name}`. {suggestion(name, found)}")
-    return {name: found[name] for name in names or catalog.tables() if name in found}
+    usual = (name for name in catalog.tables() if name not in _OF_REVISIONS)
+    return {name: found[name] for name in names or usual if name in found}
+
+
+def _with_every_revision(con: Connection, tables: dict[str, Table]) -> dict[str, Table]:
+    """Puts temporary views in front of those that have only the newest, under the same names."""
+    found = catalog.tables_in(con)
+    if not all(name in found for name in _OF_REVISIONS):
+        raise InputError("This warehouse has only the newest revisions. Run `fourcounts run`.")
+    outcomes, predictions = (found[name] for name in _OF_REVISIONS)
+    ((missing,),) = con.execute("SELECT missing FROM rubric").fetchall()
+    failures = sql.render(
+        "warehouse/published_failures",
+        outcomes=OUTCOMES,
+        exclude_missing=missing == "exclude",
+        with_earlier=True,
+    )
+    views = {
+        "outcomes": (outcomes.columns, f"FROM {outcomes.name}"),
+        "predictions": (predictions.columns, f"FROM {predictions.name}"),
+        "failures": ([found["failures"].columns[0], *outcomes.columns], failures),
+    }
+    widened = {}
+    for name in views.keys() & tables.keys():
+        columns, query = views[name]
+        listed = ", ".join(identifier(column.name) for column in columns)
+        con.execute(f"CREATE TEMP VIEW {name} AS SELECT {listed} FROM ({query})")
+        widened[name] = replace(
+            tables[name], about=f"As `{name}`, for every revision.", columns=columns
+        )
+    return widened
 
 
 def _write(con: Connection, tables: list[Table], form: str, path: Path, scratch: Path) -> None:

@@ -75,6 +75,7 @@ def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
     was_default = name == references.default(manifest)
     if version := manifest.references.get(name):
         loss.note(sum(part.n_rows for part in version.batches.values()), "reference row")
+        loss.note(sum(each.n_items for each in version.edits), "label edit")
     if heirs := inherited_splits.heirs(manifest, name):
         loss.warnings.append(
             f"With no `split` column, {listing(heirs, 3)} will no longer hold back the items that "

@@ -67,7 +67,7 @@ def rescored(project: Project, model: ModelRef | None, question: Question) -> Co
         holdings = holdings_of(Build(STAGES, manifest))
         field = {m.name: job for m, job in settled.items() if not is_stale(manifest, m)}
         holdings.results = {(name, question.reference) for name in field}
-        manifest.results, manifest.history = [], []
+        manifest.results, manifest.history, manifest.series = [], [], []
         results.score_unchecked(store, list(settled.values()))
         ranked = {"rescored": True} if field and not model else {}
         for name in ranked:

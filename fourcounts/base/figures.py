@@ -64,3 +64,9 @@ def title(metric: str) -> str:
     for compound in ("cross bucket", "within bucket", "false positive", "macro F1", "micro F1"):
         words = words.replace(compound, compound.replace(" ", "-"))
     return words[0].upper() + words[1:]
+
+
+def spoken(metric: str) -> str:
+    """A metric's name, for the middle of a sentence."""
+    name = title(metric)
+    return name if name[:2].isupper() or metric == "cohen_kappa" else name[0].lower() + name[1:]

@@ -41,6 +41,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def clipped(text: str | None, most: int) -> str | None:
+    """On one line, and with a mark where it was cut."""
+    return text and " ".join(text[:most].split()) + "…" * (len(text) > most)
+
+
 def count(n: int, noun: str, plural: str | None = None) -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 

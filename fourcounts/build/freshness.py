@@ -35,13 +35,16 @@ def changed_files(project: Project) -> list[str]:
     return changed or ["what was last read or scored"] * is_behind(manifest, project)
 
 
+def placed_paths(project: Project) -> list[str]:
+    """The input files and folders that may lie outside the usual places."""
+    return read_settings(project).local_paths() + [path for _, _, path in sheet_paths(project)]
+
+
 def certify(project: Project) -> None:
     """Stamps a folder that is up to date and sound. With no stamp, reading is only slower."""
 
     def named() -> tuple[list[str], list[str]]:
-        placed = read_settings(project).local_paths()
-        placed += [path for _, _, path in sheet_paths(project)]
-        return placed, read_manifest(project).published.objects
+        return placed_paths(project), read_manifest(project).published.objects
 
     if stamp.holds(project):
         return

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from fourcounts.base.project import Project
-from fourcounts.base.text import suggestion
+from fourcounts.base.text import natural_key, suggestion
 from fourcounts.build.stage import Key
 from fourcounts.ingest.settings import read_settings
-from fourcounts.store.manifest import GateRun, Kind, Manifest, Result
 from fourcounts.studies import pool_estimates
+from fourcounts.store.manifest import GateRun, Kind, LabelEdits, Manifest, Result, Series
 from fourcounts.validation import predictions, references, verdicts
 
 
@@ -19,6 +19,8 @@ class Outcome:
     warnings: list[str]  # new in this run
     refusals: list[str]  # all that stand
     done: set[tuple[str, Key]]  # the stage and key of each piece of work
+    edits: dict[str, list[LabelEdits]]  # new in this run, by reference version
+    revised: list[Series]  # of each model with a new revision, on the latest version that has it
     failures: list[str] = field(default_factory=list)  # of publications
 
     @property
@@ -44,7 +46,28 @@ def outcome_of(
         warnings=_new_warnings(before, after, scored) + _unused_settings(project, after),
         refusals=verdicts.refusals(after),
         done=done,
+        edits={
+            name: edits
+            for name, version in after.references.items()
+            if (edits := version.edits_after(before.last_edit))
+        },
+        revised=_revised(before, after),
     )
+
+
+def _revised(before: Manifest, after: Manifest) -> list[Series]:
+    last = {r.model: r.revision for r in sorted(before.results, key=lambda r: r.revision)}
+    latest = references.latest(after)
+    found = {
+        series.model: series
+        for series in sorted(
+            after.series, key=lambda s: (s.reference == latest, natural_key(s.reference))
+        )
+        if series not in before.series
+        and series.revisions
+        and series.revisions[-1].revision > last.get(series.model, 0)
+    }
+    return [found[name] for name in sorted(found, key=natural_key)]
 
 
 def _new_warnings(before: Manifest, after: Manifest, scored: list[Result]) -> list[str]:

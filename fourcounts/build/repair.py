@@ -14,6 +14,7 @@ from fourcounts.store.manifest import Kind, Manifest, Part
 from fourcounts.store.objects import file_name
 from fourcounts.store.store import Store
 from fourcounts.studies.registry import STUDIES
+from fourcounts.validation import label_edits
 from fourcounts.warehouse import publish
 
 
@@ -24,6 +25,7 @@ class Repair:
         self._store, self._build = store, build
         self._damaged = store.objects.damaged(needed_objects(build))
         self.discarded: set[tuple[str, Key]] = set()
+        self._lost_edits = list(self._drop_edits())
         if not self._damaged:
             return
         store.progress(f"Repairing {count(len(self._damaged), 'file')} of the store")
@@ -50,7 +52,7 @@ class Repair:
             for name, key in sorted(self.discarded, key=str)
             if name == SCORES.name and key not in scored
         ]
-        return [made] * bool(repaired) + self.losses() + withdrawn
+        return [made] * bool(repaired) + self.losses() + self._lost_edits + withdrawn
 
     def losses(self) -> list[str]:
         manifest, folder = self._store.manifest, self._build.folder.store / "objects"
@@ -71,6 +73,19 @@ class Repair:
             f"{folder / name} is damaged or missing. {messages[name]}"
             for name in sorted(lost & messages.keys())
         ]
+
+    def _drop_edits(self) -> Iterator[str]:
+        """No file has the old labels any more, and no figure of today needs them."""
+        for name, version in self._store.manifest.references.items():
+            for edits in version.edits:
+                if (file := file_name(edits.object or "", label_edits.TABLE)) in self._damaged:
+                    edits.object = None
+                    self._damaged.remove(file)
+                    yield (
+                        f"The store's record of {count(edits.n_items, 'label edit')} in {name}, "
+                        f"from {edits.read_at[:10]}, was damaged or missing. `label_edits` and "
+                        "`history` go on without it. Today's figures are not affected."
+                    )
 
     def _copy_from_warehouse(self) -> set[str]:
         """Some tables depend on when they were made: an earlier scorecard, or a fitted scale."""

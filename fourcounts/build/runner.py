@@ -1,17 +1,18 @@
 """A run: brings an evaluation folder up to date, stage by stage."""
 
 import contextlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from fourcounts import publishing
 from fourcounts.base.errors import InputError, StoreError
 from fourcounts.base.project import Project
 from fourcounts.base.text import suggestion
-from fourcounts.build import alerts, freshness, planner, webhook
-from fourcounts.build.declared.inputs import FILES
+from fourcounts.build import alerts, freshness, notes, planner, webhook
+from fourcounts.build.declared.inputs import FILES, PREDICTIONS, REFERENCES
 from fourcounts.build.declared.outputs import needed_objects
 from fourcounts.build.declared.results import SCORES
+from fourcounts.build.declared.revising import REVISIONS
 from fourcounts.build.outcome import Outcome, outcome_of
 from fourcounts.build.repair import Repair
 from fourcounts.build.stage import Build, Key, Stage
@@ -32,6 +33,8 @@ class Options:
     workers: Workers | None = None
     settle_seconds: float = 0  # files written more recently are left for a later run
     stage: str | None = None  # where given, nothing is checked or scored that this does not need
+    note: str | None = None  # on what changed
+    on_news: Callable[[Outcome], None] | None = None  # hears of edits and revisions at once
 
     def wants(self, stage: Stage, key: Key) -> bool:
         needed = planner.needs(STAGES, [self.stage or SCORES.name])
@@ -68,7 +71,17 @@ class Run:
             if not store.manifest.rubric_verdict.refused:
                 files.refuse_idle_suites(store.manifest, build.sources or ())
             _check_names(store.manifest, self._options)
-            rest = {stage.name for stage in STAGES} - first
+            checking = {REFERENCES.name, PREDICTIONS.name}
+            done |= planner.update(store, build, self._wants, checking)
+            if (note := self._options.note) is not None:
+                models = self._options.models
+                build.warnings.extend(notes.attach(self._before, store.manifest, note, models))
+                store.commit()
+            scoring = {SCORES.name, REVISIONS.name}
+            done |= planner.update(store, build, self._wants, scoring)
+            if self._options.on_news:
+                self._options.on_news(outcome_of(project, self._before, store.manifest, done))
+            rest = {stage.name for stage in STAGES} - first - checking - scoring
             done |= planner.update(store, build, self._wants, rest)
         except StoreError as error:
             raise StoreError("\n".join([str(error), *self._repair.losses()])) from error

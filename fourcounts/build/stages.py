@@ -1,6 +1,6 @@
 """The stages from files to report, in order. A new one is a declaration, and its name here."""
 
-from fourcounts.build.declared import inputs, outputs, results
+from fourcounts.build.declared import inputs, outputs, results, revising
 from fourcounts.studies.registry import STUDIES
 
 _RESULTS = (
@@ -9,6 +9,8 @@ _RESULTS = (
     inputs.REFERENCES,
     inputs.PREDICTIONS,
     results.SCORES,
+    revising.REVISIONS,
+    revising.HABITS,
     results.RANKINGS,
     results.CHANGES,
     *map(results.stage_of, STUDIES),

@@ -11,6 +11,7 @@ import click
 from fourcounts.base.errors import InputError
 from fourcounts.cli import (
     deciding,
+    history,
     keeping,
     labelling,
     reading,
@@ -70,6 +71,7 @@ for _command in (
     reading.status,
     reading.query,
     deciding.compare,
+    history.history,
     deciding.gate,
     deciding.promote,
     labelling.sample,

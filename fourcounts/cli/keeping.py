@@ -23,12 +23,21 @@ from fourcounts.cli.views.terminal import progress, say, warn
     help="Default: by the suffix of PATH, else parquet.",
 )
 @click.option("--standalone", is_flag=True, help="One DuckDB file, with the views as tables.")
+@click.option(
+    "--all-revisions", is_flag=True, help="Every revision's outcomes, failures and predictions."
+)
 def export(
-    project: Project, tables: tuple[str], output: str | None, form: str | None, standalone: bool
+    project: Project,
+    tables: tuple[str],
+    output: str | None,
+    form: str | None,
+    standalone: bool,
+    all_revisions: bool,
 ) -> None:
     """Write tables as Parquet, CSV or xlsx, or as one DuckDB file.
 
-    With no TABLE, it writes every table and view. It prints the path of each file.
+    With no TABLE, it writes them all, with the items of each model's newest revision. It prints
+    the path of each file.
 
     \b
     fourcounts export scorecard failures --output review.xlsx
@@ -38,7 +47,14 @@ def export(
     if standalone and form:
         raise click.UsageError("Give --standalone or --format, not both.")
     with progress() as step:
-        paths = write(project, tables, output, "duckdb" if standalone else form, step)
+        paths = write(
+            project,
+            tables,
+            output,
+            "duckdb" if standalone else form,
+            step,
+            all_revisions=all_revisions,
+        )
     warn_of_changes(project)
     for path in paths:
         click.echo(printable(str(path)))

@@ -20,6 +20,13 @@ folder = click.option(
     metavar="DIR",
     help="The evaluation folder. Default: FOURCOUNTS_PROJECT, else the current folder.",
 )
+columns = click.option(
+    "--column",
+    "columns",
+    metavar="NAME",
+    multiple=True,
+    help="Show this column of the references. Repeatable. Default: the rubric's `show_columns`.",
+)
 output_format = click.option(
     "--format",
     "form",

@@ -10,7 +10,7 @@ import click
 
 from fourcounts.actions import examples
 from fourcounts.base.project import Project
-from fourcounts.base.text import count, natural_key
+from fourcounts.base.text import count, natural_key, printable
 from fourcounts.cli import options
 from fourcounts.cli.labelling import estimate
 from fourcounts.cli.reading import held_back, show
@@ -90,6 +90,8 @@ def freeze(project: Project) -> None:
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Score on this Dask cluster.")
 @click.option("--workers", type=click.IntRange(1, 256), metavar="N", help="Score on a local one.")
+@click.option("--note", metavar="TEXT", help="What changed, kept with the new revisions and edits.")
+@click.option("--watch", is_flag=True, help="Run again on each save, until Ctrl-C.")
 @options.output_format
 def run(
     project: Project,
@@ -97,14 +99,17 @@ def run(
     references: tuple[str],
     scheduler: str | None,
     workers: int | None,
+    note: str | None,
+    watch: bool,
     form: str,
 ) -> None:
     """Ingest, check, score and publish all that is new or changed.
 
-    It prints a row for each model and reference version that it scored.
+    It prints a row for each model and reference version that it scored. For a new revision, it
+    ends with what that fixed and broke.
 
     \b
-    fourcounts run --model prompt-2
+    fourcounts run --note "define townhome"
     """
     from fourcounts.build import runner
     from fourcounts.pipelines.cluster import Cluster
@@ -112,8 +117,20 @@ def run(
     if scheduler and workers:
         raise click.UsageError("Give --scheduler or --workers, not both.")
     cluster = Cluster(project, scheduler, workers) if scheduler or workers else None
-    with cluster or contextlib.nullcontext(), progress() as step:
-        outcome = _launcher()(project, runner.Options(models, references, cluster), step)
+    asked = runner.Options(models, references, cluster, note=note and printable(note.strip()))
+
+    def tell(outcome: "Outcome") -> None:
+        _print_scored(project, outcome, form)
+        _tell(outcome)
+
+    with cluster or contextlib.nullcontext():
+        if watch:
+            from fourcounts.cli.watching import keep_running
+
+            keep_running(project, asked, tell)
+            return
+        with progress() as step:
+            outcome = _launcher()(project, asked, step)
     _print_scored(project, outcome, form)
     _report(outcome)
 
@@ -201,6 +218,15 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
 
 def _report(outcome: "Outcome") -> None:
     """Says what a run did, and exits with 2 if an input is refused or a publication failed."""
+    from fourcounts.cli.views.news import say_news
+
+    _tell(outcome)
+    say_news(outcome)
+    if outcome.refusals or outcome.failures:
+        click.get_current_context().exit(2)
+
+
+def _tell(outcome: "Outcome") -> None:
     from fourcounts.build.alerts import gate_sentence
 
     manifest = outcome.manifest
@@ -221,5 +247,3 @@ def _report(outcome: "Outcome") -> None:
         complain(message)
     if outcome.refusals:
         say("Scorecards that need a refused input keep their last figures, marked stale.")
-    if outcome.refusals or outcome.failures:
-        click.get_current_context().exit(2)

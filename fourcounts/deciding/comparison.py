@@ -8,7 +8,7 @@ from fourcounts.base.database import Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import ALL
 from fourcounts.base.text import column_key, count, fold, listing, suggestion
-from fourcounts.deciding import matchups, tipping
+from fourcounts.deciding import label_effects, matchups, tipping
 from fourcounts.deciding.question import is_stale, required_job, splits_of
 from fourcounts.scoring import results
 from fourcounts.store.store import Store
@@ -38,6 +38,7 @@ class Comparison:
     tipping_points: list[Row]
     items: list[Row] | None
     pool: Row | None  # as in `pools`
+    from_labels: list[Row]  # empty unless labels were edited since the earlier side came
 
 
 def compare(
@@ -86,6 +87,9 @@ def compare(
         and any(job.pair.is_tuned for job in sides)
         and "A tuned model was fitted to this split, which flatters it. Judge it on test.",
     }
+    points = tipping.points(store, question.weighting, (str(baseline), str(candidate)))
+    items = _read(store, "changed_items") if list_items else None
+    before = label_effects.comparison_before(store, matchup, question.weighting, cell)
     return Comparison(
         question=replace(question, split=split),
         group=cell,
@@ -98,9 +102,10 @@ def compare(
             for code, text in warnings.items()
             if text
         ],
-        tipping_points=tipping.points(store, question.weighting, (str(baseline), str(candidate))),
-        items=_read(store, "changed_items") if list_items else None,
         pool=store.manifest.references[question.reference].described(split),
+        tipping_points=points,
+        items=items,
+        from_labels=label_effects.split_moves(store, before, differences) if before else [],
     )
 
 

@@ -159,6 +159,8 @@ class RubricKeys(Section):
     """The column of the sampling unit. Without it, each item is its own unit."""
     slices: Words = Field(default=[])
     """Reference columns to break every figure down by."""
+    show_columns: Words = Field(default=[])
+    """Reference columns, such as the text, to show with each item. No part of the freeze."""
     weightings: dict[Text, Weighting] = Field(default={})
     """Ways to weight the items. `traffic`, where declared, is the headline."""
     difficulty: Difficulty | None = None

@@ -141,13 +141,17 @@ def _write_outcomes(store: Store, names: Mapping[int, str]) -> None:
         store.objects.write(name, "outcomes", query)
 
 
+def look_of(job: Job) -> Look:
+    look = Look(model=job.pair.model, revision=job.pair.revision.number)
+    if job.pair.is_tuned:
+        look.rule, look.reference = f"{job.threshold} {job.abstain_below}", job.pair.reference
+    return look
+
+
 def note_look(store: Store, job: Job) -> None:
     """Counts a look at the test split, and seals the rows that were looked at."""
     manifest, pair = store.manifest, job.pair
-    look = Look(model=pair.model, revision=pair.revision.number)
-    if pair.is_tuned:
-        look.rule, look.reference = f"{job.threshold} {job.abstain_below}", pair.reference
-    if look not in manifest.looks:
+    if (look := look_of(job)) not in manifest.looks:
         manifest.looks.append(look)
     if manifest.in_force.frozen:
         manifest.seals += seals.new_seals(

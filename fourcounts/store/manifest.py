@@ -132,6 +132,16 @@ class Pool(BaseModel):
         return self.n_rows - self.n_covered if self.design else 0
 
 
+class LabelEdits(BaseModel):
+    """The labels that one reading of a reference version found changed in place."""
+
+    number: int  # counted over all versions
+    read_at: str
+    n_items: int
+    object: str | None  # None once it is lost: nothing can make it again
+    note: str | None = None
+
+
 class ReferenceVersion(BaseModel):
     first_seen_at: str
     batches: dict[str, Part] = {}  # those that last passed the checks
@@ -140,6 +150,7 @@ class ReferenceVersion(BaseModel):
     n_test_items: int = 0
     verified: dict[str, str] = {}  # by a seal's digest, the object last found to match it
     pools: dict[str, Pool] = {}  # by split, where it has or had unlabelled rows, or a draw
+    edits: list[LabelEdits] = []
     verdict: Verdict = Verdict()
     labels_verdict: Verdict = Verdict()  # whether the labelled rows look like the rest
     unlike_splits: list[str] = []  # in which they did not
@@ -175,6 +186,9 @@ class ReferenceVersion(BaseModel):
     def as_read(self) -> dict[str, Part]:
         return self.ungrouped or self.batches
 
+    def edits_after(self, number: int) -> list[LabelEdits]:
+        return [each for each in self.edits if each.number > number]
+
 
 class Revision(BaseModel):
     number: int
@@ -183,6 +197,8 @@ class Revision(BaseModel):
     has_duplicates: bool
     threshold: Cutoff | None
     extends: list[int] = []  # the earlier revisions, if it only adds items to them
+    last_edit: int = 0  # the number of the last label edits before it came
+    note: str | None = None
 
 
 class Model(BaseModel):
@@ -228,6 +244,47 @@ class Result(BaseModel):
     awaits_gate: bool = False
     repeats: str | None = None  # the object in `history` that has the same figures
     verdict: Verdict
+
+
+class Move(BaseModel):
+    """How a revision differs from the one before, in one split, by the rubric's `rank_by`."""
+
+    inputs: str  # a fingerprint
+    previous_revision: int
+    n_compared: int = 0
+    n_newly_answered: int = 0
+    fixed: int = 0
+    broke: int = 0
+    difference: float | None = None
+    difference_low: float | None = None
+    difference_high: float | None = None
+    verdict: Literal["better", "worse", "unclear"] | None = None
+    is_costly_trade: bool = False
+
+
+class Rescored(BaseModel):
+    """One revision on today's labels and rubric. The fields are those of a result."""
+
+    model_config = ConfigDict(ser_json_inf_nan="strings")
+
+    revision: int
+    object: str
+    splits: list[str]  # that may be shown
+    batches: list[str]
+    reference_objects: list[str]
+    threshold: Cutoff | None = None
+    abstain_below: float | None = None
+    moves: dict[str, Move] = {}  # by split
+
+
+class Series(BaseModel):
+    """The revisions of one model on one reference version, oldest first."""
+
+    model: str
+    reference: str
+    rubric_version: str
+    fingerprint: str
+    revisions: list[Rescored]
 
 
 class Failure(BaseModel):
@@ -319,6 +376,9 @@ class Manifest(BaseModel):
     looks: list[Look] = []
     results: list[Result] = []
     failures: list[Failure] = []
+    series: list[Series] = []
+    last_edit: int = 0  # a number is never used twice
+    habits: dict[str, Verdict] = {}  # by reference version
     standings: dict[str, str] = {}  # by reference version, the object of its rankings
     steps: dict[str, VersionStep] = {}  # by the newer version
     studies: dict[str, dict[str, str]] = {}  # by study, then by reference version: its object

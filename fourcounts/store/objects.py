@@ -75,6 +75,10 @@ class Objects:
         else:
             self._show(name, fingerprint, f"({rows})")
 
+    def show(self, fingerprint: str, table: str, query: str) -> None:
+        """An object that is only a view, and lasts as long as the connection."""
+        self._show(file_name(fingerprint, table), fingerprint, f"({query})")
+
     @property
     def has_folder(self) -> bool:
         return self._folder is not None

@@ -25,6 +25,7 @@ from fourcounts.store.manifest import FORMAT, Kind, Manifest, Part
 from fourcounts.store.objects import Objects
 
 Progress = Callable[[str], None]
+WAITING = "Waiting for another run to finish"
 
 
 def quiet(_: str) -> None:
@@ -93,7 +94,7 @@ def locked(project: Project, progress: Progress = quiet) -> Iterator[None]:
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
-            progress("Waiting for another run to finish")
+            progress(WAITING)
             lock.acquire()
         try:
             yield

@@ -9,7 +9,14 @@ from fourcounts.store import retention
 from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, ReferenceVersion, Verdict, now
 from fourcounts.store.store import Store
-from fourcounts.validation import designs, features, first_labels, inherited_splits, parts
+from fourcounts.validation import (
+    designs,
+    features,
+    first_labels,
+    inherited_splits,
+    label_edits,
+    parts,
+)
 from fourcounts.validation.reference_checks import columns_of, summarise
 
 _OF_IDS = ("ids_are_present", "ids_never_conflict")
@@ -75,6 +82,7 @@ def check(store: Store, versions: Iterable[str]) -> None:
         inherited_splits.advise(manifest, name, version.verdict, filled.values())
         parts.advise_on_deleted(version.verdict, "references", name, kept)
         if not version.verdict.refused:
+            label_edits.record(store, name, batches)
             version.batches, version.ungrouped = batches, {} if batches == as_read else as_read
             version.pools = pools
             version.has_duplicates = version.verdict.failed("no_duplicate_rows")

@@ -53,6 +53,7 @@ def accept(store: Store, name: str, shards: dict[str, Part]) -> None:
         shards=shards,
         has_duplicates=model.verdict.failed("no_duplicate_rows"),
         threshold=_fixed_threshold(store.rubric, shards, here or shards),
+        last_edit=store.manifest.last_edit,
     )
     newest = model.revisions[-1] if model.revisions else None
     if newest and newest.threshold == revision.threshold:

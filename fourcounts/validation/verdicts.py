@@ -36,6 +36,8 @@ def standing(manifest: Manifest) -> Iterator[Standing]:
     for name in predictions.names(manifest):
         if name in manifest.models and not parts.is_unreadable(manifest, "predictions", name):
             yield Standing("predictions", manifest.models[name].verdict, model=name)
+    for name, verdict in manifest.habits.items():
+        yield Standing("habits", verdict, reference=name)
     verdicts = {(r.model, r.reference): r.verdict for r in manifest.results}
     verdicts |= {(f.model, f.reference): f.verdict for f in manifest.failures}
     for (model, reference), verdict in verdicts.items():

@@ -7,10 +7,11 @@ from typing import Any
 
 from fourcounts import sql
 from fourcounts.base.database import Row
-from fourcounts.base.metrics import OUTCOMES
+from fourcounts.base.metrics import ALL, OUTCOMES
+from fourcounts.store import held_back
 from fourcounts.store.fingerprints import code
 from fourcounts.store.store import Store
-from fourcounts.warehouse import catalog, hiding, records
+from fourcounts.warehouse import catalog, hiding, records, revision_records
 from fourcounts.warehouse.catalog import Column, Table
 from fourcounts.warehouse.holdings import Holdings, status
 
@@ -52,10 +53,17 @@ class Warehouse:
     ) -> None:
         self._store, self._holdings, self._is_blank = store, holdings, is_blank
         self._results = records.results(store.manifest, holdings)
-        self._parts = records.parts(store.manifest)
+        self._revisions = revision_records.scores(store.manifest, holdings)
+        # An earlier revision that is damaged stops only what asks for it by name.
+        self._parts = [
+            part
+            for part in records.parts(store.manifest)
+            if part["kind"] != "earlier" or store.objects.has(part["object"], "predictions")
+        ]
         self._made: dict[str, Table] = {}
         self._load("result_rows", _RESULT_COLUMNS, self._results)
         self._load("part_rows", _PART_COLUMNS, self._parts)
+        self._load("revision_rows", revision_records.SCORE_COLUMNS, self._revisions)
         if not is_blank:
             store.con.execute("ATTACH ':memory:' AS warehouse")
         store.con.execute("USE warehouse")
@@ -96,6 +104,20 @@ class Warehouse:
                 rows = records.history(manifest)
                 self._load("history_rows", _HISTORY_COLUMNS, rows)
                 return self._from_file(table, self._scan(rows, "scorecard", "stored_results"))
+            case "revision_scores":
+                rubric = self._store.rubric
+                metric, class_ = rubric.figure(rubric.rank_by or rubric.default_rank_by)
+                scans = self._scan(self._revisions, "scorecard", "stored_results")
+                scans |= self._scan(self._revisions, "metrics")
+                return self._from_file(table, scans, metric=metric, class_name=class_ or ALL)
+            case "label_edits":
+                if rows := revision_records.edits(manifest):
+                    self._load("edit_rows", revision_records.EDIT_COLUMNS, rows)
+                scores_test = manifest.in_force.scores_test
+                hides = rows and not scores_test
+                tested = hides and held_back.ids_in_test(self._store.objects, manifest)
+                scans = self._scan(rows, table.name)
+                return self._from_file(table, scans, scores_test=scores_test, tested=tested)
             case "thresholds":
                 if not any(result["objective"] for result in results):
                     return self._fill(table, None)
@@ -112,24 +134,37 @@ class Warehouse:
     def _view(self, table: Table) -> Table:
         store, results = self._store, self._results
         match table.name:
-            case "outcomes":
-                joined = [{"object": name} for row in results for name in row["reference_objects"]]
+            case "outcomes" | "revision_outcomes":
+                own = results if table.name == "outcomes" else self._revisions
+                joined = [{"object": name} for row in own for name in row["reference_objects"]]
                 scans = self._scan(joined, "references")
-                return self._from_file(self._with_extras(table, scans, "references"), scans)
+                table = self._with_extras(table, scans, "references")
+                scans |= {} if own is results else self._scan(own, "outcomes")
+                return self._from_file(table, scans)
             case "failures":
                 table = replace(table, columns=[*table.columns, *_extras(self.make("outcomes"))])
                 excludes = store.rubric.missing == "exclude"
-                return self._from_file(table, {}, outcomes=OUTCOMES, exclude_missing=excludes)
+                return self._from_file(
+                    table, {}, outcomes=OUTCOMES, exclude_missing=excludes, with_earlier=False
+                )
             case "unit_scores":
                 return self._from_file(table, {}, outcomes=OUTCOMES)
-            case "reference_items" | "predictions":
-                kind = "predictions" if table.name == "predictions" else "references"
-                scans = self._scan([part for part in self._parts if part["kind"] == kind], kind)
+            case "reference_items" | "predictions" | "revision_predictions":
+                kind = "references" if table.name == "reference_items" else "predictions"
+                with_earlier = table.name == "revision_predictions"
+                kinds = (kind, *["earlier"] * with_earlier)
+                scans = self._scan([part for part in self._parts if part["kind"] in kinds], kind)
                 table = self._with_extras(table, scans, kind)
                 hide = hiding.of_predictions if kind == "predictions" else hiding.of_references
                 hidden = hide(store, [column.name for column in _extras(table)])
-                scores_test = store.manifest.in_force.scores_test
-                return self._from_file(table, scans, hidden=hidden, scores_test=scores_test)
+                return self._from_file(
+                    table,
+                    scans,
+                    table.name.removeprefix("revision_"),
+                    hidden=hidden,
+                    scores_test=store.manifest.in_force.scores_test,
+                    with_earlier=with_earlier,
+                )
         return self._from_file(table, {})
 
     @functools.cached_property

@@ -26,9 +26,7 @@ def of_predictions(store: Store, extras: Sequence[str]) -> list[str]:
     """Also makes the table `internal.held_back`, if there is anything to hide."""
     manifest, rubric = store.manifest, store.rubric
     own = {f"p_{column_key(word)}" for word in (*rubric.labels, *rubric.abstain)}
-    parts = (
-        p for m in manifest.models.values() for r in m.revisions[-1:] for p in r.shards.values()
-    )
+    parts = (p for m in manifest.models.values() for r in m.revisions for p in r.shards.values())
     # Such as `p_true`, the probability that the model gave to the right answer.
     has_others = any(key.startswith("p_") and key not in own for p in parts for key in p.columns)
     hidden = [*extras, *["probabilities"] * has_others]

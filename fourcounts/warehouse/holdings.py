@@ -10,6 +10,7 @@ class Holdings:
     # For each table that is filled straight from objects: whether each of them is current.
     tables: dict[str, dict[str, bool]] = field(default_factory=dict)
     results: set[tuple[object, object]] = field(default_factory=set)  # model and reference version
+    series: set[tuple[object, object]] = field(default_factory=set)  # the same
     gates: list[GateRun] = field(default_factory=list)  # like `results`, only the current ones
 
 

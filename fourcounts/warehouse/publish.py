@@ -73,6 +73,9 @@ def _viewed_objects(manifest: Manifest) -> list[str]:
     batches += [name for result in manifest.results for name in result.reference_objects]
     names = {file_name(name, "references") for name in batches}
     names |= {file_name(r.object, "outcomes") for r in manifest.results if r.object}
+    for scored in (scored for series in manifest.series for scored in series.revisions):
+        names |= {file_name(name, "references") for name in scored.reference_objects}
+        names.add(file_name(scored.object, "outcomes"))
     return sorted(names)
 
 

@@ -79,7 +79,7 @@ def impacts(manifest: Manifest, holdings: Holdings) -> list[Row]:
 
 
 def parts(manifest: Manifest) -> list[Row]:
-    """The stored files behind `reference_items` and `predictions`."""
+    """The stored files behind the views. A superseded revision's are of the kind `earlier`."""
 
     def row(kind: str, owner: str, name: str, part: Part, revision: int | None = None) -> Row:
         named = {"kind": kind, "owner": owner, "name": name, "revision": revision}
@@ -90,9 +90,15 @@ def parts(manifest: Manifest) -> list[Row]:
         for owner, version in manifest.references.items()
         for name, part in version.batches.items()
     ] + [
-        row("predictions", owner, name, part, revision.number)
+        row(
+            "predictions" if revision is model.revisions[-1] else "earlier",
+            owner,
+            name,
+            part,
+            revision.number,
+        )
         for owner, model in manifest.models.items()
-        for revision in model.revisions[-1:]
+        for revision in model.revisions
         for name, part in revision.shards.items()
     ]
 
@@ -145,6 +151,7 @@ def _revisions(manifest: Manifest) -> Iterator[Row]:
                 "revision": revision.number,
                 "first_seen_at": revision.created_at,
                 "is_promoted": promoted == (name, revision.number),
+                "note": revision.note,
                 "n_files": len(revision.shards),
                 "n_rows": sum(part.n_rows for part in revision.shards.values()),
             }
@@ -192,6 +199,7 @@ def _rubric(manifest: Manifest) -> Row:
         "positive_level": positive and METRICS[metric].level,
         "unit_column": rubric.unit,
         "slices": rubric.all_slices,
+        "show_columns": rubric.show_columns,
         "weightings": list(rubric.all_weightings),
         "headline_weighting": rubric.headline_weighting,
         "rank_by": rubric.rank_by or rubric.default_rank_by,

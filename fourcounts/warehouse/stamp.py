@@ -23,7 +23,7 @@ Entry = tuple[str, os.stat_result | None]
 def holds(project: Project) -> bool:
     try:
         saved = json.loads(_path(project).read_bytes())
-        found = _digest(project, _inputs(project, saved["placed"]), saved["objects"])
+        found = _digest(project, inputs(project, saved["placed"]), saved["objects"])
         return bool(found == saved["digest"])
     except (OSError, ValueError, KeyError, TypeError):
         return False
@@ -32,11 +32,11 @@ def holds(project: Project) -> bool:
 def take(project: Project, placed: Sequence[str], objects: Sequence[str]) -> str | None:
     """`placed` has sources.yaml's local paths. None while an input could change unseen."""
     now = time.time()
-    inputs = _inputs(project, placed)
-    times = (then for _, found in inputs if found for then in (found.st_mtime, found.st_ctime))
+    files = inputs(project, placed)
+    times = (then for _, found in files if found for then in (found.st_mtime, found.st_ctime))
     if any(abs(now - then) < SETTLED_AFTER_SECONDS for then in times):
         return None
-    digest = _digest(project, inputs, objects)
+    digest = _digest(project, files, objects)
     return json.dumps({"digest": digest, "placed": placed, "objects": objects})
 
 
@@ -49,7 +49,7 @@ def _path(project: Project) -> Path:
     return project.store / "stamp.json"
 
 
-def _inputs(project: Project, placed: Iterable[str]) -> list[Entry]:
+def inputs(project: Project, placed: Iterable[str]) -> list[Entry]:
     folders = (project.root / kind for kind in ("references", "predictions", "annotations"))
     settings = (project.rubric, project.lock, project.draws, project.sources, project.suites)
     files = [project.resolve(path) for path in placed]
@@ -57,7 +57,7 @@ def _inputs(project: Project, placed: Iterable[str]) -> list[Entry]:
     return _survey(*settings, *folders, *files, *(f"{path}.wal" for path in files))
 
 
-def _digest(project: Project, inputs: list[Entry], objects: Iterable[str]) -> str:
+def _digest(project: Project, files: list[Entry], objects: Iterable[str]) -> str:
     folder = project.store / "objects"
     own = _survey(
         project.warehouse,
@@ -68,7 +68,7 @@ def _digest(project: Project, inputs: list[Entry], objects: Iterable[str]) -> st
     )
     facts = [
         (path, s and (s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino))
-        for path, s in (*inputs, *own, *_code())
+        for path, s in (*files, *own, *_code())
     ]
     return hashlib.sha256(ascii(facts).encode()).hexdigest()
 

@@ -13,4 +13,4 @@ SELECT
             {{ column.name | identifier }}
         {% endif %} AS {{ column.name | identifier }}{{ ',' if not loop.last }}
     {% endfor %}
-FROM warehouse.main.{{ source(target.name) | identifier }}
+FROM {{ source(target.name) | identifier }}

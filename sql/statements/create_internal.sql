@@ -9,6 +9,16 @@ SELECT
     rubric_version
 FROM {{ source('result_rows') }};
 
+CREATE TABLE internal.revisions AS
+SELECT
+    object,
+    model_version,
+    reference_version,
+    rubric_version,
+    revision,
+    split
+FROM {{ source('revision_rows') }};
+
 CREATE TABLE internal.parts AS SELECT * FROM {{ source('part_rows') }};
 
 CREATE TABLE internal.store AS

@@ -1,6 +1,6 @@
--- The rows of each model's newest revision, as they were read. A file's other columns often have
--- the right answer, so the `hidden` ones are empty for an item that any version holds back.
--- Grain: model_version, path, line.
+-- The rows of each model's newest revision, or `with_earlier` of all, as they were read. A file's other columns
+-- often have the right answer, so the `hidden` ones are empty for an item that any version holds back.
+-- Grain: model_version, revision, path, line.
 SELECT
     stored.*
     {% if hidden %}
@@ -16,7 +16,8 @@ SELECT
     parts.revision,
     parts.path
 FROM {{ source('stored_predictions') }} AS stored
-INNER JOIN {{ source('internal.parts') }} AS parts ON stored.object = parts.object AND parts.kind = 'predictions'
+INNER JOIN {{ source('internal.parts') }} AS parts
+    ON stored.object = parts.object AND parts.kind IN ('predictions'{% if with_earlier %}, 'earlier'{% endif %})
 {% if hidden %}
     -- This is `plain_id` written out, since the warehouse's clients have none of the macros.
     LEFT JOIN {{ source('internal.held_back') }} AS held

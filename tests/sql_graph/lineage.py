@@ -26,7 +26,7 @@ MAIN_PATH = (
 AREAS = (
     *("readers", "ingest", "inputs", "checks", "retention", "difficulty", "tuning"),
     *("scoring/outcomes", "scoring/sums", "scoring/intervals", "scoring/marts", "scoring"),
-    *("calibration", "paired", "pool", "deciding", "behaviour", "studies", "changes"),
+    *("calibration", "paired", "pool", "deciding", "behaviour", "studies", "changes", "revisions"),
     *("warehouse", "reading", "report", "export", "drafting"),
 )
 

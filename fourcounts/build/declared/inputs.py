@@ -7,7 +7,7 @@ from fourcounts.build.stage import WHOLE, Build, Key, Record, Stage
 from fourcounts.ingest import files
 from fourcounts.store.manifest import Kind, Manifest, Part, Verdict
 from fourcounts.store.store import Store
-from fourcounts.validation import predictions, references, terms
+from fourcounts.validation import label_edits, predictions, references, terms
 
 
 def _checked(verdict: Verdict, kind: Kind, parts: Iterable[Part]) -> Record:
@@ -75,7 +75,8 @@ def _reference_records(build: Build) -> dict[Key, Record]:
         parts = (*version.batches.values(), *version.as_read.values())
         record = _checked(version.verdict, "references", parts)
         designs = [(design, "design") for design in version.designs.values()]
-        found[Key(reference=name)] = replace(record, objects=[*record.objects, *designs])
+        edits = [(each.object, label_edits.TABLE) for each in version.edits if each.object]
+        found[Key(reference=name)] = replace(record, objects=[*record.objects, *designs, *edits])
     return found
 
 

@@ -7,6 +7,7 @@ from fourcounts import publishing
 from fourcounts.base.files import signature
 from fourcounts.build import reporting
 from fourcounts.build.declared.results import GATES, SCORES, gate_key
+from fourcounts.build.declared.revising import REVISIONS
 from fourcounts.build.planner import Survey
 from fourcounts.build.stage import WHOLE, Build, Key, Record, Stage
 from fourcounts.store.fingerprints import fingerprint
@@ -29,6 +30,7 @@ def holdings_of(build: Build) -> Holdings:
                     found.tables.setdefault(table, {})[name] = is_current
         found.tables |= {table: found.tables.get(table, {}) for table in stage.tables}
     found.results = {(key.detail, key.reference) for key in survey.keys(SCORES, "current")}
+    found.series = {(key.detail, key.reference) for key in survey.keys(REVISIONS, "current")}
     gates = set(survey.keys(GATES, "current"))
     found.gates = [run for run in build.manifest.gates if gate_key(run) in gates]
     return found

@@ -1,10 +1,12 @@
 """A page of headings, notes and tables, for a terminal or as Markdown."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rich import box
 from rich.console import Console
+from rich.padding import Padding
 from rich.panel import Panel
 from rich.segment import Segment, Segments
 from rich.table import Table
@@ -15,6 +17,7 @@ from fourcounts.cli.views.markdown import markdown_table, markdown_text
 
 LOUD, QUIET, GOOD = "bold red", "dim", "bold green"
 _GAP = "  "  # between a table's columns
+_INDENT, _WIDE = "      ", 100_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ Cell = str | Styled
 class Page:
     def __init__(self, *, fit: bool = True) -> None:
         """Unless it must `fit` the terminal, a table takes the width that it needs."""
-        self._console = Console(highlight=False, width=None if fit else 100_000)
+        self._console = Console(highlight=False, width=None if fit else _WIDE)
 
     def title(self, text: str) -> None:
         self._console.print(_rich(Styled(text, "bold")))
@@ -55,10 +58,12 @@ class Page:
         rows: Sequence[Sequence[Cell]],
         right: Sequence[bool] = (),
         names: int | None = None,
+        under: Sequence[Sequence[str]] = (),
     ) -> None:
         """All columns but the first align right, unless `right` says which do.
 
         People copy from the column `names`, so a name that does not fit gets a line to itself.
+        `under` has, for each row, the texts that go below it.
         """
         texts = [[_rich(cell) for cell in row] for row in (header, *rows)]
         above = {} if names is None else _lift(texts, names, self._console.width)
@@ -68,6 +73,9 @@ class Page:
             table.add_column(name, justify="right" if is_right else "left", overflow="fold")
         for row in texts[1:]:
             table.add_row(*row)
+        if any(under):
+            self._with_texts(table, under)
+            return
         if not above:
             self._console.print(table)
             return
@@ -76,6 +84,20 @@ class Page:
             if position in above:
                 self._console.print(above[position], soft_wrap=True)
             self._console.print(Segments([*line, Segment.line()]))
+
+    def _with_texts(self, table: Table, under: Sequence[Sequence[str]]) -> None:
+        """No cell is folded, so that each row is one line. A rule lies under the header."""
+        lines = self._console.render_lines(
+            table, self._console.options.update(width=_WIDE), pad=False
+        )
+        width = (
+            self._console.width if self._console.width < _WIDE else shutil.get_terminal_size()[0]
+        )
+        for line, texts in zip(lines, [(), (), *under], strict=True):
+            self._console.print(Segments([*line, Segment.line()]), crop=False)
+            for text in texts:
+                indented = Padding.indent(_rich(Styled(text, QUIET)), len(_INDENT))
+                self._console.print(indented, width=width)
 
 
 class MarkdownPage(Page):
@@ -100,8 +122,12 @@ class MarkdownPage(Page):
         rows: Sequence[Sequence[Cell]],
         right: Sequence[bool] = (),
         names: int | None = None,
+        under: Sequence[Sequence[str]] = (),
     ) -> None:
         cells = [[cell if isinstance(cell, str) else cell.text for cell in row] for row in rows]
+        if any(under):
+            header = [*header, "Text"]
+            cells = [[*row, "; ".join(texts)] for row, texts in zip(cells, under, strict=True)]
         print(markdown_table(header, cells) + "\n")
 
 

@@ -66,6 +66,17 @@ groups:
       n_repeated: BIGINT Items that it answered more than once.
       n_inconsistent: BIGINT Those whose answers were not all the same.
       self_disagreement_rate: DOUBLE n_inconsistent / n_repeated.
+  PREDICTION:
+    - model_version
+    - revision
+    - item_id
+    - trial: VARCHAR The try, where the file has several.
+    - label: VARCHAR The answer as the file has it.
+    - score
+    - confidence
+    - probabilities: MAP(VARCHAR,DOUBLE) The `p_<label>` columns, by label.
+    - path
+    - line
   ITEM:
     - K
     - item_id
@@ -173,6 +184,7 @@ tables:
       - is_promoted: BOOLEAN Whether `promote` pinned it.
         n_files: INTEGER Files that it was read from.
         n_rows: BIGINT Rows in them.
+      - NOTE
   reference_versions:
     about: Every reference version with accepted rows.
     grain: [reference_version]
@@ -206,6 +218,7 @@ tables:
         positive_level: VARCHAR Whether that is a label or a bucket.
         unit_column: VARCHAR The column of the sampling unit.
         slices: VARCHAR[] The slice columns.
+        show_columns: VARCHAR[] The reference columns that lists of items show.
         weightings: VARCHAR[] The weightings.
         headline_weighting: VARCHAR traffic where it is declared, else none.
         rank_by: VARCHAR The metric that makes a model the leader.
@@ -252,17 +265,7 @@ tables:
     about: The rows of each model's newest revision as they were read. Other columns follow as `pred_<name>`, and are NULL while the item is held back.
     view: true
     grain: [model_version, path, line]
-    columns:
-      - model_version
-      - revision
-      - item_id
-      - trial: VARCHAR The try, where the file has several.
-      - label: VARCHAR The answer as the file has it.
-      - score
-      - confidence
-      - probabilities: MAP(VARCHAR,DOUBLE) The `p_<label>` columns, by label.
-      - path
-      - line
+    columns: [PREDICTION]
   reference_items:
     about: The reference rows as they were read. Other columns follow as `ref_<name>`, and those that the rubric does not name are NULL while the item is held back.
     view: true

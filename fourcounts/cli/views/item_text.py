@@ -1,0 +1,45 @@
+"""Lists of items, with the columns of the references that were chosen for them."""
+
+from collections.abc import Sequence
+
+from fourcounts.base.database import Connection, Row
+from fourcounts.base.text import clipped, column_key, listing
+from fourcounts.cli.views.layout import Cell, Page
+from fourcounts.cli.views.terminal import warn
+from fourcounts.warehouse import item_columns
+from fourcounts.warehouse.item_columns import Shown
+
+MOST_LETTERS = 300
+
+
+def shown_columns(
+    con: Connection, asked: Sequence[str], form: str, view: str = "reference_items"
+) -> Shown:
+    """Markdown is for sharing, so it gets only what was asked for, and not `show_columns`."""
+    if not asked and form != "markdown":
+        ((usual,),) = con.execute("SELECT show_columns FROM rubric").fetchall()
+        known = item_columns.offered(con, view) if usual else {}
+        asked = [name for name in usual or () if column_key(name) in known]
+        if lacking := [f"`{name}`" for name in usual or () if name not in asked]:
+            warn(f"rubric.yaml: the references lack {listing(lacking)}, of `show_columns`.")
+    return Shown(con, item_columns.find(con, view, asked))
+
+
+def print_items(
+    page: Page,
+    header: Sequence[str],
+    lines: Sequence[Sequence[Cell]],
+    right: Sequence[bool],
+    items: Sequence[Row],
+    columns: Sequence[str],
+) -> None:
+    """A text needs the whole width, so each goes under its item's line."""
+    under = [
+        [
+            f"{name.removeprefix('ref_')}: {text}"
+            for name in columns
+            if (text := clipped(item[name], MOST_LETTERS))
+        ]
+        for item in items
+    ]
+    page.table(header, lines, right, under=under)

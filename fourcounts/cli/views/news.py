@@ -1,0 +1,39 @@
+"""The lines that end a run: which labels were edited, and what each new revision changed."""
+
+from fourcounts.base.metrics import SPLITS
+from fourcounts.base.text import count
+from fourcounts.build.outcome import Outcome
+from fourcounts.cli.views.history import short_name
+from fourcounts.cli.views.terminal import say
+from fourcounts.rubric.model import Rubric
+from fourcounts.store.manifest import Series
+
+MOST_MODELS = 10
+
+
+def say_news(outcome: Outcome) -> None:
+    for name, edits in outcome.edits.items():
+        n_items = sum(each.n_items for each in edits)
+        say(f"{count(n_items, 'label')} changed in place in {name}: see the table `label_edits`.")
+    moved = [series for series in outcome.revised if series.revisions[-1].moves]
+    for series in moved[:MOST_MODELS]:
+        say(_against(series, outcome.manifest.in_force.rubric))
+    if more := len(moved[MOST_MODELS:]):
+        say(f"{count(more, 'more model')} with a new revision: see `fourcounts history MODEL`.")
+
+
+def _against(series: Series, rubric: Rubric) -> str:
+    """On the most held-out split that both revisions have, as `compare` would be."""
+    newest = series.revisions[-1]
+    split = max(newest.moves, key=SPLITS.index)
+    move = newest.moves[split]
+    where = f" on {split}" if newest.splits != ["dev"] else ""
+    start = f"{series.model}{where}, against revision {move.previous_revision}:"
+    if not move.verdict:
+        return f"{start} no item that both answered"
+    metric = short_name(rubric.rank_by or rubric.default_rank_by, has_buckets=bool(rubric.buckets))
+    parts = [f"fixed {move.fixed:,}, broke {move.broke:,}", f"{metric} {move.verdict}"]
+    parts += ["a costly trade"] * move.is_costly_trade
+    if move.n_newly_answered:
+        parts.append(f"{count(move.n_newly_answered, 'new answer')} left out")
+    return f"{start} {'; '.join(parts)}"
