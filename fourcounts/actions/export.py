@@ -23,7 +23,7 @@ from fourcounts.store.store import Progress, quiet
 from fourcounts.warehouse import catalog
 from fourcounts.warehouse.catalog import Table
 
-_OF_REVISIONS = ("revision_outcomes", "revision_predictions")  # written only when they are named
+_OF_REVISIONS = ("revision_outcomes", "revision_predictions")
 
 
 def export(
@@ -67,8 +67,7 @@ def _tables(con: Connection, names: Sequence[str]) -> dict[str, Table]:
     for name in names:
         if name not in found:
             raise InputError(f"There is no table `{name}`. {suggestion(name, found)}")
-    usual = (name for name in catalog.tables() if name not in _OF_REVISIONS)
-    return {name: found[name] for name in names or usual if name in found}
+    return {name: found[name] for name in names or catalog.tables() if name in found}
 
 
 def _with_every_revision(con: Connection, tables: dict[str, Table]) -> dict[str, Table]:

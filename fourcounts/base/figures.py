@@ -70,3 +70,8 @@ def spoken(metric: str) -> str:
     """A metric's name, for the middle of a sentence."""
     name = title(metric)
     return name if name[:2].isupper() or metric == "cohen_kappa" else name[0].lower() + name[1:]
+
+
+def no_answer(card: Row) -> str:
+    """The name of `abstention_rate` on a scorecard, whose mistakes have only the wrong ones."""
+    return "No answer, rightly or not" if card["n_correct_abstention"] else "Abstentions"

@@ -6,8 +6,8 @@ from fourcounts.base.project import Project
 from fourcounts.base.text import natural_key, suggestion
 from fourcounts.build.stage import Key
 from fourcounts.ingest.settings import read_settings
-from fourcounts.studies import pool_estimates
 from fourcounts.store.manifest import GateRun, Kind, LabelEdits, Manifest, Result, Series
+from fourcounts.studies import pool_estimates
 from fourcounts.validation import predictions, references, verdicts
 
 

@@ -11,6 +11,7 @@ import click
 from fourcounts.base.errors import InputError
 from fourcounts.cli import (
     deciding,
+    failures,
     history,
     keeping,
     labelling,
@@ -67,7 +68,7 @@ for _command in (
     running.freeze,
     running.run,
     reading.show,
-    reading.failures,
+    failures.failures,
     reading.status,
     reading.query,
     deciding.compare,

@@ -1,5 +1,6 @@
 """The commands that decide between models."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +10,7 @@ from fourcounts.cli import options
 from fourcounts.cli.views.terminal import say, warn
 
 if TYPE_CHECKING:
+    from fourcounts.deciding.comparison import Comparison
     from fourcounts.warehouse.selection import Choice
 
 _EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
@@ -24,6 +26,7 @@ _EXIT_STATUS = {"pass": 0, "fail": 1, "inconclusive": 3}
     "--slice-value", metavar="VALUE", help="The value, where --slice names only a column."
 )
 @click.option("--items", is_flag=True, help="List what was fixed and what broke, costliest first.")
+@options.columns
 @options.output_format
 def compare(
     project: Project,
@@ -33,12 +36,13 @@ def compare(
     group: str | None,
     slice_value: str | None,
     items: bool,
+    columns: tuple[str, ...],
     form: str,
 ) -> None:
     """Compare two models on the items that both have.
 
-    As JSON it is an object: differences, transitions, warnings, tipping_points and, with --items,
-    items. As CSV it is the differences, or the items.
+    As JSON it is an object: differences, transitions, warnings, tipping_points; with --items,
+    items; and where labels were edited, from_labels. As CSV it is the differences, or the items.
 
     \b
     fourcounts compare prompt@previous prompt --slice difficulty=challenge
@@ -50,6 +54,8 @@ def compare(
 
     if slice_value and not group:
         raise click.UsageError("--slice-value needs --slice.")
+    if columns and not items:
+        raise click.UsageError("--column needs --items.")
     name, equals, value = (group, "=", slice_value) if slice_value else (group or "").partition("=")
     cell = (name, value if equals else None) if name else None
     try:
@@ -58,18 +64,38 @@ def compare(
         )
     finally:
         warn_of_changes(project)
+    texts: list[str] = []
+    if found.items is not None:
+        found, texts = _with_texts(project, found, columns, form)
     differences = [{name: row[name] for name in DIFFERENCE_COLUMNS} for row in found.differences]
     if form == "json":
         names = ("transitions", "warnings", "tipping_points", *["items"] * items)
+        names += ("from_labels",) * bool(found.from_labels)
         print_json({"differences": differences, **{name: getattr(found, name) for name in names}})
     elif form == "csv":
         print_rows(differences if found.items is None else found.items, form)
         warn(*(f"{row['code']}: {row['message']}" for row in found.warnings))
+        if found.from_labels:
+            from fourcounts.cli.views.comparison import of_label_edits
+
+            say(" ".join(of_label_edits(found.from_labels, before, after)))
     else:
         from fourcounts.cli.views.comparison import print_comparison
         from fourcounts.cli.views.layout import page_for
 
-        print_comparison(page_for(form), found, rubric, before, after)
+        print_comparison(page_for(form), found, rubric, before, after, texts)
+
+
+def _with_texts(
+    project: Project, found: "Comparison", columns: tuple[str, ...], form: str
+) -> tuple["Comparison", list[str]]:
+    from fourcounts.build.opening import open_warehouse
+    from fourcounts.cli.views.item_text import shown_columns
+
+    with open_warehouse(project) as con:
+        shown = shown_columns(con, columns, form)
+        items = shown.added_to(found.items or [], found.question.reference)
+    return replace(found, items=items), shown.names
 
 
 @click.command()

@@ -36,8 +36,7 @@ def export(
 ) -> None:
     """Write tables as Parquet, CSV or xlsx, or as one DuckDB file.
 
-    With no TABLE, it writes them all, with the items of each model's newest revision. It prints
-    the path of each file.
+    With no TABLE, it writes every table and view. It prints the path of each file.
 
     \b
     fourcounts export scorecard failures --output review.xlsx

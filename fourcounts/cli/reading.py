@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from fourcounts.base.errors import InputError
-from fourcounts.base.metrics import ALL
 from fourcounts.base.project import Project
 from fourcounts.base.text import count, listing
 from fourcounts.cli import options
@@ -48,49 +47,6 @@ def show(project: Project, model: str | None, choice: "Choice", form: str) -> No
         from fourcounts.cli.views.scorecard import Scorecard
 
         Scorecard(selection, page_for(form)).print()
-
-
-@click.command()
-@click.argument("model")
-@options.project
-@options.choice
-@click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    help="How many to list; 0 for all. Default: 20 in a table or Markdown, else all.",
-)
-@options.output_format
-def failures(project: Project, model: str, choice: "Choice", limit: int | None, form: str) -> None:
-    """List a model's wrong items, costliest first.
-
-    With several labels an item, it says what was missed and what was added.
-
-    \b
-    fourcounts failures prompt-2 --format csv > review.csv
-    """
-    from fourcounts.cli.views.formats import print_rows
-
-    selection = select(project, model, choice)
-    whole = form in ("json", "csv")
-    limit = (0 if whole else 20) if limit is None else limit
-    found = selection.read(
-        "selected_rows", table="failures", order="rank", limit=limit and limit + 1
-    )
-    columns = [column[0] for column in selection.con.description]
-    if not whole:
-        columns = ["rank", "item_id", "outcome", "reference", "predicted"]
-        columns[2:2] = ["trial"] if any(row["trial"] != ALL for row in found) else []
-        if any(row["missed"] is not None for row in found):
-            # The two sets take too much room, and what differs says more.
-            columns[-2:] = ["missed", "added"]
-            found = [
-                row | {key: ", ".join(row[key] or ()) for key in columns[-2:]} for row in found
-            ]
-        columns += ["cost"] if any(row["cost"] is not None for row in found) else []
-        columns += ["unit"] if any(row["unit"] != row["item_id"] for row in found) else []
-    print_rows(found[: limit or None], form, columns)
-    more = " There are more: raise --limit." if limit and len(found) > limit else ""
-    say(f"{selection.model} on {selection.reference}, {selection.split} split.{more}")
 
 
 @click.command()
@@ -210,7 +166,8 @@ def select(project: Project, text: str | None, choice: "Choice") -> "Selection":
     if chosen.read("earlier_rubric"):
         raise InputError(
             f"`{model}` has no scorecard on {chosen.reference} under the rubric in force. Run "
-            "`fourcounts run`, and put right what it reports. `history` has its earlier figures."
+            "`fourcounts run`, and put right what it reports. The table `history` has its earlier "
+            "figures."
         )
     if any(card["status"] == "stale" for card in chosen.read("selected_rows", table="scorecard")):
         warn(

@@ -27,7 +27,7 @@ from fourcounts.cli.views.terminal import warn
     "models",
     metavar="M",
     multiple=True,
-    help="Open on this model, and find room for it first. Repeatable.",
+    help="Open on this model, and spend the page's room on its items. Repeatable.",
 )
 def report(
     project: Project, output: str | None, opens: bool, columns: tuple[str], models: tuple[str]

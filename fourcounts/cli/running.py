@@ -55,6 +55,34 @@ def demo(target: str | None, example: str, folder: str | None, form: str) -> Non
     model = examples.FEATURED[example]
     click.get_current_context().invoke(command, folder=str(root), model=model, form=form)
     say(f"\nThe data is synthetic. Next, try: fourcounts show -p {shlex.quote(str(root))}")
+    if older := examples.PREDECESSORS.get(example):
+        _make_the_point(project, older, model, form)
+
+
+def _make_the_point(project: Project, older: str, newer: str, form: str) -> None:
+    from fourcounts.actions.rescoring import scratch
+    from fourcounts.build.opening import open_warehouse
+    from fourcounts.cli.views import moral
+    from fourcounts.cli.views.layout import page_for
+    from fourcounts.deciding import gates
+    from fourcounts.warehouse import selection
+
+    with open_warehouse(project) as con:
+        old, new = (selection.find_model(con, name) for name in (older, newer))
+        question = selection.question_of(con, selection.Choice())
+        cards = [
+            selection.select(con, name, selection.Choice()).read("selected_rows", table="scorecard")
+            for name in (older, newer)
+        ]
+    with scratch(project) as store:  # the verdict is left for the user's own `gate` to record
+        gated = gates.judge(store, new, old, question, [], store.manifest)
+    point = moral.sentence(cards[0][0], cards[1][0], gated)
+    if form in ("json", "csv"):
+        say(point)
+    else:
+        page = page_for(form)
+        page.heading("The point")
+        page.note(point, "bold")
 
 
 @click.command()

@@ -29,6 +29,7 @@ from fourcounts.cli.views.terminal import say, warn
     help="Write a review sheet: .xlsx, .csv or .parquet, or a folder for a sheet a batch.",
 )
 @click.option("--with-held-back", is_flag=True, help="Let the sheet copy held-back test rows.")
+@options.columns
 @options.output_format
 def suspects(
     project: Project,
@@ -38,6 +39,7 @@ def suspects(
     limit: int | None,
     output: str | None,
     with_held_back: bool,
+    columns: tuple[str, ...],
     form: str,
 ) -> None:
     """List the reference labels most likely to be wrong.
@@ -50,6 +52,7 @@ def suspects(
     """
     from fourcounts.base.database import rows
     from fourcounts.build.opening import open_warehouse
+    from fourcounts.cli.views.item_text import shown_columns
     from fourcounts.cli.views.suspects import print_suspects, say_chance
     from fourcounts.store.store import read_manifest
     from fourcounts.studies import panels
@@ -64,7 +67,7 @@ def suspects(
         f"FROM {NAME} WHERE reference_version = $1 AND split = coalesce($2, split) ORDER BY rank"
     )
     found = rows(con, query, reference, split)
-    columns = [column[0] for column in con.description]
+    names = [column[0] for column in con.description]
     if not found and reference not in read_manifest(project).studies.get(NAME, {}):
         raise InputError(
             f"Nothing can put the labels of {reference} in doubt yet. That takes annotations/, or "
@@ -79,7 +82,8 @@ def suspects(
         return
     whole = form in ("json", "csv")
     shown = found[: ((0 if whole else 20) if limit is None else limit) or None]
-    print_suspects(shown, form, columns)
+    texts = shown_columns(con, columns, form)
+    print_suspects(texts.added_to(shown, reference), form, names, texts.names)
     where = f"the {split} split of {reference}" if split else reference
     more = " To see more, raise --limit." if len(shown) < len(found) else ""
     say(f"{count(len(found), 'suspect')} in {where}.{more}")

@@ -162,7 +162,8 @@ def _costly_trade(differences: list[Row], transitions: list[Row]) -> str | None:
                 sum(step["n_items"] for step in transitions if step[side] in outcomes)
                 for side in ("from_outcome", "to_outcome")
             )
-            text += f" ({before:,} to {count(after, 'item')})"
+            unweighted = ", unweighted" * (row["weighting"] != "none")
+            text += f" ({before:,} to {count(after, 'item')}{unweighted})"
         return f"{text}, though that may be chance" if row["verdict"] == "unclear" else text
 
     found = {row["metric"]: row for row in differences if row["difference"] is not None}

@@ -131,6 +131,30 @@ def trend(points: list[Row], metric: str, over: str) -> Spec:
     )
 
 
+def then_and_now(revisions: list[Row]) -> Spec:
+    lines = {"On today's labels": "strict_accuracy", "As first published": "first_accuracy"}
+    values = [
+        {
+            "x": row["revision"],
+            "y": row[column],
+            "series": name,
+            "tip": f"Revision {row['revision']}, {name.lower()}: {figures.percent(row[column])}",
+        }
+        for row in revisions
+        for name, column in lines.items()
+    ]
+    axis = {"labelAngle": 0, "labelOverlap": "greedy", "labelSeparation": 12}
+    x = {"field": "x", "type": "ordinal", "title": "Revision", "axis": axis}
+    y = _amount("y", "Strict accuracy", scale={"zero": False}, **_axis("strict_accuracy"))
+    series = _series(list(lines))
+    colour = series["color"] | {"legend": None}
+    return _chart(
+        values,
+        _layer("line", {"x": x, "y": y} | series),
+        _layer("point", {"x": x, "y": y, "fill": colour} | _TIP),
+    )
+
+
 def sensitivity(steps: list[Row]) -> Spec:
     """For one weight or cost."""
     first = steps[0]

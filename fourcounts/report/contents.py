@@ -5,7 +5,7 @@ first cards also get a panel: the sections that go into detail.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,8 +14,9 @@ from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.graph import Graph
 from fourcounts.base.metrics import HEADLINE, METRICS, OUTCOMES
-from fourcounts.base.text import column_key, suggestion
+from fourcounts.base.text import suggestion
 from fourcounts.report import queue
+from fourcounts.warehouse import item_columns
 from fourcounts.warehouse.staleness import stale_tables
 
 MOST_PANELS = 120
@@ -23,6 +24,7 @@ MOST_ROWS = 20  # of a table of labels or groups, and on a side of the confusion
 MOST_CASES, MOST_CHANGES, MOST_LINES, MOST_CHECKS, MOST_POINTS = 3, 10, 5, 100, 100
 MOST_DOTS, MOST_SUSPECTS = 600, 50
 _ITEMS_IN_ALL, _FEWEST_ITEMS, _MOST_ITEMS = 6000, 50, 500  # in the failure queues
+_MOST_IN_CELL, _ASKED_IN_CELL = 25, 1000
 
 
 def _lists() -> dict[str, list[Row]]:
@@ -103,9 +105,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         keys = card.row["scope"], card.row["reference_version"], card.row["split"]
         scopes.setdefault(keys[0], Scope(*keys, pools.get(keys[1:]))).cards.append(card)
 
-    chosen = _columns(con, columns)
-    each = _ITEMS_IN_ALL // max(1, min(len(cards), MOST_PANELS))
-    n_items = max(_FEWEST_ITEMS, min(_MOST_ITEMS, each))
+    chosen = item_columns.find(con, "outcomes", columns)
     shape = highlights.of_shape(rubric, labels)
     # For each list: the table without whose rows it is empty, and what its query takes.
     plan: dict[str, tuple[str, dict[str, Any]]] = {
@@ -113,14 +113,10 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         "classes": ("metrics", {"most": MOST_ROWS}),
         "groups": ("metrics", {"most": MOST_ROWS}),
         "batches": ("metrics", {}),
-        "revisions": ("history", {}),
+        "revisions": ("revision_scores", {}),
         "estimates": ("pool_estimates", {"most": MOST_ROWS}),
         "cells": ("confusion", {}),
         "mistakes": ("confusion", {"most": MOST_CASES}),
-        "items": (
-            "confusion",
-            {"most": n_items, "names": chosen, "outcomes": OUTCOMES, "width": queue.MOST_LETTERS},
-        ),
         "differences": (
             "comparisons",
             {"names": [*HEADLINE, *(x for x, _ in shape if x in highlights.COMPARED)]},
@@ -146,6 +142,10 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
     filled = "SELECT table_name FROM duckdb_tables() WHERE estimated_size > 0"
     has_rows = {name for (name,) in con.execute(filled).fetchall()}
     lists = {name: query(name, **asks) for name, (of, asks) in plan.items() if of in has_rows}
+    if "confusion" in has_rows:
+        asks = {"names": chosen, "outcomes": OUTCOMES, "width": queue.MOST_LETTERS}
+        rooms = _rooms(list(cards.values()), len(chosen))
+        lists["items"] = [row for room in rooms for row in query("items", **room, **asks)]
     lists |= {t: query("of_panels", table=t, order=by) for t, by in whole.items() if t in has_rows}
     general = {"irt_fit": "kind", "agreement": "field"}
     for table in general.keys() & has_rows:
@@ -153,7 +153,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
     if not has_buckets:
         _call_strict([rubric], "rank_by")
         _call_strict((card.row for card in cards.values()), "ranked_by")
-        for name in lists.keys() & {"batches", "sensitivity", "impact"}:
+        for name in lists.keys() & {"batches", "revisions", "sensitivity", "impact"}:
             _call_strict(lists[name], "metric")
     for name, found in lists.items():
         for row in found:
@@ -176,23 +176,25 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
     )
 
 
+def _rooms(cards: list[Card], n_columns: int) -> Iterator[dict[str, int]]:
+    """How many items the panels hold, in the queue and in a cell. Those asked for come first."""
+    n_asked = sum(card.row["is_asked_for"] for card in cards)
+    usual = max(_FEWEST_ITEMS, min(_MOST_ITEMS, _ITEMS_IN_ALL // min(len(cards), MOST_PANELS)))
+    if n_asked:
+        most = max(usual, _ITEMS_IN_ALL // (n_asked * (1 + 3 * n_columns)))
+        yield {"first": 1, "last": n_asked, "most": most, "most_in_cell": _ASKED_IN_CELL}
+    if n_asked < len(cards):
+        most = _FEWEST_ITEMS if n_asked else usual
+        yield {
+            "first": n_asked + 1,
+            "last": len(cards),
+            "most": most,
+            "most_in_cell": _MOST_IN_CELL,
+        }
+
+
 def _call_strict(found: Iterable[Row], column: str) -> None:
     """Without buckets the two accuracies are one figure, and the page uses one name for it."""
     for row in found:
         if row[column] == "bucketed_accuracy":
             row[column] = "strict_accuracy"
-
-
-def _columns(con: Connection, asked: Sequence[str]) -> list[str]:
-    """The columns of `outcomes` that were asked for, with or without their prefix."""
-    if not asked:
-        return []
-    names = [name for name, *_ in con.execute("DESCRIBE outcomes").fetchall()]
-    offered = [n for n in names if n.startswith("ref_") or n in ("raw_prediction", "batch")]
-    by_key = {column_key(name.removeprefix("ref_")): name for name in offered}
-    by_key |= {column_key(name): name for name in offered}
-    for name in asked:
-        if column_key(name) not in by_key:
-            choices = [name.removeprefix("ref_") for name in offered]
-            raise InputError(f"The items have no column `{name}`. {suggestion(name, choices)}")
-    return list(dict.fromkeys(by_key[column_key(name)] for name in asked))

@@ -23,7 +23,7 @@ SCOPE_BYTES, PANEL_BYTES = 800_000, 3_000_000
 
 _FOLDER = Path(__file__).parent
 _STYLES = ("theme", "layout", "tables", "matrix", "print")
-_SCRIPTS = ("dom", "charts", "items", "matrix", "folding", "choosing")
+_SCRIPTS = ("dom", "charts", "items", "matrix", "folding", "address", "choosing")
 
 
 def render(
@@ -105,10 +105,10 @@ def _environment() -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     helpers = (
-        *(shaping.by, shaping.keyed, shaping.span, shaping.place, shaping.reason, shaping.spoken),
+        *(shaping.by, shaping.keyed, shaping.span, shaping.place, shaping.reason, figures.spoken),
         *(shaping.in_natural_order, shaping.as_trend, shaping.levers, shaping.lower_is_better),
         *(figures.percent, figures.amount, figures.roughly, figures.is_weak, highlights.leaning),
-        *(listing, printable, with_code, estimates.lines_of),
+        *(figures.no_answer, listing, printable, with_code, estimates.lines_of),
     )
     environment.filters |= {helper.__name__: helper for helper in helpers}
     environment.filters |= {"n": "{:,}".format, "counted": count, "named": figures.title}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fourcounts.base import figures
 from fourcounts.base.database import Row
 from fourcounts.base.metrics import ALL
-from fourcounts.base.text import printable
+from fourcounts.base.text import clipped, printable
 from fourcounts.report import matrix
 
 MOST_LETTERS = 500  # of a chosen column's cell
@@ -27,7 +27,11 @@ def table(
     columns = [(name, is_number, list(map(cell, items))) for name, is_number, cell in optional]
     columns = [column for column in columns if any(column[2])]
     columns += [
-        (name.removeprefix("ref_"), False, [_clipped(row["chosen"][i]) for row in items])
+        (
+            name.removeprefix("ref_"),
+            False,
+            [clipped(row["chosen"][i], MOST_LETTERS) for row in items],
+        )
         for i, name in enumerate(chosen)
     ]
     fixed = ("item_id", "reference", "predicted", "outcome")
@@ -57,7 +61,3 @@ def _places(items: list[Row], labels: list[Row]) -> dict[str, object]:
 
 def _shown(value: float | None, form: Callable[[float], str]) -> str | None:
     return None if value is None else form(value)
-
-
-def _clipped(text: str | None) -> str | None:
-    return text and " ".join(text[:MOST_LETTERS].split()) + "…" * (len(text) > MOST_LETTERS)

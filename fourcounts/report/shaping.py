@@ -5,7 +5,7 @@ from typing import Any
 
 from fourcounts.base import figures
 from fourcounts.base.database import Row
-from fourcounts.base.metrics import HEADLINE, METRICS
+from fourcounts.base.metrics import METRICS
 from fourcounts.base.text import natural_key
 
 Span = tuple[float, float]
@@ -50,32 +50,13 @@ def reason(note: str | None) -> str:
     return note or ""
 
 
-def spoken(metric: str) -> str:
-    """A metric's name, for the middle of a sentence."""
-    title = figures.title(metric)
-    return title if title[:2].isupper() or metric == "cohen_kappa" else title[0].lower() + title[1:]
-
-
 def in_natural_order(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: natural_key(row["name"]))
 
 
-def as_trend(history: Iterable[Row], metric: str) -> list[Row]:
-    """Rows of `history` in the shape of figures, by bucketed accuracy if they lack `metric`."""
-    metric = metric.removeprefix("bucket_")
-    metric = metric if metric in HEADLINE else "bucketed_accuracy"
-    return [
-        {
-            "name": str(row["revision"]),
-            "metric": metric,
-            "value": row[metric],
-            "ci_low": row[f"{metric}_low"],
-            "ci_high": row[f"{metric}_high"],
-            "n_items": row["n_items"],
-            "note": None,
-        }
-        for row in history
-    ]
+def as_trend(revisions: Iterable[Row]) -> list[Row]:
+    """Rows of `revision_scores` in the shape of figures."""
+    return [row | {"name": str(row["revision"])} for row in revisions]
 
 
 def levers(steps: Iterable[Row]) -> list[list[Row]]:

@@ -7,7 +7,7 @@ from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import SPLITS
-from fourcounts.base.text import listing, suggestion
+from fourcounts.base.text import fold, listing, suggestion
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,13 @@ def find_reference(con: Connection, asked: str | None) -> str:
     if not names:
         raise InputError("No reference version has been accepted. See `fourcounts status`.")
     if asked is not None and asked not in names:
-        raise InputError(f"There is no reference version `{asked}`. {suggestion(asked, names)}")
+        labels = {
+            fold(label) for (label,) in con.execute("SELECT label FROM rubric_labels").fetchall()
+        }
+        hint = " That is a label, which `failures` takes as --label." * (fold(asked) in labels)
+        raise InputError(
+            f"There is no reference version `{asked}`. {suggestion(asked, names)}{hint}"
+        )
     return asked or names[-1]
 
 

@@ -1,5 +1,5 @@
 -- The items that the page carries: the head of each failure queue, and the first few of each cell drawn.
--- `rank` is that of the view `failures`, and NULL past the head.
+-- `rank` is that of the view `failures`, and NULL past the head. Only of the cards from `first` to `last`.
 -- Grain: card, item_id, trial.
 WITH items AS NOT MATERIALIZED (
     SELECT
@@ -30,6 +30,7 @@ WITH items AS NOT MATERIALIZED (
         ) AS item
     FROM {{ source('outcomes') if names else source('internal.outcomes') }} AS outcomes
     INNER JOIN {{ ref('report_panels') }} AS panels USING (model_version, reference_version, split)
+    WHERE panels.card BETWEEN {{ first }} AND {{ last }}
 ),
 
 samples AS (
@@ -37,7 +38,7 @@ samples AS (
         card,
         reference,
         predicted,
-        least(25, greatest(3, {{ most }} // 2 // count(*) OVER (PARTITION BY card))) AS n_kept
+        least({{ most_in_cell }}, greatest(3, {{ most }} // 2 // count(*) OVER (PARTITION BY card))) AS n_kept
     FROM {{ ref('report_cells') }}
     WHERE depth = 0 AND NOT {{ multi_label | literal }}
 ),
@@ -59,7 +60,7 @@ heads AS (
         card,
         outcome,
         FALSE AS is_queued,
-        list_slice(min(item, {{ [most, 25] | min }}), 1, n_kept) AS head
+        list_slice(min(item, {{ [most, most_in_cell] | min }}), 1, n_kept) AS head
     FROM items
     INNER JOIN samples USING (card, reference, predicted)
     GROUP BY card, outcome, reference, predicted, n_kept

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import socket
 
 import pytest
@@ -41,6 +42,11 @@ def test_the_housing_demo_shows_three_views_in_80_columns(housing):
     for part in ("1. Traffic mix", "2. Capability", "3. Cost", "estimate production", "Worst by"):
         assert part in shown
     assert max(map(len, shown.splitlines())) <= 80
+    assert "2,599 of 3,035 (85.6%)" in line_with(shown, "Strict accuracy")
+    assert "Weighted" in line_with(shown, "Unweighted")
+    assert "Abstentions" not in shown
+    point = " ".join(shown.partition("The point")[2].split())
+    assert re.search(r"prompt-2 scores higher .* costs more .* and fails its gate\.$", point)
     assert "no estimate" in housing.cli("show", "prompt-2", "--weighting", "none").stdout
 
 

@@ -130,3 +130,25 @@ def test_every_revision_is_in_the_warehouse_and_the_export(played, tmp_path):
         exported("outcomes", "predicted") == exported("predictions", "label") == Counter(expected)
     )
     assert exported("failures", "predicted") == Counter(x for x in expected if x[2] != x[3])
+
+
+def test_compare_says_how_much_came_from_the_labels_and_shows_the_text(played):
+    old, new = DAYS[0], DAYS[2]
+    then, now = accuracy(old.gold, old.said), accuracy(TODAY, new.said)
+    rescored = accuracy(TODAY, old.said)
+    words = " ".join(played[0].cli("compare", "llm@1", "llm@3", "--items").stdout.split())
+    assert f"{len(edited_since(1))} labels changed in place" in words
+    assert (
+        f"Strict accuracy went from {then:.1%} (llm@1, then) to {now:.1%} (llm@3, now): "
+        f"{100 * (rescored - then):+.1f} points from the labels, and "
+        f"{100 * (now - rescored):+.1f} points from the model."
+    ) in words
+    assert f"text: {sheet.text('F010')}" in words
+
+    found = played[0].json("compare", "llm@1", "llm@3", "--slice", "county=Elm", "--items")
+    elm = [sheet.county(item) == "Elm" for item in IDS]
+    cost = [sum(itertools.compress(costs(g, old.said), elm)) / 75 for g in (old.gold, TODAY)]
+    _, of_cost = found["from_labels"]
+    assert of_cost["from_labels"] == pytest.approx(cost[1] - cost[0])
+    assert of_cost["n_edited"] == sum(sheet.county(item) == "Elm" for item in edited_since(1))
+    assert all(item["ref_text"] == sheet.text(item["item_id"]) for item in found["items"])

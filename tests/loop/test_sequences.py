@@ -103,6 +103,11 @@ def test_sets_of_labels(folder):
     assert edits_of(folder) == [(str(i), "a", "a|b") for i in range(4)]
     first, _ = folder.json("history", "m")
     assert first["value_from_labels"] == pytest.approx(20 / 26 - 12 / 22)
+    for filters, ids in {
+        ("--label", "(none)", "--predicted", "c"): ["0", "1", "2"],
+        ("--label", "c"): [],
+    }.items():
+        assert [row["item_id"] for row in folder.json("failures", "m", *filters)] == ids
 
 
 def test_each_revision_of_a_tuned_model_has_its_own_threshold(folder):

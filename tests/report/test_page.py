@@ -234,6 +234,9 @@ def test_llmbars_65_models_all_fit(browser, real):
         page.get_by_role("button", name=worst["model_version"], exact=True).click()
         shown = page.inner_text("#traffic [data-metric=strict_accuracy] .figure b")
         assert shown == f"{worst['strict_accuracy']:.1%}"
+        page.click("#leaderboard >> text=Show fewer")
+        last = page.locator("#leaderboard tbody tr:visible").last.inner_text().split()
+        assert last[:2] == ["65", worst["model_version"]]
 
         (suspect,) = folder.query("FROM suspect_labels WHERE rank = 1")
         assert cells(page, "[aria-label='Suspect labels'] tbody tr")[0][0] == suspect["item_id"]

@@ -146,6 +146,10 @@ def _rubric(draft: Draft, root: Path) -> list[str]:
             *_comment("Columns of the references to break every figure down by."),
             *_key("slices", draft.slices, ["COLUMN"]),
         ],
+        [
+            *_comment("Columns to show with each item in `failures` and the like. Never frozen."),
+            *_key("show_columns", _texts(draft), ["COLUMN"]),
+        ],
         _weighting(draft),
         [
             *_comment("What a model must meet for `fourcounts gate` to pass it."),
@@ -154,6 +158,16 @@ def _rubric(draft: Draft, root: Path) -> list[str]:
         ],
     ]
     return [line for section in sections for line in ("", *section)][1:]
+
+
+def _texts(draft: Draft) -> list[str]:
+    """The references' columns of prose, those with a usual name first."""
+    table = draft.references.table
+    entries = [draft.references, *(model for model in draft.models if model.table is table)]
+    taken = {column for entry in entries for column in entry.columns.values()}
+    found = [column for column in table.columns.values() if column not in taken and column.is_prose]
+    named = [column for column in found if column.key in words.TEXTS]
+    return [column.name for column in named[:2] or found[:1]]
 
 
 def _labels(draft: Draft) -> list[str]:

@@ -61,6 +61,14 @@ class Column:
         return 0 < self.n_distinct <= 4 and all(flag_of(t) is not None for t, _ in self.commonest)
 
     @property
+    def is_prose(self) -> bool:
+        """Whether it mostly differs from row to row, and has words or a usual name for them."""
+        texts = [text for text, _ in self.commonest]
+        has_words = 2 * sum(text.count(" ") > 1 for text in texts) > len(texts)
+        is_named = self.key in words.TEXTS and not self.is_numeric and self.n_distinct > 1
+        return is_named or (has_words and 2 * self.n_distinct > self.n_filled)
+
+    @property
     def is_generic(self) -> bool:
         """Whether any flag or count could hold the same values by chance."""
         return words.are_generic(text for text, _ in self.commonest if not words.is_silent(text))

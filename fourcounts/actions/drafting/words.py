@@ -16,6 +16,7 @@ def _set(words: str) -> frozenset[str]:
 
 IDS = ("item_id", "id")  # the first that a file has is its id
 WEIGHTS = _set("weight sample_weight sampling_weight")
+TEXTS = _set("text input question prompt message sentence title description body content comment")
 SPLIT_NAMES = _set("split set subset partition fold data_split dataset")
 # Names that help a reader to tell the header from title rows.
 HEADERS = _set("item_id id label y_true y_pred gold ground_truth prediction predicted split")

@@ -14,6 +14,7 @@ _TABLES = {
 }
 NAMES = tuple(_TABLES)
 FEATURED = {"housing": "prompt-2", "defects": "detector", "support": "B", "judge": "judge"}
+PREDECESSORS = {"housing": "prompt-1"}  # of the featured model
 
 
 def install(name: str, folder: Path) -> None:

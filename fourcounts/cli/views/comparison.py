@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 
 from fourcounts.base import figures
 from fourcounts.base.asking import ModelRef
 from fourcounts.base.database import Row
 from fourcounts.base.metrics import ALL, HEADLINE, OUTCOMES
 from fourcounts.base.text import count
+from fourcounts.cli.views.formats import texts_of
 from fourcounts.cli.views.layout import GOOD, LOUD, QUIET, Cell, Page, Styled
 from fourcounts.cli.views.scorecard import print_population
 from fourcounts.deciding.comparison import Comparison
@@ -18,7 +20,12 @@ _RIGHT = ("correct", "correct_abstention")
 
 
 def print_comparison(
-    page: Page, found: Comparison, rubric: Rubric, baseline: ModelRef, candidate: ModelRef
+    page: Page,
+    found: Comparison,
+    rubric: Rubric,
+    baseline: ModelRef,
+    candidate: ModelRef,
+    texts: list[str],
 ) -> None:
     question = found.question
     page.title(
@@ -40,13 +47,37 @@ def print_comparison(
             page.note(f"Warning: {warning['message']}", "bold")
     page.heading("Differences")
     _differences(page, found.differences, rubric)
+    if found.from_labels:
+        page.heading("How much came from the labels")
+        for line in of_label_edits(found.from_labels, baseline, candidate):
+            page.note(line)
     page.heading("What changed")
     _transitions(page, found.transitions)
     page.heading("Tipping points")
     _tipping_points(page, found.tipping_points)
     if found.items is not None:
         page.heading("Items, costliest first" if rubric.costs else "Items")
-        _items(page, found.items)
+        _items(page, found.items, texts)
+
+
+def of_label_edits(moves: list[Row], baseline: ModelRef, candidate: ModelRef) -> Iterator[str]:
+    yield (
+        f"{count(moves[0]['n_edited'], 'label')} changed in place since the earlier of the two "
+        "came. The differences are on today's labels."
+    )
+    for row in moves:
+        then, now = (
+            figures.number(row["metric"], row[x]) for x in ("baseline_before", "candidate")
+        )
+        labels, model, before = (
+            figures.number(row["metric"], row[name], signed=True).replace("%", " points")
+            for name in ("from_labels", "from_model", "difference_before")
+        )
+        hidden = f" On the earlier labels, the model's part was {before}." * (before != model)
+        yield (
+            f"{_name(row)} went from {then} ({baseline}, then) to {now} ({candidate}, now): "
+            f"{labels} from the labels, and {model} from the model.{hidden}"
+        )
 
 
 def _differences(page: Page, differences: list[Row], rubric: Rubric) -> None:
@@ -172,7 +203,7 @@ def _tipping_points(page: Page, points: list[Row]) -> None:
         )
 
 
-def _items(page: Page, items: list[Row]) -> None:
+def _items(page: Page, items: list[Row], texts: list[str]) -> None:
     columns = ("item_id", "change", "reference", "baseline", "candidate")
     priced = any(row["cost_change"] is not None for row in items)
     page.table(
@@ -185,6 +216,7 @@ def _items(page: Page, items: list[Row]) -> None:
             for row in items[:MOST_ITEMS]
         ],
         [*[False] * len(columns), True],
+        under=texts_of(items[:MOST_ITEMS], texts),
     )
     if len(items) > MOST_ITEMS:
         page.note(f"The first {MOST_ITEMS} of {len(items):,}. --format csv has them all.", QUIET)

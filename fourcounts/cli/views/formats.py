@@ -12,14 +12,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from fourcounts.base.database import Row
-from fourcounts.base.text import printable
+from fourcounts.base.text import clipped, printable
 from fourcounts.cli.views.markdown import markdown_table
 
 _FORMULA = re.compile(r"[=@\t\r]|[+\-](?![0-9.]*$)")
+MOST_LETTERS = 300  # of an item's text, where people read it
 
 
-def print_rows(rows: Sequence[Row], form: str, columns: Sequence[str] | None = None) -> None:
+def print_rows(
+    rows: Sequence[Row], form: str, columns: Sequence[str] | None = None, texts: Sequence[str] = ()
+) -> None:
+    """`texts` are further columns, which a table shows under each row."""
     names = list(columns or (rows[0] if rows else ()))
+    if form == "markdown":
+        rows = [row | {name: clipped(row[name], MOST_LETTERS) for name in texts} for row in rows]
+    names += texts if form != "table" else ()
     if form == "json":
         print_json([{name: row[name] for name in names} for row in rows])
     elif form == "csv":
@@ -35,7 +42,19 @@ def print_rows(rows: Sequence[Row], form: str, columns: Sequence[str] | None = N
         numeric = [any(_is_number(row[name]) for row in rows) for name in names]
         cells = [[_cell(row[name]) for name in names] for row in rows]
         models = 0 if names[:1] == ["model_version"] else None
-        Page(fit=sys.stdout.isatty()).table(names, cells, right=numeric, names=models)
+        Page(fit=sys.stdout.isatty()).table(names, cells, numeric, models, texts_of(rows, texts))
+
+
+def texts_of(items: Sequence[Row], columns: Sequence[str]) -> list[list[str]]:
+    """The chosen columns of each item, to go under its row."""
+    return [
+        [
+            f"{name.removeprefix('ref_')}: {text}"
+            for name in columns
+            if (text := clipped(item[name], MOST_LETTERS))
+        ]
+        for item in items
+    ]
 
 
 def print_json(value: Any) -> None:

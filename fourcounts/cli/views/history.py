@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from fourcounts.base import figures
 from fourcounts.base.database import Row, rows
 from fourcounts.base.text import count, listing
-from fourcounts.cli.views.item_text import print_items
+from fourcounts.cli.views.formats import texts_of
 from fourcounts.cli.views.layout import GOOD, LOUD, QUIET, Cell, Page, Styled
-from fourcounts.cli.views.scorecard import weighting_sentence
+from fourcounts.cli.views.scorecard import print_population
 
 if TYPE_CHECKING:
     from fourcounts.actions.history import History
@@ -49,7 +49,7 @@ def print_revisions(page: Page, found: "History") -> None:
     sizes = {row["n_scored"] for row in revisions}
     items = "its own items" if len(sizes) > 1 else count(last["n_scored"], "item")
     page.note(f"Each revision is scored on {items}, with today's labels and rubric.")
-    page.note(weighting_sentence(chosen.weighting))
+    print_population(page, chosen.weighting, chosen.pool)
     buckets = rows(chosen.con, "FROM rubric_labels WHERE bucket IS NOT NULL")
     name = short_name(last["metric"], has_buckets=bool(buckets))
     has_value = name != figures.spoken(_STRICT)
@@ -143,16 +143,14 @@ def print_flips(
             "+" if n in item["right_in"] else "x" if n in item["wrong_in"] else "." for n in numbers
         )
 
-    print_items(
-        page,
+    page.table(
         ["Item", "Reference", "Flips", f"Rev. {numbers[0]} to {numbers[-1]}", "Last answer"],
         [
             [r["item_id"], r["reference"], f"{r['flips']:,}", marks(r), r["predicted"][-1]]
             for r in shown
         ],
         [False, False, True, False, False],
-        shown,
-        columns,
+        under=texts_of(shown, columns),
     )
     more = f" The first {len(shown)} of {len(items):,}: --items has all." * (
         len(shown) < len(items)

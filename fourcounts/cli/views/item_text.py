@@ -1,15 +1,12 @@
-"""Lists of items, with the columns of the references that were chosen for them."""
+"""Chooses the columns of the references that a list of items shows."""
 
 from collections.abc import Sequence
 
-from fourcounts.base.database import Connection, Row
-from fourcounts.base.text import clipped, column_key, listing
-from fourcounts.cli.views.layout import Cell, Page
+from fourcounts.base.database import Connection
+from fourcounts.base.text import column_key, listing
 from fourcounts.cli.views.terminal import warn
 from fourcounts.warehouse import item_columns
 from fourcounts.warehouse.item_columns import Shown
-
-MOST_LETTERS = 300
 
 
 def shown_columns(
@@ -23,23 +20,3 @@ def shown_columns(
         if lacking := [f"`{name}`" for name in usual or () if name not in asked]:
             warn(f"rubric.yaml: the references lack {listing(lacking)}, of `show_columns`.")
     return Shown(con, item_columns.find(con, view, asked))
-
-
-def print_items(
-    page: Page,
-    header: Sequence[str],
-    lines: Sequence[Sequence[Cell]],
-    right: Sequence[bool],
-    items: Sequence[Row],
-    columns: Sequence[str],
-) -> None:
-    """A text needs the whole width, so each goes under its item's line."""
-    under = [
-        [
-            f"{name.removeprefix('ref_')}: {text}"
-            for name in columns
-            if (text := clipped(item[name], MOST_LETTERS))
-        ]
-        for item in items
-    ]
-    page.table(header, lines, right, under=under)

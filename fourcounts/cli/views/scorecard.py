@@ -48,13 +48,16 @@ class Scorecard:
         self._labels = rows(selection.con, "FROM rubric_labels ORDER BY ordinal")
         self._has_buckets = any(label["bucket"] for label in self._labels)
         self._own = CardFigures(selection)
+        self._is_weighted = population.is_weighted(selection.weighting, self._pool)
 
     def print(self) -> None:
         self._header()
         self._page.heading("1. Traffic mix" if self._is_traffic else "1. Overall")
         print_population(self._page, self._selection.weighting, self._pool)
-        if population.is_weighted(self._selection.weighting, self._pool):
-            self._page.note("Counts are of items, unweighted.", QUIET)
+        if self._is_weighted:
+            self._page.note(
+                "Counts are of items, unweighted, so their shares can differ from the rates.", QUIET
+            )
         self._overall()
         self._four_counts()
         print_classes(self._selection, self._page, self._own, self._labels)
@@ -72,11 +75,14 @@ class Scorecard:
     def _is_traffic(self) -> bool:
         return self._selection.weighting == "traffic"
 
+    def _counted(self, text: str, hits: int, of: int) -> str:
+        """Beside a weighted rate, a bare count would read as a slip of arithmetic."""
+        return f"{text} ({figures.percent(hits / of)})" if self._is_weighted and of else text
+
     def _rates(self, lines: list[list[Cell]]) -> None:
         self._page.gap()
-        self._page.table(
-            ["", "Figure", "95% interval", "Counts"], lines, [False, True, True, False]
-        )
+        rate, counts = ("Weighted", "Unweighted") if self._is_weighted else ("Figure", "Counts")
+        self._page.table(["", rate, "95% interval", counts], lines, [False, True, True, False])
 
     def _header(self) -> None:
         card, rubric, page = self._card, self._rubric, self._page
@@ -122,12 +128,15 @@ class Scorecard:
         right = card["n_correct"] + card["n_correct_abstention"]
 
         def rate(name: str, metric: str, hits: int, style: str = "", of: int = n) -> list[Cell]:
-            return self._own.line(name, self._own.get(metric), f"{hits:,} of {of:,}", style)
+            counts = self._counted(f"{hits:,} of {of:,}", hits, of)
+            return self._own.line(name, self._own.get(metric), counts, style)
 
         def alarm(name: str, metric: str, hits: int, of: int = n) -> list[Cell]:
             return rate(f"! {name}" if hits else name, metric, hits, LOUD if hits else "", of)
 
         constant = self._own.get("baseline_accuracy")
+        answer = constant["note"] or ""
+        answer = answer.replace("answering ", "", 1) if self._is_weighted else answer  # for room
         strict = "Strict accuracy" + " (whole sets)" * self._own.are_of_sets
         lines = [rate(strict, "strict_accuracy", right, "bold")]
         if self._has_buckets:
@@ -137,7 +146,7 @@ class Scorecard:
                 rate("  gap: within-bucket misses", "within_bucket_rate", within, QUIET),
             ]
         lines += [
-            self._own.line("Constant baseline", constant, constant["note"] or ""),
+            self._own.line("Constant baseline", constant, answer),
             self._own.line("Macro-F1", self._own.get("macro_f1")),
             *lines_of_shape(self._own, self._rubric, self._labels),
         ]
@@ -152,7 +161,7 @@ class Scorecard:
             lines.append(alarm("Confident guesses", "confident_guess_rate", guesses, unanswerable))
         abstentions = card["n_abstained"] + card["n_correct_abstention"]
         for name, metric, hits, of in (
-            ("Abstentions", "abstention_rate", abstentions, n),
+            (figures.no_answer(card), "abstention_rate", abstentions, n),
             ("Invalid answers", "invalid_rate", card["n_invalid"], n),
             ("Missing predictions", "missing_rate", card["n_missing"], card["n_items"]),
         ):
@@ -193,9 +202,13 @@ class Scorecard:
                     figures.title(metric), self._own.get(prefix + metric, positive), counts
                 )
                 for metric, counts in {
-                    "recall": f"found {tp:,} of {tp + fn:,}",
-                    "precision": f"{tp:,} of {count(tp + fp, 'alert')} were real",
-                    "false_positive_rate": f"flagged {fp:,} of {fp + tn:,} others",
+                    "recall": self._counted(f"found {tp:,} of {tp + fn:,}", tp, tp + fn),
+                    "precision": self._counted(
+                        f"{tp:,} of {count(tp + fp, 'alert')} were real", tp, tp + fp
+                    ),
+                    "false_positive_rate": self._counted(
+                        f"flagged {fp:,} of {fp + tn:,} others", fp, fp + tn
+                    ),
                     "f1": "",
                 }.items()
             ]

@@ -3,7 +3,7 @@
 import sys
 
 from fourcounts.base.database import Row
-from fourcounts.cli.views.formats import print_rows
+from fourcounts.cli.views.formats import print_rows, texts_of
 from fourcounts.cli.views.layout import LOUD, QUIET, Page
 from fourcounts.cli.views.terminal import say, warn
 
@@ -18,17 +18,17 @@ _SHORT = {
 }
 
 
-def print_suspects(shown: list[Row], form: str, columns: list[str]) -> None:
+def print_suspects(shown: list[Row], form: str, columns: list[str], texts: list[str]) -> None:
     chance = next((row for row in shown if row["note"]), None)
     if form == "table":
         if shown:
-            _print_table(shown, chance)
+            _print_table(shown, chance, texts)
     elif form == "markdown":
         if chance:
             print(f"{chance['note']}\n")
-        print_rows(shown, form, _BRIEF)
+        print_rows(shown, form, _BRIEF, texts)
     else:
-        print_rows(shown, form, columns)
+        print_rows(shown, form, columns, texts)
         say_chance(shown)
 
 
@@ -38,7 +38,7 @@ def say_chance(found: list[Row]) -> None:
         (say if chance["beats_chance"] else warn)(chance["note"])
 
 
-def _print_table(shown: list[Row], chance: Row | None) -> None:
+def _print_table(shown: list[Row], chance: Row | None, texts: list[str]) -> None:
     """Each reason is a word, explained below, so that an item takes one line."""
     page = Page(fit=sys.stdout.isatty())
     if chance:
@@ -54,7 +54,9 @@ def _print_table(shown: list[Row], chance: Row | None) -> None:
         for row, own in zip(shown, reasons, strict=True)
     ]
     header = ["", "Item", "Reference", "Likely", "Suspicion", "Why"]
-    page.table(header, lines, [True, False, False, False, True, False])
+    page.table(
+        header, lines, [True, False, False, False, True, False], under=texts_of(shown, texts)
+    )
     page.gap()
     for reason, word in _SHORT.items():
         if any(reason in own for own in reasons):

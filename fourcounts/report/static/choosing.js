@@ -31,12 +31,27 @@ function choose(card) {
     row.ariaCurrent = own === card ? "true" : null;
     row.querySelector("button").onclick = () => {
       choose(own);
-      document.querySelector("[data-slot=panel]").scrollIntoView();
+      const panel = document.querySelector("[data-slot=panel]");
+      panel.scrollIntoView();
+      moveFocus(panel.querySelector("h2"));
+      noteAddress();
     };
   }
+  document.querySelector("#leaderboard table")?.refold?.();
   const sections = [...document.querySelectorAll("main section[data-title]")];
-  const links = sections.map((section) => element("a", { href: `#${section.id}` }, section.dataset.title));
+  const links = sections.map((section) => element("a", { href: addressOf({ ...card, section: section.id }), onclick: () => goTo(section.id) }, section.dataset.title));
   document.getElementById("contents").replaceChildren(...links);
+}
+
+function noteAddress() {
+  writeAddress({ ...chosen, section: sectionInView(readAddress().section) });
+}
+
+function followAddress() {
+  const { section, ...wanted } = readAddress();
+  choose(nearest({ ...chosen, ...wanted }));
+  if (location.hash) writeAddress({ ...chosen, section });
+  goTo(section);
 }
 
 // Keeps as much of the choice as still exists.
@@ -57,8 +72,14 @@ for (const slot of slots) {
   delete slot.dataset.key;
 }
 for (const name of CHOICES) {
-  document.getElementById(name).onchange = (event) => choose(nearest({ ...chosen, [name]: event.target.value }));
+  document.getElementById(name).onchange = (event) => {
+    choose(nearest({ ...chosen, [name]: event.target.value }));
+    noteAddress();
+  };
 }
 document.querySelectorAll("#checks").forEach(foldTables);
 document.getElementById("bar").hidden = false;
-choose(chosen);
+history.scrollRestoration = "manual";
+addEventListener("hashchange", followAddress);
+addEventListener("scrollend", noteAddress);
+followAddress();

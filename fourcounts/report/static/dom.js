@@ -10,3 +10,9 @@ const dataOf = (script) => JSON.parse(script.textContent);
 const counted = (n) => n.toLocaleString("en-US");
 const distinct = (values) => [...new Set(values)];
 const index = dataOf(document.getElementById("index"));
+
+// So that the keyboard goes on from what has just been shown.
+function moveFocus(target) {
+  if (target.tabIndex < 0) target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+}

@@ -8,9 +8,13 @@ function foldTables(root) {
     const button = element("button", { className: "more" });
     const fold = (isFolded) => {
       tail.forEach((row) => row.classList.toggle("folded", isFolded));
-      button.textContent = isFolded ? `Show ${counted(tail.length)} more` : "Show fewer";
+      button.textContent = isFolded ? `Show ${counted(tail.filter((row) => !row.ariaCurrent).length)} more` : "Show fewer";
       button.ariaExpanded = String(!isFolded);
-      button.onclick = () => fold(!isFolded);
+      table.refold = () => fold(isFolded); // the chosen row is never folded away
+      button.onclick = () => {
+        fold(!isFolded);
+        if (isFolded) moveFocus(tail[0].querySelector("button") ?? tail[0]);
+      };
     };
     fold(true);
     table.parentElement.after(button);

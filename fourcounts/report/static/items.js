@@ -23,16 +23,29 @@ function itemTable(rows, columns, isRanked) {
   return element("div", { className: "scroll", tabIndex: 0, role: "group", ariaLabel: "Items" }, table);
 }
 
-// Returns its elements, and `show(rows, describe)`; `describe` words how many are on view.
+const quoted = (text) => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+// The command that lists all of the chosen model's items that pass some filters of `failures`.
+function commandFor(filters) {
+  const options = Object.entries({ reference: chosen.reference, split: chosen.split, ...filters, limit: "0" });
+  const words = options.flatMap(([name, value]) => (value.startsWith("-") ? [`--${name}=${value}`] : [`--${name}`, value]));
+  const model = chosen.model.startsWith("-") ? [...words, "--", chosen.model] : [chosen.model, ...words];
+  return element("code", { className: "command" }, ["fourcounts", "failures", ...model].map(quoted).join(" "));
+}
+
+// Returns its elements, and `show(rows, describe)`; `describe` gives the parts of a note on how many are on view.
 function itemList(columns, isRanked) {
   const holder = element("div");
   const status = element("p", { className: "note", role: "status" });
   const more = element("button", { className: "more", hidden: true }, "Show more");
   function show(rows, describe, most = FIRST_ROWS) {
     holder.replaceChildren(rows.length ? itemTable(rows.slice(0, most), columns, isRanked) : "");
-    status.textContent = describe(counted(Math.min(most, rows.length)));
+    status.replaceChildren(...describe(counted(Math.min(most, rows.length))));
     more.hidden = rows.length <= most;
-    more.onclick = () => show(rows, describe, most + MORE_ROWS);
+    more.onclick = () => {
+      show(rows, describe, most + MORE_ROWS);
+      moveFocus(holder.querySelector("tbody").rows[most]);
+    };
   }
   return { parts: [holder, status, more], show };
 }
@@ -41,13 +54,14 @@ function wireQueue(holder, items) {
   const queue = items.rows.filter((row) => row[RANK]);
   const columns = items.columns.map((column) => ({ ...column }));
   const list = itemList(columns, true);
+  const heading = element("h3", { hidden: true });
   const search = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search the failures" });
-  const filters = [["Outcome", OUTCOME], ["Reference", REFERENCE], ["Predicted", PREDICTED]].map(([name, place]) => {
+  const filters = [["Outcome", OUTCOME, "outcome"], ["Reference", REFERENCE, "label"], ["Predicted", PREDICTED, "predicted"]].map(([name, place, option]) => {
     const values = distinct(queue.map((row) => row[place])).sort();
     const options = values.map((value) => new Option(place === OUTCOME ? index.kinds[value] : value));
     const select = element("select", { name: name.toLowerCase() }, new Option("All"), ...options);
     const passes = (row) => !select.selectedIndex || row[place] === values[select.selectedIndex - 1];
-    return { label: element("label", { className: "control" }, name, select), passes };
+    return { label: element("label", { className: "control" }, name, select), passes, name, option, select, values };
   });
   const toggles = columns.map((column) => {
     const box = element("input", { type: "checkbox", checked: true, oninput: () => (column.isHidden = !box.checked) });
@@ -59,13 +73,24 @@ function wireQueue(holder, items) {
     const found = queue.filter((row) =>
       filters.every(({ passes }) => passes(row)) && texts(row).some((text) => text.toLowerCase().includes(wanted)));
     const which = found.length < queue.length ? "that match" : "in this file";
-    list.show(found, (n) => (found.length ? `Showing ${n} of the ${counted(found.length)} ${which}.` : "No failure in this file matches."));
+    const active = filters.filter(({ select }) => select.selectedIndex);
+    const names = active.map(({ name, select }) => `${name}: ${select.selectedOptions[0].text}`);
+    if (wanted) names.push(`Search: “${search.value.trim()}”`);
+    heading.hidden = !names.length;
+    heading.textContent = `${names.join("; ")} (${counted(found.length)} of ${counted(queue.length)})`;
+    // `failures` takes single labels, and no search.
+    const hasCommand = "cut" in holder.dataset && active.length && !wanted && (!items.ends || active.every(({ option }) => option === "outcome"));
+    const asked = Object.fromEntries(active.map(({ option, select, values }) => [option, values[select.selectedIndex - 1]]));
+    list.show(found, (n) => [
+      found.length ? `Showing ${n} of the ${counted(found.length)} ${which}.` : "No failure in this file matches.",
+      ...(hasCommand ? [" For those beyond this file too:", commandFor(asked)] : []),
+    ]);
   }
   holder.append(
     element("div", { className: "controls", oninput: update }, search, ...filters.map(({ label }) => label)),
     element("div", { className: "controls", oninput: update, hidden: !toggles.length },
       element("span", { className: "control" }, "Columns"), ...toggles),
-    ...list.parts);
+    heading, ...list.parts);
   update();
 }
 

@@ -17,13 +17,19 @@ function wireMatrix(matrix, holder, items, depth) {
     const name = items.ends ? `Missed ${reference}, added ${predictions[x]}` : `${reference} → ${predictions[x]}`;
     Object.assign(button, { title: name, ariaLabel: `${name}: ${button.textContent}`, tabIndex: button === buttons[0] ? 0 : -1 });
     button.onfocus = () => buttons.forEach((other) => (other.tabIndex = other === button ? 0 : -1));
-    button.onclick = () => {
+    button.onclick = (event) => {
       buttons.forEach((other) => (other.ariaPressed = String(other === button)));
       Object.assign(heading, { hidden: false, textContent: name });
       const found = items.rows.filter((_, i) => ends[i][0].includes(reference) && ends[i][1].includes(predictions[x]));
-      const held = counted(found.length) === button.textContent ? "" : ` This file holds ${counted(found.length)} of its rows.`;
-      list.show(found, (n) => `Showing ${n} of ${button.textContent}.${held}`);
-      heading.scrollIntoView({ block: "nearest" });
+      // `failures` leaves out what is right, or excluded, unless it is asked for all.
+      const areFailures = button.className === "costly" && reference !== predictions[x];
+      const filters = { label: reference, predicted: predictions[x], ...(areFailures ? {} : { outcome: "all" }) };
+      const isWhole = counted(found.length) === button.textContent;
+      const rest = isWhole ? [] : [` This file holds ${counted(found.length)} of its rows. For the rest:`, commandFor(filters)];
+      list.show(found, (n) => [`Showing ${n} of ${button.textContent}.`, ...rest]);
+      holder.scrollIntoView({ block: "nearest" });
+      if (!event.detail) moveFocus(heading); // by the keyboard
+      holder.onkeydown = ({ key }) => key === "Escape" && button.focus();
     };
     // Arrows move to the next cell that has items; left and right run on into the next row.
     button.onkeydown = (event) => {
