@@ -14,6 +14,7 @@ from tests.support import accuracies, answers
 
 STUDIES = {"difficulty_validation", "suspect_labels", "irt", "compact", "capability_results"}
 TABLES = {"scorecard", "metrics", "confusion", "class_counts"}
+RESULTS = {"rankings", "reference_changes", "revision_scores", "gate_results", *STUDIES}
 GRAPH = {
     "rubric": set(),
     "input_files": {"rubric"},
@@ -21,8 +22,10 @@ GRAPH = {
     "predictions": {"input_files"},
     "scores": {"reference_items", "predictions"},
     "agreement": {"reference_items"},
-    **{name: {"scores"} for name in ("rankings", "reference_changes", "gate_results", *STUDIES)},
-    "warehouse": {"rankings", "reference_changes", "gate_results", "agreement", *STUDIES},
+    **{name: {"scores"} for name in RESULTS},
+    "pool_estimates": {"scores"},
+    "gate_results": {"scores", "pool_estimates"},
+    "warehouse": {"agreement", *RESULTS},
     **{name: {"scores", "warehouse"} for name in TABLES},
     "report": {"warehouse"},
     "publication": {"warehouse"},
@@ -58,7 +61,9 @@ def test_the_asset_graph(pets):
     partitioned = {name for name, node in nodes.items() if node.is_partitioned}
     assert partitioned == {"reference_items", "predictions", "scores", "rankings"}
     checked = {name for name, node in nodes.items() if node.check_keys}
-    assert checked == {"rubric", "input_files", "gate_results", *partitioned} - {"rankings"}
+    assert checked == {"rubric", "input_files", "gate_results", "revision_scores", *partitioned} - {
+        "rankings"
+    }
 
 
 def test_evaluations_of_any_name_merge_into_one_deployment(pets):

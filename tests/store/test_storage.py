@@ -109,7 +109,8 @@ def test_history_is_repaired_and_an_overwritten_input_is_named(finished):
     for path in earlier:
         flip_a_bit(path)
     assert "It held predictions/first.csv as read for `first@1`" in Command(finished, "run").wait()
-    assert tables(finished) == before
+    changed = {name for name, found in tables(finished).items() if found != before[name]}
+    assert changed == {"revision_scores", "revision_outcomes", "revision_predictions"}
     assert "damaged or missing" in Command(finished, "compare", "first@1", "first").wait(2)
 
 
