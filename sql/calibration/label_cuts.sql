@@ -3,7 +3,8 @@
 SELECT
     cuts.*,
     {% for side, s in sides %}own{{ s }}.pair AS scorer{{ s }}, {% endfor %}
-    least({% for _, s in sides %}own{{ s }}.reach, {% endfor %}2) > (cuts.slice != '(all)')::INTEGER AS is_judged
+    least({% for _, s in sides %}own{{ s }}.reach, {% endfor %}2)
+    > (cuts.slice != '(all)')::INTEGER AS is_judged
 FROM {{ ref('cuts') }}
 {% if is_paired %}
     INNER JOIN {{ source('compared_pairs') }} ON cuts.pair = compared_pairs.pair

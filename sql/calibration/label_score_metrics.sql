@@ -75,4 +75,6 @@ INNER JOIN {{ ref('label_cuts') }} AS cuts ON cells.cut = cuts.cut
 CROSS JOIN wanted
 LEFT JOIN counts ON cells.cell = counts.own_cell AND wanted.class IS NOT DISTINCT FROM counts.class
 LEFT JOIN estimates
-    ON cells.cell = estimates.cell AND wanted.metric = estimates.metric AND wanted.class IS NOT DISTINCT FROM estimates.class
+    ON
+        cells.cell = estimates.cell AND wanted.metric = estimates.metric
+        AND wanted.class IS NOT DISTINCT FROM estimates.class

@@ -3,7 +3,9 @@
 {% set labelling = ['reference'] + ['reference_labels', 'undecided_labels'] * multi_label %}
 SELECT
     later_rows.* REPLACE (
-        {% for name in labelling %}{{ view }}.{{ name }} AS {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+        {% for name in labelling %}
+            {{ view }}.{{ name }} AS {{ name }}{{ ',' if not loop.last }}
+        {% endfor %}
     )
 FROM {{ source('later_rows') }}
 INNER JOIN {{ source('earlier_rows') }} ON later_rows.item_id = earlier_rows.item_id

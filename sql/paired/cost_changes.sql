@@ -20,11 +20,11 @@ changes AS (
 )
 
 SELECT
-    cell,
+    changes.cell,
     cells.top_cost,
     least(cells.top_cost, greatest(moments.unseen_cost, baselines.unseen_cost)) AS top,
     {{ multi_label | literal }} OR (moments.has_one_multiplier AND changes.are_all_or_nothing) IS NOT TRUE AS is_graded
 FROM changes
-INNER JOIN {{ ref('cells') }} USING (cell)
-INNER JOIN {{ ref('cost_moments') }} AS moments USING (cell)
-INNER JOIN (SELECT -cell AS cell, unseen_cost FROM {{ ref('cost_moments') }}) AS baselines USING (cell)
+INNER JOIN {{ ref('cells') }} ON changes.cell = cells.cell
+INNER JOIN {{ ref('cost_moments') }} AS moments ON changes.cell = moments.cell
+INNER JOIN {{ ref('cost_moments') }} AS baselines ON -changes.cell = baselines.cell

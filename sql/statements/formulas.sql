@@ -45,7 +45,8 @@ CREATE TEMP MACRO is_right_bucket(outcome) AS outcome >= 'within_bucket'::OUTCOM
 -- Of equal probabilities, the first column's comes first.
 CREATE TEMP MACRO first_columns(chances) AS list_transform(
     list_filter(list_sort(list_transform(
-        map_entries(chances), lambda entry, i: { 'doubt': -entry.value, 'i': i, 'key': hash('p', entry.key) }
+        list_zip(map_values(chances), range(cardinality(chances)::BIGINT), map_keys(chances)),
+        lambda entry: { 'doubt': -entry[1], 'i': entry[2], 'key': hash('p', entry[3]) }
     ))[:5], lambda entry: entry.doubt IS NOT NULL),
     lambda entry: entry.key
 );

@@ -30,16 +30,37 @@ mistakes AS MATERIALIZED (
 
 -- A failure pays for a false alarm of every label, but for those that its reference has or leaves undecided.
 paid AS (
-    SELECT pair, 'missed' AS rule, unnest(missed) AS code, extra FROM mistakes WHERE is_by_label
-    UNION ALL
-    SELECT pair, 'false_alarm', unnest(if(is_failure, settled, added)), if(is_failure, -extra, extra) FROM mistakes
+    SELECT
+        pair,
+        'missed' AS rule,
+        unnest(missed) AS code,
+        extra
+    FROM mistakes
     WHERE is_by_label
     UNION ALL
-    SELECT pair, 'false_alarm', unnest(range(getvariable('n_labels'))), fsum(extra) FROM mistakes
+    SELECT
+        pair,
+        'false_alarm' AS rule,
+        unnest(if(is_failure, settled, added)) AS code,
+        if(is_failure, -extra, extra) AS extra
+    FROM mistakes
+    WHERE is_by_label
+    UNION ALL
+    SELECT
+        pair,
+        'false_alarm' AS rule,
+        unnest(range(getvariable('n_labels'))) AS code,
+        fsum(extra) AS extra
+    FROM mistakes
     WHERE is_by_label AND is_failure
     GROUP BY pair
     UNION ALL
-    SELECT pair, if(is_label(reference), 'abstained', 'confident_guess'), NULL, extra FROM mistakes
+    SELECT
+        pair,
+        if(is_label(reference), 'abstained', 'confident_guess') AS rule,
+        NULL AS code,
+        extra
+    FROM mistakes
     WHERE NOT is_by_label
     UNION ALL BY NAME
     SELECT

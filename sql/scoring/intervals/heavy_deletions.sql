@@ -36,7 +36,7 @@ units AS (
     GROUP BY cell, unit
 ){% if multi_label %}
 
-SELECT * FROM units
+    SELECT * FROM units
 {% else %},
 
 -- The unit's items take part in `own_pairs` of the pairs, of which `alike_` did not count.

@@ -36,15 +36,15 @@ by_kind AS (
     GROUP BY cell, kind
 ){% if multi_label %}
 
-SELECT
-    cell,
-    kind,
-    macro_f1,
-    weighted_f1,
-    shift,
-    support,
-    leverage
-FROM by_kind
+    SELECT
+        cell,
+        kind,
+        macro_f1,
+        weighted_f1,
+        shift,
+        support,
+        leverage
+    FROM by_kind
 {% else %},
 
 slopes AS (

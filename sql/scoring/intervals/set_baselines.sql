@@ -28,11 +28,20 @@ sets AS (
     WHERE is_label(by_reference.reference)
 ),
 
+pooled AS (
+    SELECT
+        cell,
+        labels,
+        fsum(support) AS support
+    FROM sets
+    GROUP BY cell, labels
+),
+
 commonest AS (
     SELECT
         cell,
         arg_min(labels, (-support::FLOAT, labels)) AS answer
-    FROM (SELECT cell, labels, fsum(support) AS support FROM sets GROUP BY cell, labels) AS pooled
+    FROM pooled
     GROUP BY cell
 ),
 
@@ -42,13 +51,13 @@ commonest AS (
             cell,
             code,
             fsum(exposure) AS settled,
-            fsum(if(is_true, exposure, 0)) * missed_cost([code]) AS if_left_out
+            fsum(if(list_contains(labels, code), exposure, 0)) * missed_cost([code]) AS if_left_out
         FROM (
             SELECT
                 cell,
                 exposure,
-                unnest(labels || undecided) AS code,
-                unnest(list_transform(labels || undecided, lambda _, i: i <= len(labels))) AS is_true
+                labels,
+                unnest(labels || undecided) AS code
             FROM sets
         ) AS decisions
         GROUP BY cell, code

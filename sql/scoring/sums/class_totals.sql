@@ -10,7 +10,8 @@ WITH summed AS (
             fsum(if(is_true AND is_said, {{ measure }}, 0)) AS {{ name.format('tp') }},
             fsum(if(is_said > is_true, {{ measure }}, 0)) AS {{ name.format('fp') }},
             fsum(if(is_true > is_said, {{ measure }}, 0)) AS {{ name.format('fn') }},
-            {{ 'fsum(if(is_true OR is_said, 0, ' ~ measure ~ '))' if has_undecided else 0 }} AS {{ name.format('open') }},
+            {{ 'fsum(if(is_true OR is_said, 0, ' ~ measure ~ '))' if has_undecided else 0 }}
+                AS {{ name.format('open') }},
         {% endfor %}
         cell,
         class

@@ -45,7 +45,9 @@
     {% set _ = means.append(('level_accuracy_' ~ depth, 'kept', 'is_right(outcome) OR nodes_both >= ' ~ depth)) %}
 {% endfor %}
 {% for k in [2, 3, 5] if has_ranks %}
-    {% set _ = means.append(('top_' ~ k ~ '_accuracy', 'kept * labelled * (place IS NOT NULL)::INT', 'place <= ' ~ k)) %}
+    {% set _ = means.append((
+        'top_' ~ k ~ '_accuracy', 'kept * labelled * (place IS NOT NULL)::INT', 'place <= ' ~ k
+    )) %}
 {% endfor %}
 -- Micro-F1, 2 tp / (support + predicted), is a mean in which each of the two carries half an item.
 -- `micro_recall` and `graded_accuracy` are not published: other figures borrow their sizes.
