@@ -115,7 +115,9 @@ moved AS (
     {% if multi_label %}
         LEFT JOIN {{ ref('label_sets') }} AS own ON compared.predicted = own.code
         LEFT JOIN {{ ref('label_sets') }} AS original ON compared.original_predicted = original.code
-        CROSS JOIN (SELECT list(labels.column_key ORDER BY labels.code) AS column_keys FROM {{ source('labels') }}) AS names
+        CROSS JOIN (
+            SELECT list(labels.column_key ORDER BY labels.code) AS column_keys FROM {{ source('labels') }}
+        ) AS names
     {% endif %}
 )
 

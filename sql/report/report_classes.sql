@@ -11,8 +11,8 @@ WITH figures AS (
         metrics.ci_high,
         metrics.n_items,
         metrics.note,
-        max(metrics.value) FILTER (ends_with(metrics.metric, 'f1')) OVER (PARTITION BY panels.card, level, metrics.class)
-            AS f1
+        max(metrics.value) FILTER (ends_with(metrics.metric, 'f1'))
+            OVER (PARTITION BY panels.card, level, metrics.class) AS f1
     FROM {{ source('metrics') }}
     INNER JOIN {{ ref('report_panels') }} AS panels USING (model_version, reference_version, split, weighting)
     WHERE

@@ -15,7 +15,9 @@ WITH cells AS (
     INNER JOIN {{ ref('open_items') }} AS open_items ON stored.item_id = open_items.item_id
 ),
 
-sets AS ({{ sets_of('cells', source('reference_words')) }}),
+sets AS (
+    {{ sets_of('cells', source('reference_words')) }}
+),
 
 coded AS (
     SELECT

@@ -9,8 +9,14 @@
         if(predicted = '(abstained)', '(unanswerable)', predicted) AS label,
         share
     FROM {{ source('panel_outcomes') }}
-    WHERE outcome NOT IN ('missing', 'invalid') AND reference != '(unanswerable)'
-    {% if multi_label %}AND item_id IN (SELECT known.item_id FROM {{ ref('open_items') }} AS known WHERE is_decided){% endif %}
+    WHERE
+        outcome NOT IN ('missing', 'invalid') AND reference != '(unanswerable)'
+        {% if multi_label %}
+            AND item_id IN (
+                SELECT known.item_id FROM {{ ref('open_items') }} AS known
+                WHERE known.is_decided
+            )
+        {% endif %}
 {% else %}
     SELECT
         '' AS model,
