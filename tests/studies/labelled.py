@@ -20,7 +20,9 @@ def study(rubric, items, models=None, annotations=None):
     """The rows of each table that is not quiet. Inputs are paths, or what makes a frame."""
 
     def source(kind, name, data):
-        return api._source(kind, name, pl.DataFrame(data) if type(data) in (dict, list) else data)
+        origin = pl.DataFrame(data) if type(data) in (dict, list) else data
+        (found,) = api._sources(kind, name, origin, None)
+        return found
 
     sources = [source("references", "v1", items)]
     sources += [source("predictions", name, data) for name, data in (models or {}).items()]

@@ -28,7 +28,7 @@ def find(
 ) -> Column | Sets:
     """A plain column holds one label an item."""
     if declared and flags.asks_for_sets and not declared.multi_label:
-        raise InputError("--rubric has no `multi_label`. Set it there, in place of the option.")
+        raise InputError("The rubric has no `multi_label`. Set it there, in place of the option.")
     if flags.single_label and (flags.asks_for_sets or (declared and declared.multi_label)):
         raise InputError("--single-label contradicts the other options. Give one or the other.")
     if flags.single_label or (declared and not declared.multi_label):

@@ -35,7 +35,7 @@ def settle(draft: Draft, flags: Flags) -> None:
     if draft.declared:
         for name in ("buckets", "ordered"):
             if getattr(flags, name):
-                raise InputError(f"--{name}: with --rubric, set `{name}` there.")
+                raise InputError(f"--{name}: a rubric was given, so set `{name}` there.")
         return
     if flags.buckets:
         _adopt(draft, _asked_for(draft, flags.buckets))
