@@ -30,6 +30,15 @@ def of_shape(rubric: Row, labels: list[Row]) -> list[tuple[str, str]]:
     return found + [("macro_roc_auc", ALL)] * (len(labels) > 2 or rubric["multi_label"])
 
 
+def paths_of(labels: list[Row]) -> dict[str, list[str]]:
+    """Each label and bucket after the buckets that hold it, in the order of a walk of the tree."""
+    whole = [[*(row["buckets"] or ()), row["label"]] for row in labels]
+    heads = dict.fromkeys(tuple(path[: n + 1]) for path in whole for n in range(len(path)))
+    places = {head: place for place, head in enumerate(heads)}
+    walk = sorted(heads, key=lambda head: [places[head[: n + 1]] for n in range(len(head))])
+    return {head[-1]: list(head) for head in walk}
+
+
 def leaning(row: Row) -> str:
     """What a mean signed error says of a grader."""
     if row["ci_low"] is None or row["ci_low"] <= 0 <= row["ci_high"]:

@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 
 from fourcounts.base.database import Row
+from fourcounts.base.highlights import paths_of
 from fourcounts.base.metrics import NO_LABELS, NON_ANSWERS, NON_LABELS
 from fourcounts.report.shaping import by
 
@@ -28,15 +29,6 @@ class Matrix:
     n_labels: int
     depth: int  # of the buckets that it is folded to, or 0 for the labels themselves
     has_buckets: bool
-
-
-def paths_of(labels: list[Row]) -> dict[str, list[str]]:
-    """Each label and bucket after the buckets that hold it, in the order of a walk of the tree."""
-    whole = [[*(row["buckets"] or ()), row["label"]] for row in labels]
-    heads = dict.fromkeys(tuple(path[: n + 1]) for path in whole for n in range(len(path)))
-    places = {head: place for place, head in enumerate(heads)}
-    walk = sorted(heads, key=lambda head: [places[head[: n + 1]] for n in range(len(head))])
-    return {head[-1]: list(head) for head in walk}
 
 
 def ends_of_sets(item: Row) -> tuple[list[str], list[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from fourcounts.base import figures
 from fourcounts.base.database import Row
+from fourcounts.base.highlights import paths_of
 from fourcounts.base.metrics import ALL
 from fourcounts.base.text import clipped, printable
 from fourcounts.report import matrix
@@ -55,7 +56,7 @@ def _places(items: list[Row], labels: list[Row]) -> dict[str, object]:
         ends = (matrix.ends_of_sets(row) for row in items)
         return {"ends": [[list(map(printable, side)) for side in own] for own in ends]}
     seen = {row[side] for row in items for side in ("reference", "predicted")}
-    paths = [path for name, path in matrix.paths_of(labels).items() if name in seen and path[1:]]
+    paths = [path for name, path in paths_of(labels).items() if name in seen and path[1:]]
     return {"paths": [list(map(printable, path)) for path in paths]}
 
 

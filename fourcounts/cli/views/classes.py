@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from fourcounts.base import figures
+from fourcounts.base import figures, highlights
 from fourcounts.base.database import Row
 from fourcounts.base.text import listing
 from fourcounts.cli.views.card_figures import CardFigures
@@ -21,16 +21,10 @@ def print_classes(selection: Selection, page: Page, own: CardFigures, labels: li
     if own.are_of_sets:
         _print_decisions(selection, page, own, shown)
     # Each bucket follows the one that holds it, and is indented by its depth.
-    paths = {tuple(row["buckets"][:n]): None for row in labels for n in _depths(row)}
-    places = {path: place for place, path in enumerate(paths)}
-    tree = sorted(paths, key=lambda path: [places[path[: n + 1]] for n in range(len(path))])
-    buckets = {p[-1]: "  " * (len(p) - 1) + p[-1] for p in tree if own.has("bucket_f1", p[-1])}
+    paths = highlights.paths_of(labels).items()
+    buckets = {x: "  " * path.index(x) + x for x, path in paths if own.has("bucket_f1", x)}
     if buckets:
         _print_rates(page, own, "Bucket", buckets)
-
-
-def _depths(label: Row) -> range:
-    return range(1, len(label["buckets"] or ()) + 1)
 
 
 def _print_rates(page: Page, own: CardFigures, level: str, titles: dict[str, str]) -> list[str]:
