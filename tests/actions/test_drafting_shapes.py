@@ -92,6 +92,11 @@ def test_a_stray_cell_does_not_cost_a_label_its_column(name, cell):
     assert "p_bug" in found.models[0].columns
 
 
+def test_a_models_answers_show_that_a_lone_cell_is_a_list():
+    found = draft({"gold": ["bug|ui", "docs", "none"], "pred": ["bug", "docs", "ui"]})
+    assert (found.labels, found.sets) == (["bug", "docs", "ui"], {"none": ["none"]})
+
+
 def test_a_word_for_no_labels_is_found_and_an_empty_cell_is_asked_about():
     worded = {"gold": joined(ANY, empty="none"), "pred": joined(noisy(ANY), empty="Nothing")}
     assert draft(worded).sets == {"none": ["none", "Nothing"]}

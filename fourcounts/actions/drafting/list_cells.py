@@ -61,6 +61,24 @@ def find(counts: Mapping[str, int], singles: Collection[str] = ()) -> Lists | No
     return Lists(min(evident), False) if evident else None
 
 
+def parted_in(
+    columns: Iterable[list[str]], texts: Iterable[str], singles: Collection[str]
+) -> Lists | None:
+    """In a small sheet, the only sign of `bug|ui` may be a model that says `bug`, and `ui`."""
+    known = set(map(words.plain, singles))
+    joined = {
+        text: parts
+        for text in texts
+        if "|" in text and words.plain(text) not in known
+        if len(parts := set(map(words.plain, label_sets.split(text, ["|"])))) > 1
+    }
+    for column in columns if joined else ():
+        alone = set(map(words.plain, column))
+        if example := next((text for text, parts in joined.items() if parts <= alone), None):
+            return Lists(example, True)
+    return None
+
+
 def _written(text: str) -> list[str] | None:
     """Other text in brackets, such as `(none)` and `[UNK]`, is more likely a label."""
     entries = label_sets.written(text)

@@ -107,7 +107,14 @@ class _Search:
     def _lists(self, column: Column) -> list_cells.Lists | None:
         if column == self._key and self._key is not ROW and words.names_id(column.key):
             return None
-        return list_cells.find(dict(column.commonest), self._flags.label)
+        counts, singles = dict(column.commonest), self._flags.label
+        beside = (
+            [text for text, _ in other.commonest]
+            for table in self._others or [self._table]
+            for other in table.columns.values()
+            if not other.is_numeric
+        )
+        return list_cells.find(counts, singles) or list_cells.parted_in(beside, counts, singles)
 
     def _is_echoed(self, column: Column) -> bool:
         """Whether some model could be answering with its labels."""
