@@ -68,7 +68,7 @@ def _print_reasons(page: Page, run: GateRun) -> None:
     for row in run.rows:
         for part in filter(None, (row["reason"] or "").split("; ")):
             is_advice = part.startswith("the interval spans") and len(run.rows) > 1
-            reasons[f"{_rule(row, run.scope)}: " * is_advice + part] = None
+            reasons[f"{_rule(row, run.scope)}: {part}" if is_advice else part] = None
     if reasons:
         page.gap()
     for reason in reasons:

@@ -53,27 +53,24 @@ cuts AS (
     LEFT JOIN covered USING ({{ cut }})
 ),
 
+-- An abstention that has no cost yet leaves the mean of costs open.
+unpriced AS (
+    SELECT subject AS pair FROM {{ ref('judged_cases') }}
+    WHERE NOT is_excluded AND {{ 'price_a + price_b' if is_paired else 'price' }} IS NULL
+),
+
 labelled AS (
     SELECT
         cuts.*,
         figures.*,
         methods.method,
         found.* EXCLUDE (method, {{ cut }}, metric, class, level, n_labelled, n_skipped),
-        {% if has_costs %}
-            -- An abstention that has no cost yet leaves the mean of costs open.
-            figures.metric = 'expected_cost' AND cuts.pair IN (
-                SELECT subject FROM {{ ref('judged_cases') }}
-                WHERE NOT is_excluded AND {{ 'price_a + price_b' if is_paired else 'price' }} IS NULL
-            )
-        {% else %}
-            FALSE
-        {% endif %} AS is_unpriced,
         CASE
             WHEN cuts.doubt IS NOT NULL AND (methods.method = 'corrected' OR cuts.n_labelled = 0) THEN cuts.doubt
             WHEN cuts.n_covered = 0 THEN 'too few labels of its own (0): its rows came after the sample'
             WHEN cuts.n_labelled = 0 THEN 'too few labels of its own (0)'
             WHEN found.value IS NULL THEN 'among the labelled items, ' || figures.undefined
-            WHEN is_unpriced
+            WHEN figures.metric = 'expected_cost' AND cuts.pair IN (SELECT unpriced.pair FROM unpriced)
                 THEN 'the model abstains, and that has no cost yet: set `abstained` under `costs` in the rubric'
         END AS reason
     FROM cuts
