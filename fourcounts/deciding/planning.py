@@ -18,6 +18,7 @@ _POCOCK += [2.572, 2.588, 2.602, 2.614, 2.626, 2.636, 2.646, 2.655, 2.664, 2.672
 _MOST_GROWTH = 1000
 # A sample that shows no scatter still has an interval. It is this many standard errors long.
 _UNSEEN_ERRORS = 3.5
+_RESERVE = 1.1  # on the variance, which a small sample shows only roughly
 
 
 def widening(looks: int) -> float:
@@ -76,18 +77,21 @@ class Reach:
         """The factor on the labels that clears a limit `gap` away with that chance."""
 
         def clears(factor: float) -> bool:
-            spread = (self.z + NormalDist().inv_cdf(power)) * self._error_at(sample, factor)
+            unseen, known = self._variances_at(sample, factor)
+            spread = self.z * math.sqrt(unseen + known)
+            spread += NormalDist().inv_cdf(power) * math.sqrt(unseen)
             return gap >= self.margin + spread + self.allowance / factor
 
         return _least(clears)
 
-    def _error_at(self, sample: Sample, factor: float) -> float:
+    def _variances_at(self, sample: Sample, factor: float) -> tuple[float, float]:
+        """The part that comes of which items get labels, and the part that is the pool's own."""
         if self.floor is None or not sample.n_left:
-            return self.error / math.sqrt(factor)
+            return _RESERVE * self.error**2 / factor, 0
         whole, floor = 1 + sample.n_left / sample.n_labels, min(self.floor, self.error) ** 2
         left = max(0, 1 / factor - 1 / whole) / (1 - 1 / whole)
         # Past the whole pool, the pool itself must grow.
-        return math.sqrt((self.error**2 - floor) * left + floor * min(1, whole / factor))
+        return _RESERVE * (self.error**2 - floor) * left, floor * min(1, whole / factor)
 
 
 def reach_of(figure: Row, end: str, looks: int = 1) -> Reach:

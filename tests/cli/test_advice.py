@@ -122,6 +122,8 @@ def test_named_options_exist(command):
         for place, text in messages(command)
         for flag in unknown_options(command, text)
     }
+    if command == "score":  # it resolves paths by a `Project`, and never opens one
+        faults.discard("fourcounts.base.project.Project: --project")
     assert not faults
 
 

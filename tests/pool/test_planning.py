@@ -17,21 +17,21 @@ def test_a_widened_interval_holds_at_every_look(looks):
     assert missed == pytest.approx(0.05, abs=0.002) if looks <= 20 else missed < 0.05
 
 
-def test_the_plan_is_the_textbook_sample_size():
+def test_the_plan_is_the_textbook_sample_size_and_a_tenth():
     reach = planning.reach_of(FIGURE, "ci_low")
     found = planning.plan(reach, Sample(100, 100), 0.05, is_given=True)
     for name, power in zip(planning.COLUMNS, (0.8, 0.5, 0.95), strict=True):
         n = NormalIndPower().solve_power(0.05 / 0.4, power=power, alpha=0.05, ratio=0)
-        assert 100 + found[name] == pytest.approx(n, rel=0.005)
+        assert 100 + found[name] == pytest.approx(1.1 * n, rel=0.005)
 
 
 @pytest.mark.parametrize(
     ("sample", "margin", "gap", "words"),
     [
-        (Sample(100, 100), 0, 0.05, "about 410 more labels would decide (150 to 740)"),
+        (Sample(100, 100), 0, 0.05, "about 460 more labels would decide (180 to 820)"),
         (Sample(100, 100, n_left=100), 0, 0.05, "only more units will help: the pool has 100 rows"),
-        (Sample(100, 10, 15), 0, 0.05, "only more units will help: about 41 more units"),
-        (Sample(100, 50, 100), 0, 0.05, "(150 to 740), in new units"),
+        (Sample(100, 10, 15), 0, 0.05, "only more units will help: about 46 more units"),
+        (Sample(100, 50, 100), 0, 0.05, "(180 to 820), in new units"),
         (Sample(100, 100, n_skipped=9), 0.06, 0.05, "label the 9 skipped first"),
         (Sample(100, 100), 0, 0.001, "too near the limit"),
     ],
