@@ -76,6 +76,7 @@ class Contents:
     columns: list[str]  # that were chosen for the items
     scopes: list[Scope]
     stale_tables: dict[str, set[str]]  # by reference version
+    awaits_labels: bool
 
 
 def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Contents:
@@ -173,6 +174,7 @@ def read(con: Connection, columns: Sequence[str], models: Sequence[str]) -> Cont
         columns=chosen,
         scopes=list(scopes.values()),
         stale_tables=stale_tables(con),
+        awaits_labels=any(not pool["n_labelled"] for pool in pools.values()),
     )
 
 
