@@ -17,7 +17,7 @@ def attach(before: Manifest, after: Manifest, note: str, models: Collection[str]
             or (name in models and not model.verdict.refused)
         )
     ]
-    edited = [e for v in after.references.values() for e in v.edits_after(before.last_edit)]
+    edited = [e for v in after.references.values() for e in v.edits_after(before.last_told_edit)]
     for revision in revised:
         revision.note = note or None
     for edits in edited:

@@ -49,7 +49,7 @@ def outcome_of(
         edits={
             name: edits
             for name, version in after.references.items()
-            if (edits := version.edits_after(before.last_edit))
+            if (edits := version.edits_after(before.last_told_edit))
         },
         revised=_revised(before, after),
     )

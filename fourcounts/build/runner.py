@@ -73,15 +73,15 @@ class Run:
             _check_names(store.manifest, self._options)
             checking = {REFERENCES.name, PREDICTIONS.name}
             done |= planner.update(store, build, self._wants, checking)
+            store.manifest.last_told_edit = store.manifest.last_edit
             if (note := self._options.note) is not None:
                 models = self._options.models
                 build.warnings.extend(notes.attach(self._before, store.manifest, note, models))
                 store.commit()
-            scoring = {SCORES.name, REVISIONS.name}
-            done |= planner.update(store, build, self._wants, scoring)
             if self._options.on_news:
+                done |= planner.update(store, build, self._wants, {SCORES.name, REVISIONS.name})
                 self._options.on_news(outcome_of(project, self._before, store.manifest, done))
-            rest = {stage.name for stage in STAGES} - first - checking - scoring
+            rest = {stage.name for stage in STAGES} - first - checking
             done |= planner.update(store, build, self._wants, rest)
         except StoreError as error:
             raise StoreError("\n".join([str(error), *self._repair.losses()])) from error

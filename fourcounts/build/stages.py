@@ -9,12 +9,12 @@ _RESULTS = (
     inputs.REFERENCES,
     inputs.PREDICTIONS,
     results.SCORES,
-    revising.REVISIONS,
-    revising.HABITS,
     results.RANKINGS,
     results.CHANGES,
     *map(results.stage_of, STUDIES),
     results.GATES,
+    revising.REVISIONS,  # after the gates, which may give an earlier revision a look at test
+    revising.HABITS,
     results.ARRIVALS,
 )
 STAGES = (*_RESULTS, outputs.warehouse_of(_RESULTS), outputs.REPORT, outputs.PUBLICATION)

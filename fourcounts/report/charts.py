@@ -147,11 +147,10 @@ def then_and_now(revisions: list[Row]) -> Spec:
     x = {"field": "x", "type": "ordinal", "title": "Revision", "axis": axis}
     y = _amount("y", "Strict accuracy", scale={"zero": False}, **_axis("strict_accuracy"))
     series = _series(list(lines))
-    colour = series["color"] | {"legend": None}
     return _chart(
         values,
         _layer("line", {"x": x, "y": y} | series),
-        _layer("point", {"x": x, "y": y, "fill": colour} | _TIP),
+        _layer("point", {"x": x, "y": y, "color": series["color"]} | _TIP),
     )
 
 

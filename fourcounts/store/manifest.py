@@ -378,6 +378,7 @@ class Manifest(BaseModel):
     failures: list[Failure] = []
     series: list[Series] = []
     last_edit: int = 0  # a number is never used twice
+    last_told_edit: int = 0  # `freeze` finds edits too, and leaves them for a run to tell of
     habits: dict[str, Verdict] = {}  # by reference version
     standings: dict[str, str] = {}  # by reference version, the object of its rankings
     steps: dict[str, VersionStep] = {}  # by the newer version

@@ -27,6 +27,8 @@ class Filters:
     def __str__(self) -> str:
         named = {"outcome": self.outcomes, "label": self.labels, "predicted": self.predicted}
         parts = [f"{name} {' or '.join(own)}" for name, own in named.items() if own]
+        if EVERY_OUTCOME in self.outcomes:
+            parts[0] = "any outcome"
         return ", ".join([*parts, *self.groups])
 
 
@@ -66,7 +68,7 @@ def _expanded(asked: Sequence[str], known: dict[str, list[str]], option: str) ->
 
 
 def _groups(selection: Selection, asked: Sequence[str]) -> dict[str, list[str]]:
-    found = defaultdict(list)
+    found: dict[str, list[str]] = defaultdict(list)
     for text in asked:
         name, equals, value = text.partition("=")
         is_label = column_key(name) == "label"

@@ -46,7 +46,8 @@ def edits(manifest: Manifest) -> list[Row]:
 
 def scores(manifest: Manifest, holdings: Holdings) -> list[Row]:
     """A row for each revision and split. A model with no series has only its result."""
-    found, listed = [], set()
+    found: list[Row] = []
+    listed = set()
     for series in manifest.series:
         names = series.model, series.reference, series.rubric_version
         for scored in series.revisions:

@@ -2,4 +2,6 @@
 -- Grain: value.
 SELECT DISTINCT coalesce({{ column | identifier }}, '(blank)') AS value
 FROM {{ source('outcomes') }}
-WHERE model_version = {{ model | literal }} AND reference_version = {{ reference | literal }} AND split = {{ split | literal }}
+WHERE
+    model_version = {{ model | literal }} AND reference_version = {{ reference | literal }}
+    AND split = {{ split | literal }}

@@ -22,5 +22,6 @@ FROM {{ ref('scored') }}
     INNER JOIN {{ ref('label_sets') }} AS truth ON scored.reference = truth.code
     INNER JOIN {{ ref('label_sets') }} AS guess ON scored.predicted = guess.code
 {% endif %}
-WHERE scored.outcome != 'missing' AND scored.item_id IN (SELECT undone.item_id FROM {{ source('undone_labels') }} AS undone)
+SEMI JOIN {{ source('undone_labels') }} AS undone ON scored.item_id = undone.item_id
+WHERE scored.outcome != 'missing'
 GROUP BY scored.pair, scored.item_id

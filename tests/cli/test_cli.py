@@ -43,7 +43,7 @@ def test_the_housing_demo_shows_three_views_in_80_columns(housing):
         assert part in shown
     assert max(map(len, shown.splitlines())) <= 80
     assert "2,599 of 3,035 (85.6%)" in line_with(shown, "Strict accuracy")
-    assert "Weighted" in line_with(shown, "Unweighted")
+    assert "Weighted  95% interval  Unweighted" in shown
     assert "Abstentions" not in shown
     point = " ".join(shown.partition("The point")[2].split())
     assert re.search(r"prompt-2 scores higher .* costs more .* and fails its gate\.$", point)

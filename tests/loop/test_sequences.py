@@ -74,8 +74,9 @@ def test_test_items_stay_hidden_and_get_no_look_unasked(folder):
     assert len(folder.query("FROM revision_predictions WHERE pred_gold IS NOT NULL")) == 4
     assert not folder.query("FROM revision_outcomes WHERE split = 'test'")
 
+    label(["dog", "dog", "cat", "cat", "dog", "cat", "cat", "cat"])
     folder.cli("freeze")
-    folder.cli("run")
+    assert "1 label changed in place" in folder.cli("run").stderr
     on_test = "SELECT DISTINCT revision FROM revision_outcomes WHERE split = 'test' ORDER BY 1"
     assert folder.query(on_test) == [{"revision": 2}]
     assert {row["split"] for row in folder.json("history", "m")} == {"dev"}
@@ -143,3 +144,16 @@ def test_many_revisions_forgetting_and_damage(played, tmp_path):
     assert "record of 8 label edits" in folder.cli("run").stderr
     assert folder.query(figures) == list(map(pytest.approx, before))
     assert len(folder.query("FROM revision_outcomes")) == 7 * 150
+
+
+def test_a_look_that_a_gate_takes_reaches_the_history_in_the_same_run(folder):
+    folder.write("rubric.yaml", f"{PETS}gates: [{{metric: strict_accuracy, min: 0.1}}]")
+    rows = [(i, "cat", split) for i, split in enumerate(["dev", "dev", "test", "test"])]
+    write(folder, "references/v1.csv", "item_id,label,split", rows)
+    answer(folder, ["cat", "dog"] * 2)
+    folder.cli("run")
+    folder.cli("promote", "m")
+    answer(folder, ["cat"] * 4)
+    folder.cli("freeze")
+    assert "m on test, against revision 1: fixed 1, broke 0" in last_line(folder)
+    assert folder.query("SELECT DISTINCT status FROM revision_scores") == [{"status": "current"}]

@@ -8,6 +8,14 @@ import pytest
 
 from tests.loop import sheet
 
+# A test run in the background would pass on its deafness to Ctrl-C.
+_AT_A_TERMINAL = """
+import signal
+from fourcounts.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
+
 
 @pytest.mark.slow
 def test_it_answers_each_save_and_survives_half_of_one(folder):
@@ -17,7 +25,7 @@ def test_it_answers_each_save_and_survives_half_of_one(folder):
     path = folder.root / "sheet.csv"
     second = path.read_bytes()
     sheet.write(folder, days[0])
-    command = [sys.executable, "-m", "fourcounts", "run", "--watch", "-p", folder.root]
+    command = [sys.executable, "-c", _AT_A_TERMINAL, "run", "--watch", "-p", folder.root]
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as watch:

@@ -148,6 +148,8 @@ def test_the_command_lists_no_held_back_item(reviewed):
     lines = [line.split() for line in reviewed.cli("suspects").stdout.splitlines()]
     assert ["1", "@doubt", "a", "b", "1.00", "unbacked"] in lines
     assert "no annotator chose" in reviewed.cli("suspects", "--format", "markdown").stdout
+    assert "note: 1e5" in reviewed.cli("suspects", "--column", "Note").stdout
+    assert reviewed.json("suspects", "--column", "note") == [row | {"ref_note": "1e5"}]
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ class MarkdownPage(Page):
     ) -> None:
         cells = [[cell if isinstance(cell, str) else cell.text for cell in row] for row in rows]
         if any(under):
-            header = [*header, "Text"]
+            header = [*header, "Details"]
             cells = [[*row, "; ".join(texts)] for row, texts in zip(cells, under, strict=True)]
         print(markdown_table(header, cells) + "\n")
 

@@ -14,11 +14,11 @@ const writeAddress = (place) => history.replaceState(null, "", addressOf(place))
 const sectionsOnPage = () => [...document.querySelectorAll("main section[id]")];
 
 // Charts take their room only once they are drawn, which moves what lies below them.
-function goTo(id) {
+function goTo(id, takesFocus) {
   const section = sectionsOnPage().find((other) => other.id === id);
   if (!section) return;
   section.scrollIntoView();
-  moveFocus(section.querySelector("h2") ?? section);
+  if (takesFocus) moveFocus(section.querySelector("h2") ?? section);
   const charts = [...document.querySelectorAll(".chart")].filter((chart) => chart.drawn && !chart.querySelector("svg"));
   if (charts.length) Promise.allSettled(charts.map((chart) => chart.drawn)).then(() => section.scrollIntoView());
 }

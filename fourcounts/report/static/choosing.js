@@ -39,7 +39,7 @@ function choose(card) {
   }
   document.querySelector("#leaderboard table")?.refold?.();
   const sections = [...document.querySelectorAll("main section[data-title]")];
-  const links = sections.map((section) => element("a", { href: addressOf({ ...card, section: section.id }), onclick: () => goTo(section.id) }, section.dataset.title));
+  const links = sections.map((section) => element("a", { href: addressOf({ ...card, section: section.id }), onclick: () => goTo(section.id, true) }, section.dataset.title));
   document.getElementById("contents").replaceChildren(...links);
 }
 

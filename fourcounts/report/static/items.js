@@ -30,7 +30,8 @@ function commandFor(filters) {
   const options = Object.entries({ reference: chosen.reference, split: chosen.split, ...filters, limit: "0" });
   const words = options.flatMap(([name, value]) => (value.startsWith("-") ? [`--${name}=${value}`] : [`--${name}`, value]));
   const model = chosen.model.startsWith("-") ? [...words, "--", chosen.model] : [chosen.model, ...words];
-  return element("code", { className: "command" }, ["fourcounts", "failures", ...model].map(quoted).join(" "));
+  const parts = ["fourcounts", "failures", ...model].flatMap((word) => [" ", element("span", {}, quoted(word))]);
+  return element("code", { className: "command" }, ...parts.slice(1));
 }
 
 // Returns its elements, and `show(rows, describe)`; `describe` gives the parts of a note on how many are on view.
