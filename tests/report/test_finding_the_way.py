@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 BROKEN_HEADERS = """() => [...document.querySelectorAll(
     'thead th, .heading th, h2, h3, h4')].filter((head) => {
     const texts = document.createTreeWalker(head, NodeFilter.SHOW_TEXT), range = new Range();
-    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/\\w+/g)) {
+    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/\\w+(-\\d+)?/g)) {
         range.setStart(texts.currentNode, word.index);
         range.setEnd(texts.currentNode, word.index + word[0].length);
         if (range.getClientRects().length > 1) return true;
