@@ -61,9 +61,14 @@ def test_the_asset_graph(pets):
     partitioned = {name for name, node in nodes.items() if node.is_partitioned}
     assert partitioned == {"reference_items", "predictions", "scores", "rankings"}
     checked = {name for name, node in nodes.items() if node.check_keys}
-    assert checked == {"rubric", "input_files", "gate_results", "revision_scores", *partitioned} - {
-        "rankings"
-    }
+    assert checked == {
+        "rubric",
+        "input_files",
+        "gate_results",
+        "revision_scores",
+        "pool_estimates",
+        *partitioned,
+    } - {"rankings"}
 
 
 def test_evaluations_of_any_name_merge_into_one_deployment(pets):
