@@ -6,8 +6,9 @@ import pytest
 
 from harness.coverage_population import populate
 from harness.coverage_scenarios import Scenario
+from harness.coverage_shapes import simulate_shape
 from harness.coverage_simulation import BOOTSTRAP, ROBUST, SHIPPED, WILSON, simulate
-from harness.coverage_summary import FAMILIES, summarise
+from harness.coverage_summary import FAMILIES, SHAPE_FAMILIES, summarise
 
 SCENARIOS = {
     "clustered tie": Scenario(30, "20", 0.5, 0.8, 3, 0.1, "unit", "none", True, "tie"),
@@ -61,6 +62,18 @@ def test_rare_large_multipliers_are_covered_without_hiding_the_cost():
     assert cost["coverage"] >= 0.93
     assert cost["width"] <= 1.25
     assert cost["under_twice"] >= 0.5
+
+
+@pytest.mark.slow
+def test_sets_trees_and_grades_hold_the_truth():
+    found = pl.concat(
+        simulate_shape(Scenario(20, "3", 0.1, 0.8, 6, shape=shape, has_scores=True), 100, seed=1)
+        for shape in ("sets", "tree", "grades")
+    )
+    summary = summarise(found, SHAPE_FAMILIES)
+    assert summary.height == 2 * len(SHAPE_FAMILIES)
+    assert summary["worst"].min() >= 0.85
+    assert summary["median"].min() >= 0.93
 
 
 def test_a_costly_tie_trades_many_cheap_mistakes_for_a_few_of_the_worst():
