@@ -56,7 +56,8 @@ def warn(store: Store, rubric: Rubric, given: Mapping[str, Any]) -> None:
     if rubric.multi_label and "multi_label" not in given:
         store.supply("given_references", _parts(store, "references"), "references")
         found = store.run("ingest/given_labels").fetchall()
-        lists = [(x, n) for x, n in found if x and label_sets.split(x, rubric.separators) != [x]]
+        separators = rubric.separators
+        lists = [(x, n) for x, n in found if x and label_sets.split(x, separators) != [x]]
         examples = [f"`{text[:60]}`" for text, _ in lists[:MAX_EXAMPLES]]
         summary.findings[INFERRED_SETS.name] = Finding(sum(n for _, n in lists), examples)
         checks.append(INFERRED_SETS)

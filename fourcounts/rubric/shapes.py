@@ -30,10 +30,11 @@ def problems(rubric: RubricKeys) -> Iterator[Problem]:
 
 
 def _multi_label(rubric: RubricKeys, keys: MultiLabel) -> Iterator[Problem]:
+    separators = rubric.separators
     for i, label in enumerate(rubric.labels):
         if fold(label) == NO_LABELS:
             yield ("labels", i), f"`{label}` is reserved in the result tables. Choose another name."
-        elif any(mark in fold(label) for mark in rubric.separators):
+        elif any(mark in fold(label) for mark in separators):
             yield ("labels", i), f"`{label}` holds the separator. Choose another `separator`."
     for i, word in enumerate(keys.none):
         for key in ("labels", *_OTHER_WORDS):
