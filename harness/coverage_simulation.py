@@ -20,7 +20,7 @@ SHIPPED, BOOTSTRAP, WILSON, ROBUST = "fourcounts", "row bootstrap", "row Wilson"
 SHARES = ("strict_accuracy", "answered_accuracy", "recall", "false_positive_rate", "precision")
 SHARES += ("bucketed_accuracy", "confident_guess_rate")
 BOOTSTRAPPED_SAMPLES, RESAMPLES = 50, 200
-PLAIN = dict.fromkeys(("has_ranks", "has_label_scores", "has_undecided"), False)
+PLAIN = dict.fromkeys(("has_ranks", "has_label_scores", "has_undecided", "is_hypothetical"), False)
 Z = stats.norm.ppf(0.975)
 
 _PAIRED = """
