@@ -248,10 +248,17 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             blocking=False,
         ),
         Check(
+            "drawn_labels_are_kept",
+            "A version that has some labels of an earlier version's draw has most of them.",
+            "most labels of an earlier version's draw are missing",
+            "A labeller's sheet belongs to its own version. Make this one a folder with the pool's "
+            "file and a copy of each sheet, and correct the labels in those copies.",
+        ),
+        Check(
             "draws_cover_their_pools",
-            "No row came after the draw.",
-            "the figures leave out rows that came after the draw",
-            "Run `fourcounts sample` to draw from them too.",
+            "No row came after the draw, or lies in a new batch that labelling has not reached.",
+            "the figures leave out rows that came after the sample",
+            "Label some of them too. `fourcounts sample` continues a draw.",
             blocking=False,
         ),
         Check(
@@ -499,7 +506,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "Where no draw chose them, the labelled rows are like the pool as a whole.",
             "the labelled rows are unlike a random sample of the pool in {n} way[s]",
             "The figures are of those rows, and no estimate for the rest. Let `fourcounts sample` "
-            "choose the items, or declare their weights as `traffic`.",
+            "choose the items, or give `traffic` a column of their sampling weights.",
             blocking=False,
         ),
     ),

@@ -13,7 +13,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.files import replacing
 from fourcounts.base.project import Project
 from fourcounts.base.text import column_key, suggestion
-from fourcounts.ingest.discovery import sheet_paths
+from fourcounts.ingest.discovery import SHEET_SUFFIXES, sheet_paths
 from fourcounts.ingest.settings import read_settings
 from fourcounts.rubric.draws import Draw
 from fourcounts.staging.views import BUILT_IN
@@ -44,15 +44,22 @@ def keys_of(store: Store, project: Project, reference: str, columns: Sequence[st
 
 def place(project: Project, output: Path | None, draw: Draw) -> Path:
     taken = {project.resolve(path) for _, _, path in sheet_paths(project)}
+
+    def is_free(path: Path) -> bool:
+        """In either format, since a sheet may be saved again as the other."""
+        return not any(p in taken or p.exists() for p in map(path.with_suffix, SHEET_SUFFIXES))
+
     if output is None:
         endings = ("", f"-{draw.split}", *(f"-{n}" for n in range(2, len(taken) + 100)))
         paths = (project.draws.with_name(f"round-{len(draw.rounds)}{e}.xlsx") for e in endings)
-        return next(path for path in paths if path not in taken and not path.exists())
+        return next(filter(is_free, paths))
     path = Path(os.path.normpath(output.expanduser().absolute()))
-    if path.suffix.lower() not in (".xlsx", ".csv"):
+    if path.suffix.lower() not in SHEET_SUFFIXES:
         raise InputError(f"{output} names no format for a sheet. End it in .xlsx or .csv.")
-    if path.exists() or path in taken:
-        raise InputError(f"{output} is taken, and may hold labels. Choose another name.")
+    if path.exists() or not is_free(path):
+        raise InputError(
+            f"{output} is taken, as .xlsx or .csv, and may hold labels. Choose another name."
+        )
     if any(path.resolve().is_relative_to(project.root / name) for name in _OWN_FOLDERS):
         raise InputError(f"{output} would lie among the evaluation's own files. Put it elsewhere.")
     return path

@@ -17,7 +17,11 @@ def sentences(weighting: str, pool: Row | None) -> list[str]:
     else:
         meaning = "The rates are of these items, and no estimate of production"
     found = [f"Weighting: {weighting}. {meaning}."]
-    return found + _of_draw(pool) if pool and pool["has_draw"] else found
+    if pool and pool["has_draw"]:
+        found += _of_draw(pool)
+    if n := pool and pool["n_uncovered"]:
+        found.append(f"Left out: {count(n, 'row')} that came after the sample.")
+    return found
 
 
 def is_weighted(weighting: str, pool: Row | None) -> bool:
@@ -35,6 +39,4 @@ def _of_draw(pool: Row) -> list[str]:
         found.append(f"The intervals allow for any label on the {count(n, 'skipped item')}.")
     if n := pool["n_labelled"] - pool["n_used"]:
         found.append(f"Left out: {count(n, 'label')} that the draw did not ask for.")
-    if n := pool["n_uncovered"]:
-        found.append(f"Left out: {count(n, 'row')} that came after the draw.")
     return found

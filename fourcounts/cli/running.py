@@ -204,7 +204,7 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
     from fourcounts.base import figures
     from fourcounts.base.database import rows
     from fourcounts.build.opening import open_warehouse
-    from fourcounts.cli.views.draws import say_own_rates
+    from fourcounts.cli.views.draws import say_own_rates, say_what_waits
     from fourcounts.cli.views.formats import print_rows
 
     scored = {(result.model, result.reference) for result in outcome.scored}
@@ -213,6 +213,7 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
     cards = [card for card in cards if (card["model_version"], card["reference_version"]) in scored]
     for reference in outcome.estimated:
         say_own_rates(con, reference)
+    say_what_waits(project, outcome.manifest)
     if form in ("json", "csv"):
         print_rows(cards, form)
     elif cards:

@@ -32,6 +32,7 @@ class Evidence:
     unpaired: dict[Key, Row] = field(default_factory=dict)  # what those differences leave out
     unanswered: dict[Cell, Row] = field(default_factory=dict)  # empty where all is answered
     cases: list[Row] = field(default_factory=list)  # as in `capability_results`
+    offered: list[str] = field(default_factory=list)  # the batches that were asked about
     skipped: list[str] = field(default_factory=list)  # batches
     shared: list[str] = field(default_factory=list)  # batches, with a baseline that is another
     caveats: list[str] = field(default_factory=list)  # which a reader should know, even of a pass
@@ -84,6 +85,7 @@ def gather(
     version = store.manifest.references[reference]
     labelled = splits_of(store, reference, offered) or sorted(version.pools, key=SPLITS.index)
     found = Evidence(question.split or next(reversed(labelled), None), pools=version.pools)
+    found.offered = offered
     behavioural = [gate for gate in rules if gate.is_behavioural and not leaves_out]
     if behavioural and has_tests(version.batches):
         _add_cases(store, found, job, offered, behavioural)

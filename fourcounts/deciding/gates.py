@@ -64,9 +64,8 @@ def judge(
     lacking = _hold_to_answers(store.rubric, lines, evidence, str(candidate), answered_only)
     version = manifest.references[question.reference]
     for line in lines:
-        gate, is_window = gates[line["rule"] - 1], bool(question.since or question.until)
-        if not gate.is_behavioural:
-            sampled.hold_to_pool(version, gate, line, is_window=is_window)
+        if not (gate := gates[line["rule"] - 1]).is_behavioural:
+            sampled.hold_to_pool(version, gate, line, evidence.offered)
     lines = lines or [
         rules.new_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}
     ]

@@ -128,7 +128,7 @@ def advice(planned: Row, reach: Reach, sample: Sample, gap: float) -> str:
     words, size = _amount("labels", more, low, high), sample.unit_size
     if (left := sample.n_left) is not None:
         if low > left:
-            return f"only more units will help: the pool has {left:,} rows left, and {words}"
+            return f"only more units will help, as the pool has just {left:,} rows left: {words}"
         return words + f", and the pool has {left:,} left" * (more is None or more > left)
     if (1 + low / sample.n_labels) * sample.between_units > 1:
         units = [n and math.ceil(n / size) for n in (more, low, high)]

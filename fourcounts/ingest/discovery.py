@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from fourcounts.base import globs
 from fourcounts.base.files import is_settling
@@ -16,6 +16,8 @@ from fourcounts.ingest.settings import Location, SourceSettings, read_settings
 from fourcounts.rubric.draws import read_draws
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import SHEET, Kind
+
+SHEET_SUFFIXES = (".xlsx", ".csv")
 
 
 @dataclass(frozen=True)
@@ -91,10 +93,20 @@ def sheet_paths(project: Project) -> list[tuple[str, str, str]]:
 
 
 def _sheets(project: Project, taken: set[str], versions: set[str]) -> list[Source]:
-    """A sheet has the columns that it was written with, whatever sources.yaml says."""
+    """A sheet has the columns that it was written with, whatever sources.yaml says.
+
+    One that was saved again beside itself, in the other format, counts too.
+    """
+    own = sheet_paths(project)
+    twins = [
+        (name, part + suffix, twin)
+        for name, part, shown in own
+        for suffix in SHEET_SUFFIXES
+        if (twin := PurePosixPath(shown).with_suffix(suffix).as_posix()) not in {s for *_, s in own}
+    ]
     return [
         Source("references", name, part, path, printable(shown), SourceSettings())
-        for name, part, shown in sheet_paths(project)
+        for name, part, shown in own + twins
         if name in versions
         and (path := project.resolve(shown)).is_file()
         and os.path.realpath(path) not in taken

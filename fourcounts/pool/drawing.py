@@ -111,7 +111,12 @@ def choose(priors: Priors, request: Request) -> tuple[Integers, NDArray[np.bool_
 
 def _earlier(store: Store, reference: str, request: Request) -> Draw | None:
     """Also gives the graph `earlier_strata`."""
-    found = (d for d in designs.draws_for(store.manifest, reference) if d.split == request.split)
+    is_in_use = request.split in store.manifest.references[reference].designs
+    found = (
+        draw
+        for draw in designs.draws_for(store.manifest, reference)
+        if draw.split == request.split and (is_in_use or draw.reference == reference)
+    )
     draw = next((draw for draw in found if designs.load_frame(store, draw) is None), None)
     if draw is None:
         no_strata(store)

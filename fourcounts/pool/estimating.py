@@ -12,7 +12,7 @@ from fourcounts.pool.target import Priors, Target
 from fourcounts.scoring import engine, pools
 from fourcounts.scoring.plan import Job
 from fourcounts.scoring.pools import Subject
-from fourcounts.store.manifest import Manifest
+from fourcounts.store.manifest import Manifest, Pool
 from fourcounts.store.store import Store
 
 METRICS = (
@@ -28,12 +28,17 @@ FEW_LABELS = 20  # in a group
 
 _EXPECTED_LABELS = 5  # units of a random sample, in each stratum that is chosen after it
 
-_NO_LABELS = "no item is labelled yet: `fourcounts sample` draws some"
 _NOT_RANDOM = (
     "nothing says that the labelled rows stand for the rest: let `fourcounts sample` choose "
     "them, or declare a random sample as `traffic`"
 )
-_UNLIKE = "the labelled rows are unlike a random sample of the pool: see `fourcounts status`"
+UNLIKE = "the labelled rows are unlike a random sample of the pool: see `fourcounts status`"
+
+
+def no_labels(pool: Pool) -> str:
+    if pool.n_waiting:
+        return "no item is labelled yet: fill in the sheet of those that were drawn, and run again"
+    return "no item is labelled yet: `fourcounts sample` draws some"
 
 
 def doubt(manifest: Manifest, reference: str, split: str) -> str | None:
@@ -42,10 +47,10 @@ def doubt(manifest: Manifest, reference: str, split: str) -> str | None:
     if pool is None or pool.design or not pool.n_unlabelled:
         return None
     if not pool.n_labelled:
-        return _NO_LABELS
+        return no_labels(pool)
     if manifest.in_force.rubric.headline_weighting != "traffic":
         return _NOT_RANDOM
-    return _UNLIKE if split in manifest.references[reference].unlike else None
+    return UNLIKE if split in manifest.references[reference].unlike else None
 
 
 def estimate(

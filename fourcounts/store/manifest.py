@@ -106,7 +106,7 @@ class Pool(BaseModel):
     n_labelled: int
     looks: int = 0  # the sizes that its labels have been scored at
     design: str | None = None  # the object of its rows' strata, once a round of a draw is back
-    n_covered: int = 0  # the rows that the draw stands for
+    uncovered: dict[str, int] = {}  # by batch, the rows that came after the sample
     n_strata: int = 0
     n_rounds: int = 0  # that are back
     n_drawn: int = 0  # in those rounds
@@ -128,8 +128,7 @@ class Pool(BaseModel):
 
     @property
     def n_uncovered(self) -> int:
-        """Rows that came after the draw."""
-        return self.n_rows - self.n_covered if self.design else 0
+        return sum(self.uncovered.values())
 
 
 class LabelEdits(BaseModel):

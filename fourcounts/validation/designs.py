@@ -30,16 +30,23 @@ def survey(
     """Reads the checked `reference_rows`. A split that never lacked a label has no entry."""
     before = store.manifest.references[version].pools
     draws = {draw.split: draw for draw in draws_for(store.manifest, version)}
-    pools, misfits, lapsed = {}, [], []
+    pools, misfits, lapsed, lost = {}, [], [], []
     for split, n_rows, n_labelled in store.run("pool/design/pool_sizes").fetchall():
         pool = Pool(n_rows=n_rows, n_labelled=n_labelled)
         if draw := draws.pop(split, None):
             if not (misfit := load_frame(store, draw)):
-                pool = pool.model_copy(update=_designed(store, draw, batches))
+                drawn = pool.model_copy(update=_designed(store, draw, batches))
+                # A version that is to be labelled afresh has no use for an earlier one's draw.
+                pool = drawn if drawn.design or draw.reference == version else pool
+                if draw.reference != version and pool.n_skipped > pool.n_back:
+                    lost += _lost_labels(store.manifest, draw, pool)
             elif draw.reference == version:
                 misfits.append(misfit)
             elif n_labelled < n_rows or _is_mostly_drawn(store, n_rows):
                 lapsed.append(f"that of {draw.reference}, where {misfit}")
+        if pool.design or (0 < n_labelled < n_rows and len(batches) > 1):
+            late = store.run("pool/design/uncovered_rows", split=split, has_draw=bool(pool.design))
+            pool.uncovered = dict(late.fetchall())
         if n_labelled < n_rows or pool.design or split in before:
             pools[split] = _with_looks(pool, before.get(split))
     misfits += [f"{d.split} has no rows" for d in draws.values() if d.reference == version]
@@ -47,6 +54,7 @@ def survey(
         summary.note("items_are_labelled", [])  # a draw stands for them
     summary.note("draws_fit_their_pools", misfits)
     summary.note("earlier_draws_still_fit", lapsed)
+    summary.note("drawn_labels_are_kept", lost)
     outside = [f"{p.n_uncovered:,} in {s}" for s, p in pools.items() if p.n_uncovered]
     summary.note("draws_cover_their_pools", outside)
     skipped = [f"{p.n_skipped:,} of {p.n_drawn:,} in {s}" for s, p in pools.items() if p.n_skipped]
@@ -98,6 +106,14 @@ def _designed(store: Store, draw: Draw, batches: Mapping[str, Part]) -> dict[str
     (sizes,) = rows(store.con, store.graph.select("pool/design/design_sizes"))
     waiting = sum(len(r.items) - len(r.were_labelled) for r in draw.rounds[sizes["n_rounds"] :])
     return sizes | {"design": name if sizes["n_rounds"] else None, "n_waiting": waiting}
+
+
+def _lost_labels(manifest: Manifest, draw: Draw, pool: Pool) -> list[str]:
+    source = manifest.references.get(draw.reference)
+    theirs = source.pools.get(draw.split) if source else None
+    if not theirs or theirs.n_back <= 2 * pool.n_back:
+        return []
+    return [f"{draw.split} has {pool.n_back:,}, and in {draw.reference} it has {theirs.n_back:,}"]
 
 
 def _is_mostly_drawn(store: Store, n_rows: int) -> bool:

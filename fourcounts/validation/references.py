@@ -73,6 +73,9 @@ def check(store: Store, versions: Iterable[str]) -> None:
         summary = summarise(
             store, name, batches, _earlier(manifest, name), _columns_anywhere(manifest)
         )
+        if of_sheets.count("sheets_match_the_references"):  # which names the right file and line
+            summary.note("labels_are_in_rubric", [])
+            summary.unmet.pop("labels_are_in_rubric", None)
         summary.findings |= of_sheets.findings
         is_sound = not any(summary.count(check) for check in _OF_IDS)
         pools = designs.survey(store, name, batches, summary) if is_sound else {}

@@ -135,7 +135,7 @@ def test_rows_that_come_after_the_draw_keep_a_gate_from_passing(drawn):
         with (drawn.root.parent / name).open("a") as file:
             file.writelines(f"new{i}{cells}\n" for i in range(200))
     assert "200 in dev" in drawn.cli("run").output
-    assert "came after the draw" in reasons(drawn.json("gate", "a", status=3))
+    assert "came after the sample" in reasons(drawn.json("gate", "a", status=3))
     found = drawn.json("sample", "--items", 20, "--for", "a")
     assert sum(row["item_id"].startswith("new") for row in found) >= 5
 
@@ -154,9 +154,10 @@ def test_labels_are_never_scored_without_their_draw(drawn):
 def test_an_edited_draw_and_a_sheet_of_other_items_are_refused(drawn):
     sheet = drawn.root / "samples" / "round-1.xlsx"
     book = openpyxl.load_workbook(sheet)
-    book.active["A2"] = "stray"
+    book.active["A2"], book.active["C3"] = "stray", "unsfe"
     book.save(sheet)
-    assert "stray" in drawn.cli("run", status=2).output
+    said = drawn.cli("run", status=2).output
+    assert (said.count("Error"), "stray" in said, "unsfe" in said) == (1, True, True)
     assert "Nothing was drawn" in drawn.cli("sample", "--items", 5, "--for", "a", status=2).output
     drawn.edit("samples/draws.json", '"seed": 0', '"seed": 1')
     assert "not as fourcounts wrote it" in drawn.cli("run", status=2).output
@@ -170,7 +171,38 @@ def test_a_new_version_that_keeps_only_the_labelled_rows_is_not_taken_for_a_plai
     assert drawn.query("FROM checks WHERE check_name = 'earlier_draws_still_fit' AND NOT passed")
 
 
-def test_labels_added_where_models_disagree_are_warned_of_and_pass_no_gate(folder):
+def test_a_later_version_takes_its_labels_from_copies_of_the_sheets(drawn):
+    pool = pl.read_csv(drawn.root / "references" / "v1.csv")
+    sheet = pl.read_excel(drawn.root / "samples" / "round-1.xlsx", engine="openpyxl")
+    few = pl.when(pl.col("item_id").is_in(sheet["item_id"][:5].to_list())).then(pl.lit("safe"))
+    drawn.write("references/v2/pool.csv", pool.with_columns(label=few).write_csv())
+    assert "dev has 5, and in v1 it has 60" in drawn.cli("run", status=2).output
+    drawn.write("references/v2/pool.csv", pool.write_csv())
+    drawn.write("references/v2/round-1.csv", sheet.write_csv())
+    drawn.cli("run")
+    cards = drawn.query("SELECT DISTINCT model_version, round(recall_low, 9) FROM scorecard")
+    assert (len(cards), len(drawn.query("FROM scorecard"))) == (2, 4)
+
+
+def test_a_sheet_that_was_saved_again_as_csv_counts(drawn):
+    found = drawn.json("sample", "--items", 10, "--for", "a")
+    assert "10 drawn items not yet labelled, in samples/round-2.xlsx" in drawn.cli("run").output
+    rows = (f"{row['item_id']},{TRUTH[row['item_id']]}\n" for row in found)
+    drawn.write("samples/round-2.csv", "item_id,label\n" + "".join(rows))
+    drawn.cli("run")
+    assert drawn.query("SELECT n_used, n_waiting FROM pools") == [{"n_used": 70, "n_waiting": 0}]
+
+
+def test_a_verdict_within_a_reply_gives_the_labels(folder, tmp_path):
+    replies = ITEMS[:300].select("item_id", "topic", judge=pl.struct("item_id", verdict="a"))
+    replies.write_ndjson(tmp_path / "log.jsonl")
+    start = ("init", "--predictions", tmp_path / "log.jsonl", "--predicted")
+    assert "no column `judge.verdict`" in folder.cli(*start, "judge.verdict", status=2).output
+    assert "Name each with --label" in folder.cli(*start, "judge", status=2).output
+    assert "Labels: safe, unsafe" in folder.cli(*start, "judge", "--extract", "json=verdict").output
+
+
+def test_a_night_without_labels_or_labels_where_models_disagree_pass_no_gate(folder):
     folder.write(
         "rubric.yaml",
         """
@@ -184,12 +216,16 @@ def test_labels_added_where_models_disagree_are_warned_of_and_pass_no_gate(folde
         folder.write(f"predictions/{name}.csv", frame.write_csv())
     ids = ITEMS["item_id"][:150].to_list()
     test = pl.lit("test").alias("split")
-    folder.write("references/v1.csv", labelled(ITEMS, ids).with_columns(test).write_csv())
+    folder.write("references/v1/1.csv", labelled(ITEMS[:1000], ids).with_columns(test).write_csv())
+    folder.write("references/v1/2.csv", labelled(ITEMS[1000:], []).with_columns(test).write_csv())
     folder.cli("freeze")
     assert "unlike" not in folder.cli("run").output
-    folder.cli("gate", "a")
+    assert "16.7% of the rows came after" in reasons(folder.json("gate", "a", status=3))
+    folder.cli("gate", "a", "--until", "1")
     ids += ITEMS.filter(pl.col("a") != pl.col("b"))["item_id"][:100].to_list()
-    folder.write("references/v1.csv", labelled(ITEMS, ids).with_columns(test).write_csv())
-    assert "whether the models agree" in folder.cli("run").output
-    assert "unlike a random sample" in reasons(folder.json("gate", "a", status=3))
+    folder.write("references/v1/1.csv", labelled(ITEMS[:1000], ids).with_columns(test).write_csv())
+    said = folder.cli("run").output
+    assert "whether the models agree" in said
+    assert "run `fourcounts freeze` and commit" in said
+    assert "unlike a random sample" in reasons(folder.json("gate", "a", "--until", "1", status=3))
     assert "rates estimate production" not in folder.cli("show", "a").output

@@ -29,7 +29,12 @@ def test_the_plan_is_the_textbook_sample_size_and_a_tenth():
     ("sample", "margin", "gap", "words"),
     [
         (Sample(100, 100), 0, 0.05, "about 460 more labels would decide (180 to 820)"),
-        (Sample(100, 100, n_left=100), 0, 0.05, "only more units will help: the pool has 100 rows"),
+        (
+            Sample(100, 100, n_left=100),
+            0,
+            0.05,
+            "only more units will help, as the pool has just 100",
+        ),
         (Sample(100, 10, 15), 0, 0.05, "only more units will help: about 46 more units"),
         (Sample(100, 50, 100), 0, 0.05, "(180 to 820), in new units"),
         (Sample(100, 100, n_skipped=9), 0.06, 0.05, "label the 9 skipped first"),

@@ -194,7 +194,8 @@ def test_every_check_has_a_test():
     columns = ("label_is_not_the_reference", "confidence_is_in_the_answer")  # test_column_checks.py
     tested |= {("predictions", name) for name in (*columns, "score_is_not_a_confidence")}
     of_draws = ("sheets_match_the_references", "draws_fit_their_pools", "earlier_draws_still_fit")
-    of_draws += ("draws_cover_their_pools", "drawn_items_are_labelled")  # in tests/pool
+    of_draws += ("draws_cover_their_pools", "drawn_items_are_labelled")
+    of_draws += ("drawn_labels_are_kept",)  # in tests/pool
     tested |= {("references", name) for name in of_draws}
     tested |= {("rubric", "draws_are_recorded"), ("labels", "labels_look_random")}
     shapes = ("labels_are_not_buckets", "labels_are_decided", "lists_hold_labels")

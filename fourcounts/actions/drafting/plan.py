@@ -87,6 +87,7 @@ def decide_for_folder(answers: Table | None, predictions: list[Table], flags: Fl
     """As `decide`, but a folder may start with no labels."""
     if answers and not pool.empty_label(answers, flags):
         return decide(answers, predictions, flags)
+    _refuse_unknown_columns(predictions, flags)
     stand_in, settled = pool.with_stand_in(answers, predictions, flags)
     draft = decide(stand_in, [stand_in if t is answers else t for t in predictions], settled)
     pool.finish(draft, has_file=answers is not None)

@@ -5,7 +5,7 @@ One label stands in for the right answers, so that all else is found as it alway
 
 from dataclasses import replace
 
-from fourcounts.actions.drafting import ids, words
+from fourcounts.actions.drafting import codings, ids, words
 from fourcounts.actions.drafting.choices import ROW, Doubt, Draft, Flags
 from fourcounts.actions.drafting.survey import Column, Table, described, select_from
 from fourcounts.base.errors import InputError
@@ -115,17 +115,25 @@ def _answers(table: Table, flags: Flags) -> list[Column]:
     if not found and not any(
         c.has_fractions and _sounds_like_a_model(c) for c in table.columns.values()
     ):
+        others = [c for c in table.columns.values() if not (c.is_numeric or c.key in words.IDS)]
         question = "which column holds a model's answers?"
-        raise Doubt(table, question, "predicted", possible or table.columns.values())
+        raise Doubt(table, question, "predicted", dict.fromkeys(possible + others))
     return found
 
 
 def _labels(answers: list[Column], first: Table, flags: Flags) -> tuple[str, ...]:
     """Those that were named; or else all that the models give, and that probabilities are for."""
-    said = [text for c in answers for text, _ in c.commonest if not words.is_silent(text)]
+    read = codings.reader(codings.given(flags))
+    keys = ((text, read(text)) for column in answers for text, _ in column.commonest)
+    said = [
+        t if key == words.plain(t) else key for t, key in keys if key and not words.is_silent(key)
+    ]
     stated = [c.name[2:] for c in first.columns.values() if c.key.startswith("p_")]
     found = (*flags.label, *(said or stated) * (len(flags.label) < 2))
-    if len(set(map(words.plain, found))) < 2:
+    is_text = (
+        any(not column.is_categorical for column in answers) and len(set(found)) > _MOST_LABELS
+    )
+    if is_text or len(set(map(words.plain, found))) < 2:
         raise InputError(
             f"{first.path}: it does not show what the labels are. Name each with --label."
         )

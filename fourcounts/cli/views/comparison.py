@@ -109,7 +109,8 @@ def _differences(page: Page, differences: list[Row], rubric: Rubric) -> None:
         what = "units" if rubric.unit else "items"
         needs = (f"{_name(row)} {figures.roughly(row['units_to_settle'])}" for row in unclear)
         page.note(
-            f"About how many {what} in all would settle the unclear ones: {'; '.join(needs)}.",
+            f"About how many {what} would settle the unclear ones, of those that each rests on: "
+            f"{'; '.join(needs)}.",
             QUIET,
         )
     for row in differences:

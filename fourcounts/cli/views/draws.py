@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from fourcounts.base.database import Connection, rows
 from fourcounts.base.project import Project
-from fourcounts.base.text import count
+from fourcounts.base.text import count, listing
 from fourcounts.cli.views.formats import print_rows
 from fourcounts.cli.views.terminal import say, warn
 
 if TYPE_CHECKING:
     from fourcounts.actions.sampling import Sampled
+    from fourcounts.store.manifest import Manifest
 
 MOST_ROWS = 20  # in a table
 _MOST_CLASSES, _MOST_MODELS = 4, 10
@@ -60,4 +61,21 @@ def say_own_rates(con: Connection, reference: str) -> None:
         say(
             f"Those are the models' own rates: no item of {reference} {found[0]['split']} has a "
             f"label yet. To learn the true ones, run `fourcounts sample --items 200 --for {model}`."
+        )
+
+
+def say_what_waits(project: Project, manifest: "Manifest") -> None:
+    """Of the labels that are still out, and of those that only this store has sealed."""
+    for draw in manifest.draws:
+        version = manifest.references.get(draw.reference)
+        if (pool := version and version.pools.get(draw.split)) and pool.n_waiting:
+            sheets = listing(each.sheet for each in draw.rounds[pool.n_rounds :] if each.sheet)
+            say(f"{count(pool.n_waiting, 'drawn item')} not yet labelled, in {sheets}.")
+    if not manifest.draws and any(project.draws.parent.glob("round-*")):
+        warn("samples/ has sheets, but no draws.json, so they are not read. Restore that file.")
+    pooled = {name for name, version in manifest.references.items() if "test" in version.pools}
+    if any(s.reference in pooled and s not in manifest.in_force.seals for s in manifest.seals):
+        say(
+            "Only this warehouse has sealed the new test labels. To seal them in every copy of the "
+            "folder, run `fourcounts freeze` and commit rubric.lock."
         )

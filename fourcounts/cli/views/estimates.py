@@ -1,5 +1,6 @@
 """A pool's figures by the three methods, side by side."""
 
+import re
 from typing import TYPE_CHECKING
 
 from fourcounts.base import figures
@@ -12,7 +13,7 @@ from fourcounts.cli.views.layout import QUIET, Cell, Page, Styled
 if TYPE_CHECKING:
     from fourcounts.actions.sampling import Estimates
 
-MOST_SHARES, MOST_GROUPS = 20, 40
+MOST_SHARES, MOST_GROUPS, MOST_NOTES = 20, 40, 8
 
 
 def print_estimates(page: Page, found: "Estimates", model: str, against: str | None) -> None:
@@ -21,17 +22,24 @@ def print_estimates(page: Page, found: "Estimates", model: str, against: str | N
     page.title(f"{who} on the pool of references {found.reference}, {first['split']} split")
     signed = against is not None
     if first["slice"] == ALL:
-        page.note(f"{count(lines[0].n_pool, 'row')}; {count(lines[-1].n_labelled, 'label')} used")
+        n_pool, n_labelled = lines[-1].n_pool, lines[-1].n_labelled
+        page.note(f"{count(n_labelled, 'label')} for {count(n_pool, 'row')}")
         shown = _of_whole(lines, found.positive)
         page.gap()
         rows = [[line.title, *_cells(line, signed)] for line in shown]
         page.table(["", *METHODS.values()], rows)
     else:
         shown = _by_group(page, lines, found.positive, signed)
-    notes = dict.fromkeys(note for line in shown for note in line.notes)
+    notes = dict.fromkeys(
+        f"{line.slice_value}: {note}"
+        if line.slice_value != ALL and re.search(r"\d", note)
+        else note
+        for line in shown
+        for note in line.notes
+    )
     page.gap()
-    for note in notes:
-        page.note(f"{note[0].upper()}{note[1:]}.")
+    for note in list(notes)[:MOST_NOTES]:
+        page.note(f"Note: {note}.", "bold")
     page.note("The 95% intervals are for this pool's own figures.", QUIET)
     if len(shown) < len(lines):
         page.note("--format csv has every figure of every class.", QUIET)

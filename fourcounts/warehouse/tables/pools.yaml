@@ -15,7 +15,7 @@ tables:
         n_rounds: BIGINT Its rounds that are back.
         n_skipped: BIGINT Their items with no label.
         n_waiting: BIGINT Items of later rounds, which have no part yet.
-        n_uncovered: BIGINT Rows that came after the draw, and that its figures leave out.
+        n_uncovered: BIGINT Rows that came after the draw, or lie in new batches with no labels. The figures leave them out.
         looks: BIGINT How many sizes of the growing sample have been scored.
         looks_random: BOOLEAN False where the labelled rows are unlike the pool, with no draw to account for it.
   pool_estimates:

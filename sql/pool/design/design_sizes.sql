@@ -1,7 +1,6 @@
--- What a draw's labels stand for, and how many of them came back.
+-- A draw's strata and rounds, and how many of its labels came back.
 -- Grain: one row.
 SELECT
-    count(*) AS n_covered,
     count(DISTINCT stratum) AS n_strata,
     count(*) FILTER (is_drawn) AS n_drawn,
     count(weight) AS n_back,

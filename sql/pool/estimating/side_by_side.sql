@@ -3,7 +3,10 @@
 -- Grain: pair, split, slice, slice_value, metric, class, method.
 {% set cut = 'pair, split, slice, slice_value' %}
 WITH own AS (
-    SELECT * FROM {{ ref('own_rates') }}
+    SELECT
+        *,
+        1 - fsum(value) FILTER (level = 'label') OVER (PARTITION BY {{ cut }}) AS unsaid
+    FROM {{ ref('own_rates') }}
 ),
 
 figures AS (
@@ -115,5 +118,10 @@ SELECT
     0 AS n_units,
     n_pool,
     {{ -1 if is_paired else 0 }} AS position,
-    own.class AS class_number
+    own.class AS class_number,
+    {% if is_paired %}
+        NULL AS note
+    {% else %}
+        if(unsaid > 0.0005, format('the model gave no label for {:.1f}% of the rows', 100 * unsaid), NULL) AS note
+    {% endif %}
 FROM own
