@@ -26,5 +26,5 @@ def attach(before: Manifest, after: Manifest, note: str, models: Collection[str]
         return []
     return [
         "The note was not recorded, as no revision or label edit is new. To put it on a model's "
-        "newest revision, add --model M."
+        "newest revision, use `fourcounts run --model M --note TEXT`."
     ]

@@ -76,7 +76,9 @@ def find_reference(con: Connection, asked: str | None) -> str:
         labels = {
             fold(label) for (label,) in con.execute("SELECT label FROM rubric_labels").fetchall()
         }
-        hint = " That is a label, which `failures` takes as --label." * (fold(asked) in labels)
+        hint = " For a label, use `fourcounts failures MODEL --label LABEL`." * (
+            fold(asked) in labels
+        )
         raise InputError(
             f"There is no reference version `{asked}`. {suggestion(asked, names)}{hint}"
         )
