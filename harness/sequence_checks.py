@@ -28,7 +28,7 @@ _TABLES = [
     name
     for name, table in catalog.tables().items()
     if "status" in (column.name for column in table.columns)
-    and name not in ("history", "gate_results")
+    and name not in ("history", "revision_scores", "gate_results")
 ]
 
 
