@@ -12,7 +12,8 @@ from fourcounts.rubric.label_sets import Cutoff
 from fourcounts.rubric.lock import Freeze, Seal
 from fourcounts.rubric.model import Rubric
 
-FORMAT = 1
+# Format 2 only adds fields, such as draws and label edits, that a reader of format 1 would drop.
+FORMAT = 2
 
 Kind = Literal["references", "predictions", "annotations"]
 KINDS: tuple[Kind, ...] = ("references", "predictions", "annotations")

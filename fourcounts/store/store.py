@@ -139,7 +139,7 @@ def read_manifest(project: Project) -> Manifest:
                 f"{path} has format {data['format']}, and this fourcounts reads up to {FORMAT}. "
                 "Upgrade fourcounts. Nothing was changed."
             )
-        return Manifest.model_validate(data)
+        return Manifest.model_validate(data | {"format": FORMAT})
     except (json.JSONDecodeError, UnicodeDecodeError, ValidationError, KeyError, TypeError):
         raise _unusable(project, "damaged") from None
 

@@ -20,6 +20,11 @@ QUERIES = [
     "SELECT model_version, metric, verdict FROM gate_results ORDER BY ALL",
     "SELECT item_id, change FROM reference_changes ORDER BY ALL",
     "SELECT reference_version, field, alpha FROM agreement ORDER BY ALL",
+    "SELECT split, n_pool, n_used, n_strata, n_skipped, looks FROM pools ORDER BY ALL",
+    "SELECT model_version, class, value FROM pool_estimates"
+    " WHERE (metric, method, slice) = ('share', 'corrected', '(all)') ORDER BY ALL",
+    "SELECT reference_version, item_id, old_label, new_label FROM label_edits ORDER BY ALL",
+    "SELECT model_version, revision, note FROM revisions ORDER BY ALL",
 ]
 RUBRIC = """
     version: 1
@@ -44,6 +49,22 @@ def _rows(letters, extra=lambda i: ""):
     return "".join(f"{name},{LABELS[letter]}{extra(i)}\n" for i, (name, letter) in pairs)
 
 
+def _label_a_pool(folder):
+    """Adds a draw with a skipped item, an edited label and a note."""
+    for path, cells in {
+        "references/v2.csv": lambda i: f",h{20 + i},1,validation",
+        "predictions/prompt.csv": lambda i: LABELS["cd"[i % 2]],
+    }.items():
+        with (folder.root / path).open("a") as file:
+            file.writelines(f"v{i},{cells(i)}\n" for i in range(30))
+    sheet = folder.root / "samples" / "round-1.csv"
+    drawn = folder.json("sample", "--items", 9, "--for", "prompt", "-o", sheet)
+    rows = (f"{row['item_id']},{LABELS['cdf'[i % 3]]}\n" for i, row in enumerate(drawn[1:]))
+    sheet.write_text("item_id,label\n" + "".join(rows))
+    folder.edit("references/v2.csv", "d0,cat", "d0,fox")
+    folder.cli("run", "--note", "More items")
+
+
 def _write(folder):
     def references(letters):
         rest = _rows(letters, lambda i: f",h{i // 2},1,{'dev' if i < 8 else 'test'}")
@@ -63,6 +84,7 @@ def _write(folder):
     folder.write("references/v2.csv", references("ccddddff" + "cccdddff"))
     folder.cli("freeze")
     folder.cli("run")
+    _label_a_pool(folder)
     expected = {query: folder.json("query", query) for query in QUERIES}
     folder.write("expected.json", json.dumps(expected, indent=1) + "\n")
 

@@ -119,7 +119,7 @@ def test_an_unusable_manifest_changes_nothing_and_its_backup_serves(backfill, fi
     manifest = finished.root / "warehouse/store/manifest.json"
     text, files = manifest.read_text(), stored_files(finished)
     for content, expected in (
-        (text.replace('"format":1', '"format":99'), "Upgrade fourcounts"),
+        (text.replace('"format":2', '"format":99'), "Upgrade fourcounts"),
         (text[:100], "is damaged. Copy manifest.backup.json"),
     ):
         manifest.write_text(content)
