@@ -6,6 +6,7 @@ from fourcounts.base.project import Project
 from fourcounts.base.text import natural_key, suggestion
 from fourcounts.build.stage import Key
 from fourcounts.ingest.settings import read_settings
+from fourcounts.store import retention
 from fourcounts.store.manifest import GateRun, Kind, LabelEdits, Manifest, Result, Series
 from fourcounts.studies import pool_estimates
 from fourcounts.validation import predictions, references, verdicts
@@ -21,6 +22,7 @@ class Outcome:
     done: set[tuple[str, Key]]  # the stage and key of each piece of work
     edits: dict[str, list[LabelEdits]]  # new in this run, by reference version
     revised: list[Series]  # of each model with a new revision, on the latest version that has it
+    kept: list[str]  # the files that this run first missed, and whose rows stay
     failures: list[str] = field(default_factory=list)  # of publications
 
     @property
@@ -52,7 +54,12 @@ def outcome_of(
             if (edits := version.edits_after(before.last_told_edit))
         },
         revised=_revised(before, after),
+        kept=sorted(_kept(after) - _kept(before)),
     )
+
+
+def _kept(manifest: Manifest) -> set[str]:
+    return {part.path for *_, part in retention.all_retained(manifest)}
 
 
 def _revised(before: Manifest, after: Manifest) -> list[Series]:

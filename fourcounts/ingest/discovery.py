@@ -15,6 +15,7 @@ from fourcounts.ingest import copies, readers
 from fourcounts.ingest.settings import Location, SourceSettings, read_settings
 from fourcounts.rubric.draws import read_draws
 from fourcounts.store.fingerprints import fingerprint
+from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import SHEET, Kind
 
 SHEET_SUFFIXES = (".xlsx", ".csv")
@@ -45,6 +46,12 @@ class Source:
     @property
     def path(self) -> Path | None:
         return self.origin if isinstance(self.origin, Path) else None
+
+    @property
+    def entry(self) -> str:
+        """Changes when sources.yaml points its name at another place or query."""
+        entry = self.settings.entries(self.kind).get(self.name) or Location()
+        return fingerprint(entry.shown, entry.query, entry.batch)
 
     @property
     def key(self) -> str:

@@ -166,9 +166,8 @@ def _settings(manifest: Manifest, source: Source, names: Collection[str]) -> str
     ]
     suites = [suite for suite in source.suites if suite.covers(source.kind, source.name, *names)]
     sets = SetTerms.of(manifest)
-    return fingerprint(
-        readings, sets, source.shown, source.holds_references, source.problem, suites, code()
-    )
+    place = source.shown, source.entry, source.holds_references
+    return fingerprint(readings, sets, place, source.problem, suites, code())
 
 
 def _settled_signature(path: Path) -> str | None:

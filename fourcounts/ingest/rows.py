@@ -106,6 +106,7 @@ def store_rows(store: Store, source: Source, loaded: Loaded, sha256: str) -> dic
         parts[name] = Part(
             object=fingerprint(sha256, query, has_models and name, reading, terms, code()),
             path=source.shown,
+            entry=source.entry,
             sha256=sha256,
             columns=list(cells),
             n_rows=len(own),

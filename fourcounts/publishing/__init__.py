@@ -70,7 +70,9 @@ def publish(project: Project, key: str, target: Target, publication: str) -> str
                 for name, table in catalog.tables_in(con).items()
                 if name in target.include or not catalog.tables()[name].is_item_level
             ]
-            _destination(target).write(project, target, Contents(publication, con, tables), call)
+            ((evaluation,),) = con.execute("SELECT name FROM rubric").fetchall()
+            contents = Contents(publication, evaluation, con, tables)
+            _destination(target).write(project, target, contents, call)
 
     try:
         attempt(work, target.seconds)

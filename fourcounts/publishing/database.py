@@ -30,6 +30,7 @@ LEDGER = Table(
         Column("n_rows", "BIGINT", "Its rows."),
         Column("publication", "VARCHAR", "A fingerprint of what was published."),
         Column("published_at", "TIMESTAMP", "When, in UTC."),
+        Column("evaluation", "VARCHAR", "The rubric's name."),
     ],
 )
 
@@ -48,6 +49,9 @@ def holds(project: Project, target: Target, publication: str, call: Call) -> boo
 def write(project: Project, target: Target, contents: Contents, call: Call) -> None:
     with transaction(call, project, target.database or "", writes=True) as connection:
         schema = _Schema(connection, target, writes=True)
+        remedy = f"set `evaluation` to NULL in {LEDGER.name}"
+        for owner in schema.ledger("evaluation").values():
+            contents.refuse_another(owner, remedy)
         own = schema.ledger().keys() & schema.columns.keys()
         if taken := [t.name for t in contents.tables if t.name in schema.columns.keys() - own]:
             raise InputError(
@@ -57,7 +61,7 @@ def write(project: Project, target: Target, contents: Contents, call: Call) -> N
         # Where a change of columns ends the transaction, as in MySQL, the ledger says what is ours.
         counts = dict.fromkeys([*own, *(table.name for table in contents.tables)], 0)
         schema.shape(LEDGER)
-        schema.insert(LEDGER, [(name, 0, None, None) for name in counts.keys() - own])
+        schema.insert(LEDGER, [(name, 0, None, None, None) for name in counts.keys() - own])
         for table in contents.tables:
             call.tick()
             schema.shape(table)
@@ -68,7 +72,7 @@ def write(project: Project, target: Target, contents: Contents, call: Call) -> N
             for n_rows in schema.fill(table, contents):
                 counts[table.name] += n_rows
                 call.tick()
-        stamp = contents.publication, contents.time
+        stamp = contents.publication, contents.time, contents.evaluation
         schema.insert(LEDGER, [(name, n_rows, *stamp) for name, n_rows in counts.items()])
         call.tick()
         connection.commit()
@@ -95,10 +99,10 @@ class _Schema:
             for (_, table), columns in found.items()
         }
 
-    def ledger(self) -> dict[str, str]:
-        if LEDGER.name not in self.columns:
+    def ledger(self, column: str = "publication") -> dict[str, str]:
+        if column not in self.columns.get(LEDGER.name, ()):
             return {}
-        query = f"SELECT table_name, publication FROM {self.name_of(LEDGER.name)}"
+        query = f"SELECT table_name, {column} FROM {self.name_of(LEDGER.name)}"
         return dict(map(tuple, execute(self._connection, query)))
 
     def name_of(self, table: str) -> str:

@@ -39,7 +39,9 @@ def holds(project: Project, target: Target, publication: str, call: Call) -> boo
 def write(project: Project, target: Target, contents: Contents, call: Call) -> None:
     system, top = _open(project, target, call)
     _refuse_inputs(project, target)
-    previous = _marker(system, top).get("folder")
+    earlier = _marker(system, top)
+    contents.refuse_another(earlier.get("evaluation"), f"delete {MARKER}")
+    previous = earlier.get("folder")
     folder = f"{contents.time:%Y%m%dT%H%M%SZ}-{uuid.uuid4().hex[:8]}"
     is_local = getattr(system, "local_file", False)
     if not _is_bucket(system):
@@ -62,6 +64,7 @@ def write(project: Project, target: Target, contents: Contents, call: Call) -> N
     marker = {
         "publication": contents.publication,
         "published_at": f"{contents.time:%Y-%m-%dT%H:%M:%SZ}",
+        "evaluation": contents.evaluation,
         "folder": folder,
         "tables": tables,
     }

@@ -104,4 +104,4 @@ def _words(error: BaseException, secrets: Secrets) -> str:
     fields = error.args[0] if error.args else None
     text = fields.get("M", "") if isinstance(fields, dict) else str(error)  # as pg8000 has it
     line = secrets.scrub(text).strip().partition("\n")[0]
-    return re.sub(r" at 0x[0-9a-f]+", "", line).rstrip(". ")
+    return re.sub(r" at 0x[0-9a-f]+| \(timeout is .*?\)", "", line).rstrip(". ")

@@ -11,7 +11,7 @@ from fourcounts.base.errors import InputError
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 HIDDEN = "***"
 
-_SECRET_NAME = re.compile(r"(?i)key|secret|token|passw|pwd|credential|sig|connect")
+_SECRET_NAME = re.compile(r"(?i)key|secret|token|passw|pwd|credential|sig|connect(?!_timeout)")
 _PASSWORD = re.compile(r"(://[^:/@]*:)(.+)(?=@)")
 _PARAMETER = re.compile(r"([?&;]([\w.-]+)=)([^&;]+)")
 _KEYWORD = re.compile(r"(?i)((?:^|\s)(?:password|pwd)\s*=\s*)(.+)")  # as in libpq's other form

@@ -78,6 +78,7 @@ class Part(BaseModel):
     columns: list[str]
     n_rows: int
     counted_in: str
+    entry: str = ""  # a fingerprint of where sources.yaml pointed, if that is known
     has_float_ids: bool = False  # such as 4.0
     label_is_assumed: bool = False  # taken for the answers by its name alone
     threshold: float | None = None

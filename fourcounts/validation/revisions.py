@@ -24,8 +24,9 @@ def kept_shards(store: Store, name: str) -> dict[str, Part]:
         # Rows that were taken out of a file of several models are changed answers.
         paths = {part.path for file in manifest.files.values() for part in file.parts.values()}
         kept = {key: part for key, part in kept.items() if part.path not in paths}
+        kept = _of_this_model(kept, here, old)
     shards = kept | here
-    if not kept or shards == old:
+    if not kept or (shards.keys() == old.keys() and not _left(old, shards)):
         return kept
     _load_changes(store, old, shards, kept)
     batches = [
@@ -43,6 +44,19 @@ def kept_shards(store: Store, name: str) -> dict[str, Part]:
     return {key: part for key, part in kept.items() if (part.object,) not in outdated}
 
 
+def _of_this_model(
+    kept: dict[str, Part], here: Mapping[str, Part], old: Mapping[str, Part]
+) -> dict[str, Part]:
+    """A name that now points elsewhere is another model's, unless the same files lie there."""
+    entries = {part.entry for part in here.values()}
+    has_only_moved = {p.sha256 for p in here.values()} & {p.sha256 for p in old.values()}
+    return {
+        key: part if part.entry in entries else part.model_copy(update={"entry": min(entries)})
+        for key, part in kept.items()
+        if has_only_moved or part.entry in ("", *entries)
+    }
+
+
 def accept(store: Store, name: str, shards: dict[str, Part]) -> None:
     """A new shard extends the newest revision. A changed file or threshold starts another."""
     model = store.manifest.models[name]
@@ -57,7 +71,7 @@ def accept(store: Store, name: str, shards: dict[str, Part]) -> None:
     )
     newest = model.revisions[-1] if model.revisions else None
     if newest and newest.threshold == revision.threshold:
-        is_intact = all(part == shards.get(key) for key, part in newest.shards.items())
+        is_intact = not _left(newest.shards, shards)
         if not is_intact:
             _load_changes(store, newest.shards, shards, {})
         if is_intact or not _has_changes(store, with_additions=True):
@@ -75,11 +89,20 @@ def _has_changes(store: Store, *, with_additions: bool) -> bool:
     return bool(store.con.execute(f"{query} LIMIT 1").fetchall())
 
 
+def _left(old: Mapping[str, Part], new: Mapping[str, Part]) -> dict[str, Part]:
+    """The old shards that have changed or gone. Another `entry` is no change."""
+    return {
+        key: part
+        for key, part in old.items()
+        if key not in new or part != new[key].model_copy(update={"entry": part.entry})
+    }
+
+
 def _load_changes(
     store: Store, old: Mapping[str, Part], new: Mapping[str, Part], kept: Mapping[str, Part]
 ) -> None:
     """Makes `revised_rows`, as `sql/retention/revised_items.sql` describes it."""
-    left = {key: part for key, part in old.items() if part != new.get(key)}
+    left = _left(old, new)
     rewritten = {key: new[key] for key in left if key in new}
     # A shard that was there all along may repeat the answers of one that has gone.
     has_lost_one = len(rewritten) < len(left)

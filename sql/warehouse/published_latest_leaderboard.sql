@@ -53,14 +53,14 @@ figures AS (
 
 SELECT
     cards.* EXCLUDE (status),
-    ranks.rank,
-    ranks.differs_from_leader,
+    if(ranking.is_stale, NULL, ranks.rank) AS rank,
+    if(ranking.is_stale, NULL, ranks.differs_from_leader) AS differs_from_leader,
     ranks.is_complete,
     ranking.ranked_by,
     figures.value,
     figures.ci_low,
     figures.ci_high,
-    coalesce(ranks.is_leader, FALSE) AS is_leader,
+    coalesce(ranks.is_leader AND NOT ranking.is_stale, FALSE) AS is_leader,
     coalesce(revisions.is_promoted, FALSE) AS is_promoted,
     if(ranking.is_stale, 'stale', cards.status) AS status
 FROM cards

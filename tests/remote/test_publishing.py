@@ -1,6 +1,7 @@
 """Publishing to PostgreSQL, S3, a folder and SQLite."""
 
 import io
+import contextlib
 import json
 import shutil
 import signal
@@ -154,3 +155,15 @@ def test_a_folder_and_sqlite_and_targets_that_are_refused(folder):
     shutil.rmtree(folder.root / "out")
     folder.cli("promote", "m")  # only a run calls a target
     assert not (folder.root / "out").exists()
+
+
+def test_a_target_refuses_another_evaluation(folder):
+    small(folder, {"path": "out"}, {"database": "sqlite:///out.db"})
+    folder.edit("rubric.yaml", "version", "name: pets\nversion")
+    folder.cli("run")
+    folder.edit("rubric.yaml", "name: pets", "name: vets")
+    assert said(folder.cli("run", status=2)).count("it holds the evaluation `pets`") == 2
+    (folder.root / "out" / "latest.json").unlink()
+    with contextlib.closing(sqlite3.connect(folder.root / "out.db", isolation_level=None)) as con:
+        con.execute("UPDATE fourcounts_publication SET evaluation = NULL")
+    folder.cli("run")

@@ -35,6 +35,22 @@ def sources(folder, **entry):
     return discover(Project(folder.root))
 
 
+def test_a_name_that_points_elsewhere_keeps_pruned_nights_only_if_its_files_moved(folder, far):
+    def point_at(place):
+        configure(folder, predictions={"m": {"path": f"file://{far.root}/{place}"}})
+        return said(folder.cli("run")), cards(folder)["m"][1:3]
+
+    for n in (0, 1):
+        folder.write(f"references/v1/{n}.csv", night(n))
+        far.write(f"first/{n}.csv", night(n))
+    point_at("first")
+    far.write("moved/1.csv", night(1))
+    told, figures = point_at("moved")
+    assert (figures, "their rows are kept" in told) == ((20, 1.0), True)
+    far.write("other/1.csv", night(1, n_wrong=5))
+    assert point_at("other")[1] == (10, 0.5)
+
+
 def test_every_model_of_a_source_that_is_out_of_reach_is_stale(folder, far, tmp_path):
     rows = [f"{line},{model}" for model in "ab" for line in night(0).splitlines()[1:]]
     far.write("all/0.csv", "\n".join(["item_id,label,model", *rows]))

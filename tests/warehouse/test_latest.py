@@ -62,6 +62,11 @@ def test_they_follow_revisions_refusals_rubrics_and_versions(folder):
     trend = [("new", 1, 0.25), ("new", 2, 1), ("old", 1, 0.75)]
     assert found("revision, strict_accuracy", "trend") == trend
 
+    folder.edit("references/v1.csv", "cat", "cow")
+    folder.cli("run", status=2)
+    assert found("rank, is_leader") == [("new", None, False), ("old", None, False)]
+    folder.edit("references/v1.csv", "cow", "cat")
+
     folder.edit("rubric.yaml", "labels", "positive: cat\nlabels")
     folder.cli("run", status=2)
     assert found("revision, strict_accuracy", "trend") == [("new", 2, 1)]

@@ -41,6 +41,7 @@ PROMISED = {
 }
 NOT_IN_HOUSING = ("thresholds", "threshold_curve", "gate_results")  # see tests/deciding
 NOT_IN_HOUSING += ("label_thresholds",)  # see tests/scoring
+NOT_IN_HOUSING += ("pools",)  # see tests/pool
 NOT_IN_HOUSING += ("label_edits",)  # see tests/loop
 NOT_IN_HOUSING += ("items_to_predict", "deleted_files")  # see tests/build
 NOT_IN_HOUSING += tuple(t for study in STUDIES for t in study.tables)  # see tests/studies and irt

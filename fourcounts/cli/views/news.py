@@ -1,7 +1,7 @@
-"""The lines that end a run: which labels were edited, and what each new revision changed."""
+"""The lines that end a run: which files went, which labels were edited, and what each new revision changed."""
 
 from fourcounts.base.metrics import SPLITS
-from fourcounts.base.text import count
+from fourcounts.base.text import count, listing
 from fourcounts.build.outcome import Outcome
 from fourcounts.cli.views.history import short_name
 from fourcounts.cli.views.terminal import say
@@ -12,6 +12,11 @@ MOST_MODELS = 10
 
 
 def say_news(outcome: Outcome) -> None:
+    if outcome.kept:
+        say(
+            f"Gone, but their rows are kept and still count: {listing(outcome.kept, 3)}. "
+            "`fourcounts forget` removes a model or a version for good."
+        )
     for name, edits in outcome.edits.items():
         n_items = sum(each.n_items for each in edits)
         say(f"{count(n_items, 'label')} changed in place in {name}: see the table `label_edits`.")
