@@ -15,7 +15,6 @@ from fourcounts.ingest import copies, readers
 from fourcounts.ingest.settings import Location, SourceSettings, read_settings
 from fourcounts.rubric.draws import read_draws
 from fourcounts.store.fingerprints import fingerprint
-from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import SHEET, Kind
 
 SHEET_SUFFIXES = (".xlsx", ".csv")

@@ -1,7 +1,7 @@
 """Publishing to PostgreSQL, S3, a folder and SQLite."""
 
-import io
 import contextlib
+import io
 import json
 import shutil
 import signal

@@ -1,4 +1,4 @@
-"""The lines that end a run: which files went, which labels were edited, and what each new revision changed."""
+"""The lines that end a run: files that went, edited labels, and what each revision changed."""
 
 from fourcounts.base.metrics import SPLITS
 from fourcounts.base.text import count, listing
