@@ -12,7 +12,6 @@ from fourcounts.base.database import Connection
 from fourcounts.base.metrics import HEADLINE, METRICS, OUTCOMES
 from fourcounts.sql import render
 
-PLAIN = "latest_"  # starts the names of the tables that repeat others' rows at one plain grain
 LABEL_FIGURES = ("precision", "recall", "f1")
 
 

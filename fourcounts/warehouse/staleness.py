@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from fourcounts import sql
 from fourcounts.base.database import Connection
-from fourcounts.warehouse.catalog import PLAIN
+
+PLAIN = "latest_"  # starts the names of the tables that repeat others' rows at one plain grain
 
 _VERSIONED = """
     SELECT table_name, any_value(column_name) FILTER (column_name != 'status')

@@ -77,7 +77,7 @@ def test_a_draft_holds_test_back_everywhere(draft):
         if table["name"] == "reference_items":
             assert len(held) == 3
             assert not {"cat", "dog"} & {cell for row in held for cell in row.values()}
-        elif table["name"] != "predictions":
+        elif table["name"] not in ("predictions", "revision_predictions"):
             assert held == [], table["name"]
     assert [row["item_id"] for row in draft.json("failures", "m")] == ["d2"]
     assert "held back" in draft.cli("show", "m", "--split", "test", status=2).stderr

@@ -62,7 +62,7 @@ def test_a_suite_names_the_bad_rows_and_nothing_passes_for_want_of_a_value(name)
 def test_an_empty_table_fails_its_check():
     summary = Summary("rubric.yaml")
     summary.expect("frozen_keys", [])
-    (check,) = run_checks("rubric", {"": summary})[""]
+    check, _ = run_checks("rubric", {"": summary})[""]
     assert not check.passed
 
 
@@ -139,6 +139,6 @@ def test_tables_stay_small_and_counts_stay_exact(monkeypatch):
 def test_frozen_keys_differ_exactly_where_a_change_can_be_named(frozen, current):
     summary = Summary("rubric.yaml")
     summary.expect("frozen_keys", terms._keys(frozen, current))
-    (check,) = run_checks("rubric", {"": summary})[""]
+    check, _ = run_checks("rubric", {"": summary})[""]
     changes = list(differences(frozen, current))
     assert (check.passed, check.n_failing, check.examples) == (not changes, len(changes), changes)

@@ -198,6 +198,7 @@ def test_every_check_has_a_test():
     of_draws += ("drawn_labels_are_kept",)  # in tests/pool
     tested |= {("references", name) for name in of_draws}
     tested |= {("rubric", "draws_are_recorded"), ("labels", "labels_look_random")}
+    tested |= {key for key in CHECKS if key[0] == "habits"}  # in tests/loop
     shapes = ("labels_are_not_buckets", "labels_are_decided", "lists_hold_labels")
     shapes += ("probabilities_are_complete",)
     tested |= {key for key in CHECKS if key[1] in shapes}  # in test_label_shapes.py
@@ -251,7 +252,7 @@ def clean(folder):
 def test_clean_data_trips_nothing_and_rounding_is_forgiven(clean):
     checks = score(*clean).checks
     idle = {*tuning.CHECKS, "annotations_are_sound", "annotations_pass_review"}
-    idle.add("predictions_keep_arriving")
+    idle |= {name for suite, name in CHECKS if suite in ("arrivals", "labels", "habits")}
     assert set(checks["check_name"]) == {name for _, name in CHECKS} - idle
     assert checks["passed"].all()
 
