@@ -512,6 +512,14 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
     ),
     "habits": (
         Check(
+            "ids_keep_their_rows",
+            "No rows were deleted, inserted or sorted under ids that are only their places.",
+            "rows have moved under their ids, which spoils {n} earlier revision[s]",
+            "Those answers now lie beside other rows, so comparisons with them mean nothing. "
+            "`fourcounts forget` them, and give the sheet a column of ids that stay.",
+            blocking=False,
+        ),
+        Check(
             "edits_favour_no_model",
             f"Of the labels edited in place, fewer than {FEWEST_EDITS}, or under two thirds, moved "
             "towards one model's answers.",

@@ -15,8 +15,8 @@ from fourcounts.store import retention
 from fourcounts.store.manifest import KINDS, Promotion
 from fourcounts.store.store import in_memory, read_manifest
 from fourcounts.warehouse import catalog, publish
-from fourcounts.warehouse.staleness import PLAIN
 from fourcounts.warehouse.build import Warehouse
+from fourcounts.warehouse.staleness import PLAIN
 from harness.folders import Folder
 
 TORN = 'item_id,label\n"n1-0,cat\nn1-1,cat,x,y'

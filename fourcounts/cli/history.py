@@ -6,7 +6,7 @@ from fourcounts.base.metrics import SPLITS
 from fourcounts.base.project import Project
 from fourcounts.cli import options
 from fourcounts.cli.reading import warn_if_stale, warn_of_changes
-from fourcounts.cli.views.terminal import say
+from fourcounts.cli.views.terminal import say, warn
 
 _FLIPS = ["item_id", "reference", "flips", "right_in", "wrong_in", "predicted"]
 
@@ -60,4 +60,6 @@ def history(
         if not items:
             view.print_revisions(page, found)
         view.print_flips(page, found, flipping, shown.names, is_whole=items)
+    moved = "SELECT message FROM checks WHERE check_name = 'ids_keep_their_rows' AND NOT passed"
+    warn(*(message for (message,) in con.execute(moved).fetchall()))
     warn_if_stale(found.revisions, "this history")

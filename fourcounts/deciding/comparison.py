@@ -9,7 +9,7 @@ from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import ALL
 from fourcounts.base.text import column_key, count, fold, listing, suggestion
 from fourcounts.deciding import label_effects, matchups, tipping
-from fourcounts.deciding.question import is_stale, required_job, splits_of
+from fourcounts.deciding.question import is_stale, misalignment, required_job, splits_of
 from fourcounts.scoring import results
 from fourcounts.store.store import Store
 
@@ -71,6 +71,8 @@ def compare(
         raise InputError(f"`{baseline}` or `{candidate}` is missing every item that was asked for.")
     transitions = _read(store, "transitions")
     severities = {"costly_trade": differences[0]["trade_severity"], "stale": "high"}
+    severities |= {"rows_moved": "high", "baseline_lacks_items": "high"}
+    moved = (misalignment(store.manifest, m, question.reference) for m in (baseline, candidate))
     warnings = {
         "costly_trade": _costly_trade(differences, transitions),
         "depends_on_weights": _depends_on_weights(store, everywhere),
@@ -79,6 +81,8 @@ def compare(
             for model in (baseline, candidate)
             if is_stale(store.manifest, model)
         ),
+        "rows_moved": next((f"This means nothing: {why}." for why in moved if why), None),
+        "baseline_lacks_items": _lacking(transitions),
         "different_batches": sides[0].batches != sides[1].batches
         and f"Only what both models cover is compared: {count(len(shared), 'batch', 'batches')}.",
         "missing_excluded": n_excluded
@@ -147,6 +151,24 @@ def _slice_value(store: Store, name: str, asked: str | None) -> str:
 
 def matching_values(asked: str, values: list[str]) -> list[str]:
     return [asked] if asked in values else [value for value in values if fold(value) == fold(asked)]
+
+
+def _lacking(transitions: list[Row]) -> str | None:
+    """As when rows were added after the baseline ran."""
+    right = ("correct", "correct_abstention")
+    n_lacking = fixed = broke = 0
+    for step in transitions:
+        if step["from_outcome"] == "missing":
+            n_lacking += step["n_items"] * (step["to_outcome"] != "missing")
+        elif (step["from_outcome"] in right) != (step["to_outcome"] in right):
+            fixed += step["n_items"] * (step["to_outcome"] in right)
+            broke += step["n_items"] * (step["from_outcome"] in right)
+    if not n_lacking:
+        return None
+    return (
+        f"Only the candidate answered {count(n_lacking, 'item')}, which count against the "
+        f"baseline. On the others it fixed {fixed:,} and broke {broke:,}."
+    )
 
 
 def _costly_trade(differences: list[Row], transitions: list[Row]) -> str | None:

@@ -21,6 +21,7 @@ from fourcounts.store.store import Store
 
 Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
 
+_DIFFERENCES = "SELECT *, difference AS value FROM verdicts"
 _RATES = ("missing_rate", "invalid_rate", "abstention_rate")
 
 
@@ -29,6 +30,8 @@ class Evidence:
     split: str | None  # for the rules that name none
     own: dict[Key, Row] = field(default_factory=dict)
     against: dict[Key, Row] = field(default_factory=dict)  # differences from the baseline
+    # The same without the items that the baseline has no answer for, where there are some.
+    against_answered: dict[Key, Row] = field(default_factory=dict)
     unpaired: dict[Key, Row] = field(default_factory=dict)  # what those differences leave out
     unanswered: dict[Cell, Row] = field(default_factory=dict)  # empty where all is answered
     cases: list[Row] = field(default_factory=list)  # as in `capability_results`
@@ -210,13 +213,18 @@ def _add_differences(
     for split in splits_of(store, job.pair.reference, shared):
         if split in asked:
             matchups.judge(store, [matchups.Matchup(rival, job, split)], slices)
-            found.against |= _keyed(rows(store.con, "SELECT *, difference AS value FROM verdicts"))
+            found.against |= _keyed(rows(store.con, _DIFFERENCES))
             unpaired = store.graph.select(
                 "deciding/gates/unpaired_shares",
                 slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
                 weighting_names=list(rubric.all_weightings),
             )
             found.unpaired |= _keyed(rows(store.con, unpaired))
+            missing = found.against.get((split, "none", ALL, ALL, "missing_rate", ALL))
+            if missing and missing["baseline"] and rubric.missing != "exclude":
+                answered = replace(rival, leaves_out=(*rival.leaves_out, "missing"))
+                matchups.judge(store, [matchups.Matchup(answered, job, split)], slices)
+                found.against_answered |= _keyed(rows(store.con, _DIFFERENCES))
             if split == "test":
                 results.note_look(store, rival)
 

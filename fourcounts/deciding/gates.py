@@ -11,7 +11,7 @@ from fourcounts.base.metrics import ALL, METRICS, SHARE
 from fourcounts.base.text import natural_key
 from fourcounts.deciding import rules, sampled, unanswered, verdict_log
 from fourcounts.deciding.evidence import Evidence, Key, gather
-from fourcounts.deciding.question import is_stale
+from fourcounts.deciding.question import is_stale, misalignment
 from fourcounts.deciding.unanswered import Gap
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import plan
@@ -173,6 +173,8 @@ def _blockers(
     for model in (candidate, baseline):
         if model and is_stale(manifest, model):
             yield f"stale: newer predictions for `{model}` are refused or unchecked"
+        if model and (reason := misalignment(manifest, model, reference)):
+            yield reason
 
 
 def _whole(question: Question) -> Key:

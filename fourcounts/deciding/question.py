@@ -49,6 +49,15 @@ def is_stale(manifest: Manifest, model: ModelRef) -> bool:
     )
 
 
+def misalignment(manifest: Manifest, model: ModelRef, reference: str) -> str | None:
+    """Why an earlier revision's answers no longer belong to their items, if they do not."""
+    source = manifest.models.get(plan.entrants(manifest).get(model.name, ""))
+    earlier = [r for r in source.revisions[:-1] if r.number == model.revision] if source else []
+    if any(map(manifest.references[reference].has_moved_since, earlier)):
+        return f"rows have moved under their ids since `{model}`, so its answers are to other rows"
+    return None
+
+
 def splits_of(store: Store, reference: str, batches: list[str]) -> list[str]:
     """The splits of some batches that have items to score, the most held-out last."""
     manifest = store.manifest

@@ -16,6 +16,8 @@ from fourcounts.store.store import Store
 KEY = ("split", "weighting", "slice", "slice_value", "metric", "class")
 
 _ROUNDING = 1e-12
+_ORDER = ("fail", "inconclusive", "pass")
+_ANSWERED = "the baseline has no answer for some items, and this leaves those out"
 _SPANS = "the interval spans the limit"
 
 
@@ -37,6 +39,16 @@ def apply(
     if metric == SHARE:
         weighting = store.rubric.headline_weighting
     looks = sampled.looks_allowed(gate, evidence.looks.get(split, 1))
+
+    def judged(key: Key, kind: str, bound: float, figure: Row | None, reason: str | None) -> Row:
+        wide = figure and planning.widened(figure, looks, is_difference=kind == "worse_by_at_most")
+        line = new_line(key, wide, gate, reason) | {"kind": kind, "bound": bound}
+        if wide and not reason:
+            line |= _decide(gate, kind, bound, wide)
+        if figure and line["reason"] == _SPANS and (sample := evidence.sample(split)):
+            line |= _planned(figure, _limit(gate, kind, bound), sample, looks, gap)
+        return line
+
     values = evidence.values(split, name)
     if gate.slice_value:
         values = matching_values(gate.slice_value, values)
@@ -50,12 +62,13 @@ def apply(
             if figure and is_relative and baseline == candidate and figure["value"] is not None:
                 figure = figure | {"ci_low": 0.0, "ci_high": 0.0}
             reason = _no_figure(key, figure, evidence, needs_baseline=is_relative and not baseline)
-            wide = figure and planning.widened(figure, looks, is_difference=is_relative)
-            line = new_line(key, wide, gate, reason) | {"kind": kind, "bound": bound}
-            if wide and not reason:
-                line |= _decide(gate, kind, bound, wide)
-            if figure and line["reason"] == _SPANS and (sample := evidence.sample(split)):
-                line |= _planned(figure, _limit(gate, kind, bound), sample, looks, gap)
+            line = judged(key, kind, bound, figure, reason)
+            # Rows that were added after the baseline ran must not be what the candidate gains.
+            if is_relative and baseline != candidate and key in evidence.against_answered:
+                figure = evidence.against_answered[key]
+                other = judged(key, kind, bound, figure, _no_figure(key, figure, evidence))
+                if _ORDER.index(other["verdict"]) < _ORDER.index(line["verdict"]):
+                    line = other | {"reason": "; ".join(filter(None, [other["reason"], _ANSWERED]))}
             if is_relative and line["verdict"] == "pass" and store.rubric.missing == "exclude":
                 line |= _too_few_shared(key, evidence)
             if METRICS[metric].uses_scores and line["verdict"] == "pass":
@@ -147,7 +160,7 @@ def _too_few_scores(key: Key, evidence: Evidence) -> Row:
 
 
 def _no_figure(
-    key: Key, figure: Row | None, evidence: Evidence, *, needs_baseline: bool
+    key: Key, figure: Row | None, evidence: Evidence, *, needs_baseline: bool = False
 ) -> str | None:
     if needs_baseline:
         return "there is no baseline: use `fourcounts gate --baseline`, or `fourcounts promote`"

@@ -140,6 +140,7 @@ class LabelEdits(BaseModel):
     read_at: str
     n_items: int
     object: str | None  # None once it is lost: nothing can make it again
+    have_moved: bool = False  # the rows did, under ids that are only their places
     note: str | None = None
 
 
@@ -186,6 +187,10 @@ class ReferenceVersion(BaseModel):
     @property
     def as_read(self) -> dict[str, Part]:
         return self.ungrouped or self.batches
+
+    def has_moved_since(self, revision: "Revision") -> bool:
+        """Whether its answers now lie beside other rows than they were given for."""
+        return any(each.have_moved for each in self.edits_after(revision.last_edit))
 
     def edits_after(self, number: int) -> list[LabelEdits]:
         return [each for each in self.edits if each.number > number]

@@ -1,5 +1,6 @@
-"""Notices two ways of working that flatter a model: editing labels to suit it, and overfitting."""
+"""Notices ways of working that flatter a model: edits to suit it, overfitting, and moved rows."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 from fourcounts.base.text import count
@@ -26,7 +27,9 @@ def inputs(manifest: Manifest) -> dict[str, str | None]:
         if references.is_usable(manifest, name):
             results = [r.verdict.fingerprint for r in plan.current_results(manifest, name)]
             objects = [each.object for each in edits]
-            found[name] = fingerprint(objects, results, [s.fingerprint for s in long], code())
+            found[name] = fingerprint(
+                objects, results, [s.fingerprint for s in long], _spoiled(manifest, name), code()
+            )
     return found
 
 
@@ -36,6 +39,7 @@ def check(store: Store, versions: Iterable[str]) -> None:
         # A tuned form has its model's habits.
         models = list({j.pair.source: j for j in _tuned_first(manifest, name)}.values())
         summary = Summary(f"references {name}")
+        summary.note("ids_keep_their_rows", _spoiled(manifest, name))
         summary.note("edits_favour_no_model", _favoured(store, name, models))
         summary.note("dev_items_are_not_overused", list(_overused(store, name, models)))
         manifest.habits[name] = Verdict(
@@ -44,6 +48,15 @@ def check(store: Store, versions: Iterable[str]) -> None:
             checks=run_checks("habits", {"": summary})[""],
         )
     store.commit()
+
+
+def _spoiled(manifest: Manifest, version: str) -> list[str]:
+    return [
+        f"`{name}@{revision.number}`"
+        for name, model in manifest.models.items()
+        for revision in model.revisions[:-1]
+        if manifest.references[version].has_moved_since(revision)
+    ]
 
 
 def _tuned_first(manifest: Manifest, version: str) -> list[Job]:
@@ -57,7 +70,8 @@ def _long_series(manifest: Manifest, version: str) -> list[Series]:
 
 def _favoured(store: Store, version: str, models: list[Job]) -> list[str]:
     """By all the edits or else the last ones, which many fair ones before would hide."""
-    edits = store.manifest.references[version].edits
+    every = store.manifest.references[version].edits
+    edits = list(itertools.takewhile(lambda each: not each.have_moved, reversed(every)))[::-1]
     found: dict[str, tuple[float, str]] = {}
     for own in (edits, edits[-1:])[: len(edits)]:
         last_edit = own[0].number - 1

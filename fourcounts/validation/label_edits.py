@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from fourcounts.staging.views import load_references
+from fourcounts.staging.views import BUILT_IN, load_references
 from fourcounts.store.fingerprints import fingerprint
 from fourcounts.store.manifest import LabelEdits, Part, now
 from fourcounts.store.store import Store
@@ -28,7 +28,16 @@ def record(store: Store, name: str, batches: Mapping[str, Part]) -> None:
         target = fingerprint(TABLE, name, manifest.last_edit, old, new)
         store.objects.write(target, TABLE, f"FROM {edited}")
         edits = LabelEdits(number=manifest.last_edit, read_at=now(), n_items=n_items, object=target)
+        edits.have_moved = 2 * _n_moved(store, old, new) > max(n_items, 2)
         version.edits.append(edits)
+
+
+def _n_moved(store: Store, old: Mapping[str, Part], new: Mapping[str, Part]) -> int:
+    before, after = ({key for p in parts.values() for key in p.columns} for parts in (old, new))
+    if not (names := [f"ref_{key}" for key in sorted(before & after - BUILT_IN.keys())]):
+        return 0
+    ((n_items,),) = store.run("revisions/moved_items", column_names=names).fetchall()
+    return int(n_items)
 
 
 def _but(batches: Mapping[str, Part], others: Mapping[str, Part]) -> dict[str, Part]:

@@ -19,7 +19,8 @@ SELECT
             ) AS {{ column | identifier }},
         {% endfor %}
         {% for column in labelling %}
-            if(NOT brought.is_blank, brought.{{ column }}, stored.{{ column }}) AS {{ column }}{{ ',' if not loop.last }}
+            if(NOT brought.is_blank, brought.{{ column }}, stored.{{ column }})
+                AS {{ column }}{{ ',' if not loop.last }}
         {% endfor %}
     )
 FROM {{ source('stored_batch') }} AS stored

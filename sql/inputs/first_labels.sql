@@ -22,7 +22,10 @@ repeated AS (
     FROM marked
     WHERE item_id IN (
         SELECT item_id FROM marked
-        WHERE item_id IN (SELECT item_id FROM marked WHERE is_blank OR is_sheet)
+        WHERE item_id IN (
+            SELECT item_id FROM marked
+            WHERE is_blank OR is_sheet
+        )
         GROUP BY item_id
         HAVING count(DISTINCT position) > 1
     )
@@ -35,7 +38,7 @@ agreed AS (
     FROM repeated
     GROUP BY item_id
     HAVING
-        count(DISTINCT (label_key, is_flagged)) FILTER (NOT is_blank) <= 1
+        count(DISTINCT row(label_key, is_flagged)) FILTER (NOT is_blank) <= 1
         AND count(DISTINCT split) FILTER (split_text IS NOT NULL AND NOT is_sheet) <= 1
         AND NOT bool_and(is_sheet)
         {% for column in column_names %}

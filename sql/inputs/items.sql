@@ -8,7 +8,7 @@ WITH counted AS (
         {% if drawn_splits %}coalesce(drawn.weight, 1){% else %}1{% endif %} AS stands_for
     FROM {{ ref('reference_rows') }} AS refs
     {% if drawn_splits %}
-        LEFT JOIN (FROM {{ source('design') }} WHERE weight IS NOT NULL) AS drawn ON refs.item_id = drawn.item_id
+        LEFT JOIN {{ source('design') }} AS drawn ON refs.item_id = drawn.item_id AND drawn.weight IS NOT NULL
     {% endif %}
     WHERE
         refs.reference IS NOT NULL AND refs.split IS NOT NULL
@@ -44,7 +44,9 @@ SELECT
                 if(
                     group_{{ i }} IN ({{ names | map('literal') | join(', ') }}),
                     stands_for
-                    * coalesce(min(if(amount_{{ i }} > 0, weight_{{ i }} / stands_for, NULL)) OVER (PARTITION BY split), 1),
+                    * coalesce(
+                        min(if(amount_{{ i }} > 0, weight_{{ i }} / stands_for, NULL)) OVER (PARTITION BY split), 1
+                    ),
                     weight_{{ i }}
                 ) AS weight_{{ i }}{{ ',' if not loop.last }}
             {% endfor %}

@@ -234,6 +234,7 @@ def _costs(draft: Draft) -> list[str]:
         *_comment("What does a mistake cost, in minutes or money? Models are then ranked by cost."),
         "# costs:",
         "#   cross_bucket: 1  # a wrong decision",
+        *["#   per_step: 1  # each step between the grades"] * draft.is_ordered,
         "#   abstained: 0.5  # no answer",
         f"#   pairs: {_flow([pair])}",
     ]

@@ -5,7 +5,7 @@ from fourcounts.actions.drafting.choices import ROW, Doubt, Flags
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
 
-_LONGEST_ID = 64  # past which a column is more likely the item's text
+LONGEST_ID = 64  # past which a column is more likely the item's text
 _GROUP_ROWS = 5  # for each value, from which a column may name groups of items
 
 
@@ -32,7 +32,7 @@ def reference_id(table: Table, others: list[Table], flags: Flags) -> Column:
     nearly = [c for c in table.columns.values() if _is_nearly_unique(table, c)]
     shared = shared or [c for c in nearly if all(_partners(table, c, other) for other in others)]
     likely = [c for c in shared if not words.names_counter(c.key)]
-    likely = [c for c in likely if c.longest <= _LONGEST_ID] or likely
+    likely = [c for c in likely if c.longest <= LONGEST_ID] or likely
     likely = [c for c in likely if words.names_id(c.key)] or likely
     if len(likely) == 1:
         return likely[0]
@@ -49,7 +49,7 @@ def _is_nearly_unique(table: Table, column: Column) -> bool:
 def _within_a_sheet(table: Table, named: Column | None, unique: list[Column]) -> Column:
     """Any column that tells the rows apart gives the same figures."""
     if named is None or _is_a_group(table, named):
-        short = [c for c in unique if c.longest <= _LONGEST_ID and not c.is_categorical]
+        short = [c for c in unique if c.longest <= LONGEST_ID and not c.is_categorical]
         short = [
             c for c in short if not (words.names_prediction(c.key) or words.names_score(c.key))
         ]

@@ -13,8 +13,8 @@ from fourcounts.base.text import column_key, flag_of, listing
 from fourcounts.ingest import lists
 from fourcounts.ingest.replies import answer_taker
 from fourcounts.ingest.settings import PredictionReading
+from fourcounts.rubric.label_sets import DEFAULT_THRESHOLD
 
-_USUAL_THRESHOLD = 0.5
 _Answers = list[frozenset[str] | None]  # of the sampled rows
 
 
@@ -218,10 +218,9 @@ class _Search:
             entry.columns.pop("label", None)
             entry.threshold = self._flags.threshold
         elif "label" not in entry.columns and not (declared and declared.threshold):
-            entry.threshold = _USUAL_THRESHOLD
             self._warn(
-                f"`{matrix.name}` gives each label from {_USUAL_THRESHOLD}. For another threshold, "
-                f"give {option('threshold', 'X')}."
+                f"`{matrix.name}` gives each label from {DEFAULT_THRESHOLD}. For another, "
+                f"give {option('threshold', 'X')}, or set `threshold` in the rubric."
             )
 
     def _warn(self, message: str) -> None:

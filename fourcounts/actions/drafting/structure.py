@@ -1,5 +1,6 @@
 """Finds how the labels hang together: buckets, from a column or from their names, and an order."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -41,6 +42,8 @@ def settle(draft: Draft, flags: Flags) -> None:
         _adopt(draft, _asked_for(draft, flags.buckets))
     elif offer := _from_names(draft) or _from_columns(draft):
         draft.offered_buckets = offer
+    if flags.ordered and draft.sets is None:
+        _add_unused_grades(draft)
     scale = scale_of(draft.labels) if draft.sets is None else None
     if not flags.ordered:
         draft.scale = scale if scale and 2 < len(scale) <= _LONGEST_SCALE else None
@@ -54,6 +57,27 @@ def settle(draft: Draft, flags: Flags) -> None:
             f"lowest first: {listing(draft.labels, 6)}."
         )
     draft.labels, draft.is_ordered = scale, True
+
+
+def _add_unused_grades(draft: Draft) -> None:
+    """A grade that no reference has is still a step, if it lies between or a model gives it."""
+    known = set(map(words.plain, draft.labels))
+    if all(re.fullmatch("-?[0-9]+", key) for key in known):
+        low, high = min(map(int, known)), max(map(int, known))
+        between = map(str, range(low, high + 1) if high - low < _LONGEST_SCALE else ())
+        near = {str(low - 1), str(high + 1)} - {"-1"}
+        said = {words.plain(text) for model in draft.models for text in model.strays}
+        added = sorted({*between, *(said & near)} - known, key=int)
+    else:
+        said = {text for model in draft.models for text in model.strays}
+        fits = (text for text in sorted(said) if scale_of([*draft.labels, text]))
+        added = list({words.plain(text): text for text in fits}.values())
+    if added:
+        draft.labels += added
+        draft.warnings.append(f"No reference has the grade {listing(added)}. It counts as a step.")
+    for model in draft.models:
+        kept = set(map(words.plain, model.strays)) - set(map(words.plain, added))
+        model.strays = {text: n for text, n in model.strays.items() if words.plain(text) in kept}
 
 
 def _adopt(draft: Draft, buckets: Buckets) -> None:

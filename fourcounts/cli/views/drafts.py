@@ -8,7 +8,16 @@ from pathlib import Path
 import click
 
 from fourcounts.actions.drafting import folder
-from fourcounts.actions.drafting.choices import MOST_CHOICES, Doubt, Draft, Entry, Flags, option
+from fourcounts.actions.drafting.choices import (
+    MOST_CHOICES,
+    ROW,
+    Doubt,
+    Draft,
+    Entry,
+    Flags,
+    option,
+)
+from fourcounts.actions.drafting.ids import LONGEST_ID
 from fourcounts.base.database import Connection, rows
 from fourcounts.base.text import count, listing
 from fourcounts.cli.views.formats import print_rows
@@ -145,6 +154,15 @@ def say_folder(draft: Draft, target: Path) -> None:
         for table in tables
         if table.closing_rows
     ]
+    if (key := draft.references.columns["item_id"]) is ROW:
+        totals.append(
+            "No column tells the rows apart, so each is known by its place. Add a column of ids "
+            "before you delete, insert or sort rows."
+        )
+    elif key.longest > LONGEST_ID:
+        totals.append(
+            f"`{key.name}` is taken for the id, so the report will show it. Or give --id."
+        )
     for message in (*totals, *draft.warnings, *strays):
         warn(message)
     if draft.offered_buckets or draft.scale or any(" --" in text for text in draft.warnings):

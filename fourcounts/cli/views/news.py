@@ -18,9 +18,11 @@ def say_news(outcome: Outcome) -> None:
             "`fourcounts forget` removes a model or a version for good."
         )
     for name, edits in outcome.edits.items():
-        n_items = sum(each.n_items for each in edits)
-        say(f"{count(n_items, 'label')} changed in place in {name}: see the table `label_edits`.")
-    moved = [series for series in outcome.revised if series.revisions[-1].moves]
+        if n_items := sum(each.n_items for each in edits if not each.have_moved):
+            labels = count(n_items, "label")
+            say(f"{labels} changed in place in {name}: see the table `label_edits`.")
+    shifted = {name for name, edits in outcome.edits.items() if any(e.have_moved for e in edits)}
+    moved = [s for s in outcome.revised if s.revisions[-1].moves and s.reference not in shifted]
     for series in moved[:MOST_MODELS]:
         say(_against(series, outcome.manifest.in_force.rubric))
     if more := len(moved[MOST_MODELS:]):
