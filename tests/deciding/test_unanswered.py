@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 import pytest
 
-from fourcounts.actions.score import _source
+from fourcounts.actions.score import sources_of
 from fourcounts.base import settings_file
 from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.metrics import METRICS, NON_ANSWERS
@@ -84,11 +84,13 @@ def gate():
     models["unsure"] = answers().with_columns(
         confidence=pl.when(pl.int_range(pl.len()) % 5 > 0).then("confidence")
     )
-    sources = [_source("predictions", name, said) for name, said in models.items()]
+    sources = []
     for lang in ("de", "en"):
         rows = [(item.name, item.reference, lang) for item in ITEMS if item.lang == lang]
         truth = pl.DataFrame(rows, ["item_id", "label", "lang"], orient="row")
-        sources.append(replace(_source("references", "v1", truth), part=lang))
+        batch, *predictions = sources_of(truth, models)
+        sources.append(replace(batch, part=lang))
+    sources += predictions
     store, rubric = in_memory(), settings_file.from_mapping(Rubric, RUBRIC, "rubric")
     freeze = Freeze(version="1", sha256="", frozen_at="", meaning=meaning_of(rubric))
     build = Build(STAGES, store.manifest, terms=(rubric, Lock([freeze])), sources=sources)
