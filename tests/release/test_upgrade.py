@@ -73,6 +73,8 @@ def test_figures_history_looks_and_scale_stay(folder, released):
     for name, rows in before.items():
         columns = ", ".join(f'"{column}"' for column in rows[0])
         found = folder.query(f"SELECT {columns} FROM {name}")
+        if name == "metrics":  # a later release may add some
+            found = [row for row in found if row["metric"] in {old["metric"] for old in rows}]
         assert alike(found, ["note"]) == alike(rows, ["note"]), name
     with view_of(folder) as view:
         assert view.runs() == [*runs, ("eval_refresh", "SUCCESS")]
