@@ -109,9 +109,9 @@ def check_bounds(env):
     extras = PROJECT["optional-dependencies"]
     installed = env.installed()
     for requirement in (*PROJECT["dependencies"], *extras["dask"], *extras["ui"]):
-        bound = re.match(r"([\w-]+)(?:\[.*\])?>=([\d.]+)", requirement)
+        bound = re.match(r"([\w.-]+)(?:\[.*\])?>=([\d.]+)", requirement)
         assert bound, f"{requirement} has no lower bound"
-        version = installed[bound[1]].version
+        version = installed[bound[1].replace(".", "-")].version
         is_the_bound = re.fullmatch(rf"{re.escape(bound[2])}(\.0)*", version)
         assert is_the_bound, f"{requirement}: the oldest that installs is {version}"
 
