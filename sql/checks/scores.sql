@@ -12,7 +12,10 @@ WITH expected AS (
         {% if drawn_splits %}
             AND (
                 refs.split NOT IN ({{ drawn_splits | map('literal') | join(', ') }})
-                OR refs.item_id IN (SELECT design.item_id FROM {{ source('design') }} WHERE design.is_drawn)
+                OR refs.item_id IN (
+                    SELECT design.item_id FROM {{ source('design') }}
+                    WHERE design.is_drawn
+                )
             )
         {% endif %}
     GROUP BY covered.pair, refs.split

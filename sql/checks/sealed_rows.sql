@@ -8,13 +8,15 @@ SELECT DISTINCT
     item_id,
     [
         {% for column, kind, is_open in sealed_columns %}
-            {% if is_open %}if(is_open, '',{% endif %}
-            {% if kind == 'number' %}
-                coalesce(printf('%.12g', number({{ column | identifier }}, decimal_mark)), '')
-            {% else %}
-                coalesce({{ column | identifier }}::VARCHAR, '')
-            {% endif %}
-            {% if is_open %}){% endif %},
+            if(
+                {{ 'is_open' if is_open else 'FALSE' }},
+                '',
+                {% if kind == 'number' %}
+                    coalesce(printf('%.12g', number({{ column | identifier }}, decimal_mark)), '')
+                {% else %}
+                    coalesce({{ column | identifier }}::VARCHAR, '')
+                {% endif %}
+            ),
         {% endfor %}
         if(
             is_open,

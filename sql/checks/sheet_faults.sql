@@ -9,8 +9,8 @@ WITH judged AS (
                 THEN quoted(sheet.label) || ' is no label of the rubric'
             WHEN moved.line IS NOT NULL THEN NULL
             WHEN sheet.item_id IN (
-                SELECT item_id FROM {{ source('unfilled_references') }}
-                SEMI JOIN (FROM {{ source('unfilled_parts') }} WHERE NOT is_sheet) AS files USING (object)
+                SELECT held.item_id FROM {{ source('unfilled_references') }} AS held
+                SEMI JOIN {{ source('unfilled_parts') }} AS files ON held.object = files.object AND NOT files.is_sheet
             ) THEN 'another row gives it another label'
             ELSE 'the references have no such item'
         END AS fault

@@ -3,7 +3,13 @@
 {% from 'templates/spreadsheets.sql' import as_text %}
 SELECT
 {% for column, title in titles %}
-        {{ 'NULL::VARCHAR' if column == label_column else column | identifier if column == key else as_text(column | identifier) }}
+        {% if column == label_column %}
+            NULL::VARCHAR
+        {% elif column == key %}
+            {{ column | identifier }}
+        {% else %}
+            {{ as_text(column | identifier) }}
+        {% endif %}
             AS {{ title | identifier }}{{ ',' if not loop.last }}
 {% endfor %}
 FROM {{ source('surveyed_rows') }}

@@ -22,10 +22,11 @@ repeated AS (
     FROM marked
     WHERE item_id IN (
         SELECT item_id FROM marked
-        WHERE item_id IN (
-            SELECT item_id FROM marked
-            WHERE is_blank OR is_sheet
-        )
+        WHERE
+            item_id IN (
+                SELECT item_id FROM marked
+                WHERE is_blank OR is_sheet
+            )
         GROUP BY item_id
         HAVING count(DISTINCT position) > 1
     )

@@ -7,8 +7,7 @@
 {% set roles = {-1: 'baseline', 1: 'candidate'} %}
 WITH seen AS (
     SELECT DISTINCT
-        {% for _, s in sides %}predicted{{ s }},
-            {% endfor %}
+        {% for _, s in sides %}predicted{{ s }},{% endfor %}
         pair,
         answers,
         reference

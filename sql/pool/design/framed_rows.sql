@@ -6,14 +6,17 @@ WITH known AS (
     SELECT
         batch,
         max(n_rows) AS n_known
-    FROM {{ ref('pool_prefixes') }} AS prefixes
-    SEMI JOIN {{ source('drawn_batches') }} AS drawn USING (n_rows, digest)
+    FROM {{ ref('pool_prefixes') }}
+    SEMI JOIN {{ source('drawn_batches') }} USING (n_rows, digest)
     GROUP BY batch
 ),
 
 whole AS (
     SELECT sum(last_digest) = (SELECT sum(digest) FROM {{ source('drawn_batches') }}) AS is_same
-    FROM (SELECT arg_max(digest, n_rows) AS last_digest FROM {{ ref('pool_prefixes') }} GROUP BY batch) AS batches
+    FROM (
+        SELECT arg_max(digest, n_rows) AS last_digest FROM {{ ref('pool_prefixes') }}
+        GROUP BY batch
+    ) AS batches
 )
 
 SELECT
