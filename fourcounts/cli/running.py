@@ -10,7 +10,7 @@ import click
 
 from fourcounts.actions import examples
 from fourcounts.base.project import Project
-from fourcounts.base.text import count, natural_key, printable
+from fourcounts.base.text import count, printable
 from fourcounts.cli import options
 from fourcounts.cli.labelling import estimate
 from fourcounts.cli.reading import held_back, show
@@ -201,7 +201,6 @@ def _launcher() -> "Callable[[Project, Options | None, Progress], Outcome]":
 
 
 def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
-    from fourcounts.base import figures
     from fourcounts.base.database import rows
     from fourcounts.build.opening import open_warehouse
     from fourcounts.cli.views.draws import say_own_rates, say_what_waits
@@ -217,32 +216,9 @@ def _print_scored(project: Project, outcome: "Outcome", form: str) -> None:
     if form in ("json", "csv"):
         print_rows(cards, form)
     elif cards:
-        from fourcounts.base.metrics import SPLITS
-        from fourcounts.cli.views.layout import page_for
-        from fourcounts.cli.views.scorecard import rule_sentence, workload
+        from fourcounts.cli.views.scored import show_scored
 
-        cards.sort(key=lambda card: SPLITS.index(card["split"]))
-        held_out = {(card["reference_version"], card["model_version"]): card for card in cards}
-        shown = ["strict_accuracy", "bucketed_accuracy", "macro_f1"]
-        shown += ["expected_cost"] if outcome.manifest.in_force.rubric.costs else []
-        page_for(form).table(
-            ["Model", "On", "Items", *["Strict", "Bucketed", "Macro-F1", "Cost"][: len(shown)]],
-            [
-                [model, f"{reference} {card['split']}", f"{card['n_scored']:,}"]
-                + [figures.number(metric, card[metric]) for metric in shown]
-                for (reference, model), card in sorted(
-                    held_out.items(), key=lambda item: [natural_key(name) for name in item[0]]
-                )
-            ],
-            [False, False, *[True] * (1 + len(shown))],
-            names=0,
-        )
-        pairs = "SELECT DISTINCT reference_version, model_version FROM label_thresholds"
-        by_label = con.execute(pairs).fetchall()
-        for rule in rows(con, "FROM thresholds"):
-            if card := held_out.get(pair := (rule["reference_version"], rule["model_version"])):
-                work = f". On {card['split']}: {workload(card)}" if card["tp"] is not None else ""
-                say(f"{rule_sentence(rule, by_label=pair in by_label)}{work}.")
+        show_scored(con, cards, outcome.manifest.in_force.rubric, form)
 
 
 def _report(outcome: "Outcome") -> None:

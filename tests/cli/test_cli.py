@@ -9,6 +9,7 @@ import pytest
 
 from fourcounts.cli.views.layout import Page
 from harness.folders import Folder
+from tests.support import table
 
 ESCAPE = "\x1b[31m"
 
@@ -187,3 +188,20 @@ def test_a_long_name_is_never_split(capsys, monkeypatch):
     Page().table(["", "Model", "Accuracy"], rows, names=1)
     lines = [line.split() for line in capsys.readouterr().out.splitlines()[2:]]
     assert lines == [rows[0], ["2", name], ["80.0%"], rows[2]]
+
+
+@pytest.mark.parametrize(
+    ("keys", "answers", "title", "figure"),
+    [
+        # 3 labels found, 1 added and 1 missed: 2 * 3 / (2 * 3 + 1 + 1)
+        ("multi_label: true", ["a|c", "b", "c", "[]"], "Micro-F1", "75.0%"),
+        ("ordered: true", ["c", "b", "b", "a"], "Steps off", "0.750"),
+    ],
+)
+def test_a_run_shows_the_figure_that_suits_the_labels(folder, keys, answers, title, figure):
+    folder.write("rubric.yaml", f"version: 1\nlabels: [a, b, c]\n{keys}\n")
+    folder.write("references/v1.csv", table("item_id,label", enumerate("abca")))
+    folder.write("predictions/m.csv", table("item_id,label", enumerate(answers)))
+    said = folder.cli("run").output
+    titles, cells = (re.split(r"\s{2,}", line_with(said, start)) for start in ("Model ", "m  "))
+    assert dict(zip(titles, cells, strict=True))[title] == figure
