@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -120,10 +121,12 @@ def _open(
     references: Any, predictions: Any, rubric: RubricLike, model: str, draw: DrawLike | None
 ) -> tuple[Store, str, list[Draw]]:
     named = predictions if isinstance(predictions, Mapping) else {model: predictions}
-    sources = score.sources_of(references, named)
-    reference = sources[0].name
-    earlier = [each.model_copy(update={"reference": reference}) for each in _draws(draw)]
-    return score.checked(sources, score.rubric_of(rubric), earlier)[0], reference, earlier
+    with ExitStack() as downloads:
+        sources = score.sources_of(references, named, downloads)
+        reference = sources[0].name
+        earlier = [each.model_copy(update={"reference": reference}) for each in _draws(draw)]
+        store, _ = score.checked(sources, score.rubric_of(rubric), earlier)
+    return store, reference, earlier
 
 
 def _split_of(earlier: list[Draw]) -> str | None:

@@ -146,3 +146,12 @@ def test_a_pool_that_is_labelled_throughout_is_known_exactly():
 def test_a_draw_that_lost_rows_is_refused(draw):
     with pytest.raises(fourcounts.InputError, match="with all its rows and columns"):
         estimate(draw["item_id"], draw=draw.head(80))
+
+
+def test_the_pool_may_be_a_glob_or_a_url(draw, estimates, tmp_path):
+    BLANK.write_csv(path := tmp_path / "pool.csv")
+    drawn = fourcounts.sample(str(tmp_path / "*.csv"), MODELS, RUBRIC, items=90, model="a")
+    assert drawn["item_id"].equals(draw["item_id"])
+    labelled(ITEMS, draw["item_id"]).write_csv(path)
+    found = fourcounts.estimate(path.as_uri(), MODELS, RUBRIC, draw=draw, model="a")
+    assert figure(found, "share", "unsafe") == pytest.approx(figure(estimates, "share", "unsafe"))
