@@ -15,6 +15,7 @@ from fourcounts.build import planner
 from fourcounts.build.declared.results import SCORES
 from fourcounts.build.runner import Options, build_of
 from fourcounts.build.stages import STAGES
+from fourcounts.ingest import fetching
 from fourcounts.pool import asking, drawing
 from fourcounts.pool.asking import Wish
 from fourcounts.pool.drawing import Drawn
@@ -40,6 +41,7 @@ def sample(
     """Reads and checks the folder first, as a draw from outdated rows would not fit its pool."""
     with writing(project, progress) as store:
         manifest = store.manifest
+        fetching.fetch(project, progress)
         build = build_of(project, manifest, Options())
         planner.update(store, build, names=planner.needs(STAGES, SCORES.reads))
         reference = asking.version_of(manifest, wish.reference)

@@ -229,3 +229,16 @@ def test_a_night_without_labels_or_labels_where_models_disagree_pass_no_gate(fol
     assert "run `fourcounts freeze` and commit" in said
     assert "unlike a random sample" in reasons(folder.json("gate", "a", "--until", "1", status=3))
     assert "rates estimate production" not in folder.cli("show", "a").output
+
+
+def test_a_draw_is_from_what_a_remote_pool_holds_now(tmp_path):
+    root, remote = tmp_path / "eval", tmp_path / "pool.csv"
+    (root / "predictions").mkdir(parents=True)
+    (root / "rubric.yaml").write_text("{version: 1, labels: [safe, unsafe]}")
+    (root / "sources.yaml").write_text(f'references: {{v1: {{path: "{remote.as_uri()}"}}}}')
+    models(ITEMS)["a"].write_csv(root / "predictions" / "a.csv")
+    folder = Folder(root)
+    labelled(ITEMS, []).head(500).write_csv(remote)
+    folder.cli("run")
+    labelled(ITEMS, []).write_csv(remote)
+    assert "of the 1,200 in v1" in folder.cli("sample", "--items", 20, "--for", "a").output
