@@ -61,7 +61,7 @@ def tables() -> dict[str, Table]:
             about=table["about"],
             is_view="view" in table,
             grain=[column for column, _ in expand(table["grain"])],
-            columns=[Column(c, *spec.split(" ", 1)) for c, spec in expand(table["columns"])],
+            columns=[_column(name, *entry) for entry in expand(table["columns"])],
             added=tuple(table.get("added", ())),
         )
         for name, table in catalog["tables"].items()
@@ -80,6 +80,13 @@ def tables_in(con: Connection) -> dict[str, Table]:
     for name, about, *column in con.execute(render("export/warehouse_columns")).fetchall():
         found.setdefault(name, Table(name, about, False, [], [])).columns.append(Column(*column))
     return found
+
+
+def _column(table: str, name: str, spec: str) -> Column:
+    kind, _, about = spec.partition(" ")
+    if not about:
+        raise LookupError(f"`{table}.{name}` needs a type and a description in tables/*.yaml")
+    return Column(name, kind, about)
 
 
 def _generated_groups() -> dict[str, list[dict[str, str]]]:

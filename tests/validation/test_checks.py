@@ -185,9 +185,9 @@ def assert_tripped(failed, key, source, n_failing, texts):
 
 
 def test_every_check_has_a_test():
-    apart = ("outcomes_add_up", *tuning.CHECKS)  # the latter in deciding/test_tuning.py
+    apart = ("outcomes_add_up", *tuning.CHECKS)  # the latter in scoring/test_tuning.py
     nightly = {("references", "batch_mix_is_stable"), ("arrivals", "predictions_keep_arriving")}
-    tested = {*TRIPPED, *TRIPPED_LATER, *nightly}  # the last in nightly/test_batches.py
+    tested = {*TRIPPED, *TRIPPED_LATER, *nightly}  # the last in build/test_batches.py
     tested.add(("references", "slices_are_bounded"))  # in test_sources.py
     # in ingest/readers/tools/test_figures.py
     tested |= {("references", "references_pass_review"), ("files", "annotations_pass_review")}

@@ -3,6 +3,7 @@
 import pytest
 
 from fourcounts import score
+from fourcounts.build.stages import STAGES
 from fourcounts.studies.registry import STUDIES
 from fourcounts.warehouse import catalog
 from tests.support import alike, pets
@@ -57,6 +58,11 @@ def test_every_promised_column_exists(housing):
     found = housing.query(f"SELECT table_name, column_name FROM duckdb_columns() WHERE {PUBLIC}")
     promised = {(table, column) for table, names in PROMISED.items() for column in names.split()}
     assert promised - {tuple(row.values()) for row in found} == set()
+
+
+def test_every_table_of_a_stage_is_described():
+    """One that is not would be made and stored, but never published."""
+    assert not {table for stage in STAGES for table in stage.tables} - catalog.tables().keys()
 
 
 def test_every_table_and_column_has_a_comment(housing):
