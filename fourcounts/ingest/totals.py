@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fourcounts.base.database import Connection
 from fourcounts.base.text import fold
-from fourcounts.ingest.readers import WORKBOOKS, Loaded, raw
+from fourcounts.ingest.readers import WORKBOOKS, Loaded, raw, suffix_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,7 +32,7 @@ _PHRASE = rf"(?i:([^\x1f]{{0,60}}? |)({_WORDS})([:=]?|:? [^\x1f]{{1,60}}))"
 
 def drop(con: Connection, source: object, loaded: Loaded) -> tuple[Loaded, list[str]]:
     """The source without such rows, and their words and places."""
-    if not isinstance(source, Path) or loaded.tool or _suffix(source) not in _SHEETS:
+    if not isinstance(source, Path) or loaded.tool or suffix_of(source) not in _SHEETS:
         return loaded, []
     subtotals = _subtotals(con, loaded.rows)
     rows = _without(con, loaded.rows, subtotals)
@@ -111,10 +111,6 @@ def _closing(con: Connection, rows: "pa.Table") -> dict[int, str]:
             break
         dropped[line] = word
     return dropped
-
-
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def _sums_up(con: Connection, rows: "pa.Table", line: int, column: str, word: str) -> bool:

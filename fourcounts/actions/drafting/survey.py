@@ -277,7 +277,7 @@ def _options_for(path: Path, options: ReaderOptions, loaded: readers.Loaded) -> 
     bears = {
         "sheet": suffixes & readers.WORKBOOKS,
         "encoding": True,
-        "table": suffixes & {".duckdb", ".ddb", ".db"},
+        "table": suffixes & readers.DATABASES,
         **dict.fromkeys(("score_is", "other_label"), "score" in loaded.columns or loaded.tool),
     }
     given = options.model_dump(exclude_defaults=True)

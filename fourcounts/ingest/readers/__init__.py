@@ -14,7 +14,7 @@ from fourcounts.ingest.readers import compressed
 from fourcounts.ingest.readers.options import ReaderOptions
 from fourcounts.ingest.readers.raw import Answers, Hints, Loaded, Role
 
-__all__ = ["SUFFIXES", "WORKBOOKS", "Loaded", "load", "name_of"]
+__all__ = ["DATABASES", "SUFFIXES", "WORKBOOKS", "Loaded", "load", "name_of", "suffix_of"]
 
 # Modules are named, not imported, so that listing a folder does not load Arrow.
 _READERS = {
@@ -42,11 +42,12 @@ _READERS = {
 _TOOL_SUFFIXES = (".json", ".jsonl", ".ndjson", ".eval")
 SUFFIXES = (*_READERS, ".eval")
 WORKBOOKS = {suffix for suffix, reader in _READERS.items() if reader == "workbook"}
+DATABASES = {suffix for suffix, reader in _READERS.items() if reader == "duckdb_file"}
 
 
 def name_of(path: Path) -> str | None:
     """A file's name without its format's suffix, or None where no reader takes the file."""
-    suffix = _suffix_of(path)
+    suffix = suffix_of(path)
     return _unpacked_name(path)[: -len(suffix)] if suffix else None
 
 
@@ -73,7 +74,7 @@ def load(
 
         return frames.read(con, source, hints)
 
-    suffix = _suffix_of(source)
+    suffix = suffix_of(source)
     if source.suffix.lower() == ".numbers":
         raise hints.refusal("a Numbers spreadsheet cannot be read. Save it as .xlsx or CSV.")
     if suffix is None:
@@ -110,6 +111,7 @@ def _unpacked_name(path: Path) -> str:
     return path.stem if path.suffix.lower() == compressed.SUFFIX else path.name
 
 
-def _suffix_of(path: Path) -> str | None:
+def suffix_of(path: Path) -> str | None:
+    """That of its format, in lower case and without any .gz."""
     name = _unpacked_name(path).lower()
     return next((suffix for suffix in SUFFIXES if name.endswith(suffix) and name != suffix), None)
