@@ -2,7 +2,6 @@
 
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
-from fourcounts.base.text import suggestion
 from fourcounts.build.changing import changing
 from fourcounts.store.manifest import ChosenSet, Manifest, now
 from fourcounts.store.store import Progress, read_manifest
@@ -13,10 +12,10 @@ from fourcounts.validation import references
 def version(project: Project, name: str | None) -> str:
     """The named reference version, or the latest."""
     manifest = read_manifest(project)
-    if not (known := references.names(manifest)):
+    if not references.names(manifest):
         raise InputError(f"Nothing has been run in {project.root} yet. Run `fourcounts run`.")
-    if name is not None and name not in known:
-        raise InputError(f"There is no reference version `{name}`. {suggestion(name, known)}")
+    if name is not None:
+        references.require(manifest, name)
     return name or str(references.default(manifest))
 
 

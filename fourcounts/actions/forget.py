@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from fourcounts import publishing
+from fourcounts.base.asking import revision_number
 from fourcounts.base.errors import InputError
 from fourcounts.base.project import Project
 from fourcounts.base.text import count, listing, suggestion
@@ -68,9 +69,8 @@ def _remove(project: Project, manifest: Manifest, target: Target) -> Loss:
 
 
 def _remove_version(project: Project, manifest: Manifest, name: str) -> Loss:
+    references.require(manifest, name)
     known = references.names(manifest)
-    if name not in known:
-        raise InputError(f"There is no reference version `{name}`. {suggestion(name, known)}")
     loss = Loss(f"the reference version `{name}`")
     was_default = name == references.default(manifest)
     if version := manifest.references.get(name):
@@ -159,12 +159,7 @@ def _find(manifest: Manifest, text: str) -> tuple[str, int | None]:
                 )
         raise InputError(f"There is no model `{text}`. {suggestion(name or text, known)}")
     numbers = [r.number for r in manifest.models[name].revisions] if name in manifest.models else []
-    choices = {str(number): number for number in numbers}
-    choices |= {"previous": numbers[-2]} if len(numbers) > 1 else {}
-    if which not in choices:
-        has = listing(choices, 20) or "none"
-        raise InputError(f"`{name}` has no revision `{which}`. It has: {has}.")
-    return name, choices[which]
+    return name, revision_number(name, which, numbers)
 
 
 def _drop_derived(manifest: Manifest, loss: Loss, is_gone: Callable[[Use], bool]) -> None:

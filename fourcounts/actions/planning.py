@@ -23,7 +23,7 @@ def plan(
         terms.take_up_gates(project, manifest)
         rubric = manifest.in_force.rubric
         if baseline and all(rule.worse_by_at_most is None for rule in rubric.gates):
-            rule = Gate(metric=rubric.rank_by or rubric.default_rank_by, worse_by_at_most=0)
+            rule = Gate(metric=rubric.ranking_metric, worse_by_at_most=0)
             manifest.in_force.rubric = rubric.model_copy(update={"gates": [*rubric.gates, rule]})
         elif not rubric.gates:
             raise InputError(

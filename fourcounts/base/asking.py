@@ -1,6 +1,10 @@
 """What a command is asked about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import listing
 
 
 @dataclass(frozen=True)
@@ -30,3 +34,13 @@ class Question:
         return (
             f"Only the batches {' '.join(ends)}, in natural order of their names." if ends else None
         )
+
+
+def revision_number(model: str, which: str, numbers: Sequence[int]) -> int:
+    """What follows the @ in `model@3` or `model@previous`. `numbers` are the model's, in order."""
+    known = {str(number): number for number in numbers}
+    known |= {"previous": numbers[-2]} if len(numbers) > 1 else {}
+    if which not in known:
+        has = listing(known, 20) or "none"
+        raise InputError(f"`{model}` has no revision `{which}`. It has: {has}.")
+    return known[which]

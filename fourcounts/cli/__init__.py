@@ -22,7 +22,7 @@ from fourcounts.cli import (
     starting,
     suspects,
 )
-from fourcounts.cli.views.terminal import complain
+from fourcounts.cli.views.terminal import complain, complain_of_file
 
 
 class _Commands(click.Group):
@@ -35,7 +35,7 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except OSError as error:
-            complain(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
+            complain_of_file(error)
         raise click.exceptions.Exit(2)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

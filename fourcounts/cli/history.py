@@ -14,7 +14,7 @@ _FLIPS = ["item_id", "reference", "flips", "right_in", "wrong_in", "predicted"]
 @click.command()
 @click.argument("model")
 @options.project
-@click.option("--reference", metavar="VERSION", help="Default: the latest.")
+@options.reference
 @click.option(
     "--split", type=click.Choice(SPLITS), help="Default: the most held out with every revision."
 )

@@ -14,7 +14,6 @@ from fourcounts.cli.views.terminal import progress
 if TYPE_CHECKING:
     from fourcounts.warehouse.selection import Choice
 
-_reference = click.option("--reference", metavar="VERSION", help="Default: the latest.")
 _split = click.option(
     "--split", type=click.Choice(SPLITS), help="Default: the most held out that lacks labels."
 )
@@ -39,7 +38,7 @@ _split = click.option(
     help="The sheet, as .xlsx or .csv. Default: samples/round-N.xlsx.",
 )
 @options.project
-@_reference
+@options.reference
 @_split
 @options.output_format
 def sample(
@@ -83,7 +82,7 @@ def sample(
 @click.option("--against", metavar="B", help="Give the model's figures minus this one's.")
 @click.option("--slice", "column", metavar="COLUMN", help="For each value of it, such as batch.")
 @options.project
-@_reference
+@options.reference
 @_split
 @options.output_format
 def estimate(

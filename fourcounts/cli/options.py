@@ -20,6 +20,7 @@ folder = click.option(
     metavar="DIR",
     help="The evaluation folder. Default: FOURCOUNTS_PROJECT, else the current folder.",
 )
+reference = click.option("--reference", metavar="VERSION", help="Default: the latest.")
 columns = click.option(
     "--column",
     "columns",
@@ -58,7 +59,7 @@ def project(command: Command) -> Command:
 def choice(command: Command) -> Command:
     """Passes the options that choose among results as `choice`."""
 
-    @click.option("--reference", metavar="VERSION", help="Default: the latest.")
+    @reference
     @click.option("--split", type=click.Choice(SPLITS), help="Default: the most held out.")
     @click.option("--weighting", metavar="NAME", help="Default: traffic if declared, else none.")
     @click.option("--since", metavar="BATCH", help="Only batches from this name on.")

@@ -38,10 +38,7 @@ def show(project: Project, model: str | None, choice: "Choice", form: str) -> No
     if model is None:
         _show_leaderboard(selection, form)
     elif form in ("json", "csv"):
-        order = "slice != '(all)', slice, slice_value, class != '(all)', class, metric"
-        print_rows(
-            selection.read("selected_rows", table="metrics", weighted=True, order=order), form
-        )
+        print_rows(selection.metrics(), form)
     else:
         from fourcounts.cli.views.layout import page_for
         from fourcounts.cli.views.scorecard import Scorecard

@@ -13,12 +13,10 @@ from fourcounts.cli import options
 from fourcounts.cli.reading import warn_if_stale, warn_of_changes
 from fourcounts.cli.views.terminal import progress, say, warn
 
-_reference = click.option("--reference", metavar="VERSION", help="Default: the latest.")
-
 
 @click.command()
 @options.project
-@_reference
+@options.reference
 @click.option(
     "--kind", type=click.Choice(["1pl", "2pl"]), help="Default: 2pl, or 1pl with few models."
 )
@@ -70,7 +68,7 @@ def irt(project: Project, reference: str | None, kind: str | None, keep: bool, f
 
 @click.command()
 @options.project
-@_reference
+@options.reference
 @click.option(
     "--items", "size", type=click.IntRange(min=2), metavar="N", help="How many. Default: 100."
 )

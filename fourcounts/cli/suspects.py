@@ -15,7 +15,7 @@ from fourcounts.cli.views.terminal import say, warn
 
 @click.command()
 @options.project
-@click.option("--reference", metavar="VERSION", help="Default: the latest.")
+@options.reference
 @click.option("--split", type=click.Choice(SPLITS), help="Default: all that are not held back.")
 @click.option(
     "--limit",

@@ -14,7 +14,7 @@ from fourcounts.build import runner
 from fourcounts.build.outcome import Outcome
 from fourcounts.build.saves import saves
 from fourcounts.cli.views.news import say_news
-from fourcounts.cli.views.terminal import complain, say
+from fourcounts.cli.views.terminal import complain, complain_of_file, say
 from fourcounts.expectations import suites
 from fourcounts.pipelines.launcher import tell_dagster
 from fourcounts.report import library
@@ -48,7 +48,7 @@ def _run(project: Project, options: runner.Options, tell: Callable[[Outcome], No
     except InputError as error:
         complain(str(error))
     except (FileNotFoundError, PermissionError) as error:
-        complain(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
+        complain_of_file(error)
 
 
 def _if_waiting(step: str) -> None:

@@ -36,9 +36,8 @@ class Wish:
 
 
 def version_of(manifest: Manifest, asked: str | None) -> str:
-    names = references.names(manifest)
-    if asked is not None and asked not in names:
-        raise InputError(f"There is no reference version `{asked}`. {suggestion(asked, names)}")
+    if asked is not None:
+        references.require(manifest, asked)
     if (name := asked or references.default(manifest)) is None:
         raise InputError(
             "There are no references to draw from. Put a file of `item_id` and an empty `label` "

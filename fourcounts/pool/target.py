@@ -42,8 +42,7 @@ class Target:
 
 
 def of(rubric: Rubric, metric: str | None, class_: str | None, *, is_paired: bool) -> Target:
-    ranking = rubric.rank_by or rubric.default_rank_by
-    name = metric or (ranking if is_paired else SHARE)
+    name = metric or (rubric.ranking_metric if is_paired else SHARE)
     offered = [m.name for m in METRICS.values() if m.level != "case" and rubric.offers(m.name)]
     if name not in offered:
         raise InputError(f"The rubric has no metric `{name}`. {suggestion(name, offered)}")

@@ -297,9 +297,13 @@ class RubricKeys(Section):
         return "micro_f1" if self.multi_label else "f1" if self.positive else "bucketed_accuracy"
 
     @property
+    def ranking_metric(self) -> str:
+        return self.rank_by or self.default_rank_by
+
+    @property
     def ranked_figures(self) -> list[tuple[str, str, str, int]]:
         """The headline metrics that apply, and `rank_by`: name, metric, class and direction."""
-        names = dict.fromkeys((*HEADLINE, self.rank_by or self.default_rank_by))
+        names = dict.fromkeys((*HEADLINE, self.ranking_metric))
         return [
             (name, metric, class_ or ALL, 1 if METRICS[metric].better == "higher" else -1)
             for name, (metric, class_) in zip(names, map(self.figure, names), strict=True)

@@ -54,6 +54,11 @@ def entrants(manifest: Manifest) -> dict[str, str]:
     return dict(sorted((tuned | given).items(), key=lambda item: natural_key(item[0])))
 
 
+def source_of(manifest: Manifest, model: str) -> str:
+    """The model whose files hold the predictions, even for a tuned form that is no entrant now."""
+    return model if model in manifest.models else model.removesuffix(TUNED)
+
+
 def pair_of(
     manifest: Manifest, model: str, source: str, number: int | None, reference: str
 ) -> Pair:

@@ -141,7 +141,7 @@ def _compare(
 
     matchups.judge(store, [matchup for matchup, *_ in due], on_paired=count_moves)
     rubric = store.rubric
-    metric, class_ = rubric.figure(rubric.rank_by or rubric.default_rank_by)
+    metric, class_ = rubric.figure(rubric.ranking_metric)
     query = "FROM verdicts WHERE (metric, class, weighting, slice) = ($1, $2, $3, $4)"
     judged = rows(store.con, query, metric, class_ or ALL, rubric.headline_weighting, ALL)
     verdicts = {row["pair"]: row for row in judged}

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from fourcounts.base.text import column_key, natural_key
+from fourcounts.base.errors import InputError
+from fourcounts.base.text import column_key, natural_key, suggestion
 from fourcounts.expectations.runner import Summary, run_checks
 from fourcounts.staging.rubric_tables import load_rubric
 from fourcounts.store import retention
@@ -25,6 +26,11 @@ _OF_IDS = ("ids_are_present", "ids_never_conflict")
 def names(manifest: Manifest) -> list[str]:
     """Every version that is stored or has a file, oldest first."""
     return sorted({*accepted(manifest)} | manifest.names_in_files("references"), key=natural_key)
+
+
+def require(manifest: Manifest, name: str) -> None:
+    if name not in (known := names(manifest)):
+        raise InputError(f"There is no reference version `{name}`. {suggestion(name, known)}")
 
 
 def live(manifest: Manifest, among: Sequence[str] | None = None) -> list[str]:

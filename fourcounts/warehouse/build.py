@@ -107,7 +107,7 @@ class Warehouse:
                 return self._from_file(table, self._scan(rows, "scorecard", "stored_results"))
             case "revision_scores":
                 rubric = self._store.rubric
-                metric, class_ = rubric.figure(rubric.rank_by or rubric.default_rank_by)
+                metric, class_ = rubric.figure(rubric.ranking_metric)
                 scans = self._scan(self._revisions, "scorecard", "stored_results")
                 scans |= self._scan(self._revisions, "metrics")
                 return self._from_file(table, scans, metric=metric, class_name=class_ or ALL)

@@ -202,7 +202,7 @@ def _rubric(manifest: Manifest) -> Row:
         "show_columns": rubric.show_columns,
         "weightings": list(rubric.all_weightings),
         "headline_weighting": rubric.headline_weighting,
-        "rank_by": rubric.rank_by or rubric.default_rank_by,
+        "rank_by": rubric.ranking_metric,
         "missing": rubric.missing,
         "multi_label": rubric.multi_label is not None,
         "ordered": rubric.ordered,

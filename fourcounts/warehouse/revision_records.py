@@ -67,16 +67,14 @@ def _rows(
     moves: dict[str, Move],
     is_current: bool,
 ) -> Iterator[Row]:
-    rubric, models = manifest.in_force.rubric, manifest.models
-    model = models[names[0] if names[0] in models else names[0].removesuffix(plan.TUNED)]
-    for revision in (r for r in model.revisions if r.number == scored.revision):
+    model, reference, rubric_version = names
+    revisions = manifest.models[plan.source_of(manifest, model)].revisions
+    for revision in (r for r in revisions if r.number == scored.revision):
         for split in scored.splits:
             yield {
-                **dict(
-                    zip(
-                        ("model_version", "reference_version", "rubric_version"), names, strict=True
-                    )
-                ),
+                "model_version": model,
+                "reference_version": reference,
+                "rubric_version": rubric_version,
                 **(moves[split].model_dump() if split in moves else dict.fromkeys(_MOVE_COLUMNS)),
                 "object": scored.object,
                 "reference_objects": scored.reference_objects,
@@ -85,6 +83,6 @@ def _rows(
                 "note": revision.note,
                 "first_seen_at": revision.created_at,
                 "last_edit": revision.last_edit,
-                "metric": rubric.rank_by or rubric.default_rank_by,
+                "metric": manifest.in_force.rubric.ranking_metric,
                 "status": status(is_current),
             }

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fourcounts import sql
-from fourcounts.base.asking import ModelRef, Question
+from fourcounts.base.asking import ModelRef, Question, revision_number
 from fourcounts.base.database import Connection, Row, rows
 from fourcounts.base.errors import InputError
 from fourcounts.base.metrics import SPLITS
@@ -34,6 +34,11 @@ class Selection:
         query = "FROM pools WHERE reference_version = $1 AND split = $2"
         return next(iter(rows(self.con, query, self.reference, self.split)), None)
 
+    def metrics(self) -> list[Row]:
+        """Its rows of that table, with the whole set before its slices and classes."""
+        order = "slice != '(all)', slice, slice_value, class != '(all)', class, metric"
+        return self.read("selected_rows", table="metrics", weighted=True, order=order)
+
     def read(self, name: str, /, **context: object) -> list[Row]:
         """The rows of `sql/reading/<name>.sql`, which may use this selection's fields."""
         return rows(self.con, sql.render(f"reading/{name}", **vars(self), **context))
@@ -57,12 +62,8 @@ def find_model(con: Connection, text: str) -> ModelRef:
         why = [message for (message,) in con.execute(refused, [text]).fetchall()]
         hint = "\n".join(["It was refused:", *why]) if why else suggestion(name or text, revisions)
         raise InputError(f"There is no model `{text}` in the warehouse. {hint}")
-    numbers = revisions[name]
-    known = {str(number): number for number in numbers}
-    known |= {"previous": numbers[-2]} if len(numbers) > 1 else {}
-    if which not in known:
-        raise InputError(f"`{name}` has no revision `{which}`. It has: {listing(known, 20)}.")
-    return ModelRef(name, known[which], is_newest=known[which] == numbers[-1])
+    number = revision_number(name, which, revisions[name])
+    return ModelRef(name, number, is_newest=number == revisions[name][-1])
 
 
 def find_reference(con: Connection, asked: str | None) -> str:

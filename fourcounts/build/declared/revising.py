@@ -9,8 +9,7 @@ from fourcounts.studies import habits, revisions
 
 def _key(manifest: Manifest, model: str, reference: str) -> Key:
     """As in `scores`."""
-    source = model if model in manifest.models else model.removesuffix(plan.TUNED)
-    return Key(source, reference, model)
+    return Key(plan.source_of(manifest, model), reference, model)
 
 
 def _series_records(build: Build) -> dict[Key, Record]:

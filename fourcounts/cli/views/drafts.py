@@ -216,11 +216,7 @@ def print_scores(con: Connection, split: str | None, form: str) -> None:
     board = leaderboard(chosen)
     cards = [replace(chosen, model=row["model_version"]) for row in board]
     if form in ("json", "csv"):
-        order = "slice != '(all)', slice, slice_value, class != '(all)', class, metric"
-        tables = (
-            c.read("selected_rows", table="metrics", weighted=True, order=order) for c in cards
-        )
-        print_rows([row for table in tables for row in table], form)
+        print_rows([row for card in cards for row in card.metrics()], form)
         return
     page = page_for(form)
     for card in cards:

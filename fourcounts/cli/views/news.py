@@ -38,7 +38,7 @@ def _against(series: Series, rubric: Rubric) -> str:
     start = f"{series.model}{where}, against revision {move.previous_revision}:"
     if not move.verdict:
         return f"{start} no item that both answered"
-    metric = short_name(rubric.rank_by or rubric.default_rank_by, has_buckets=bool(rubric.buckets))
+    metric = short_name(rubric.ranking_metric, has_buckets=bool(rubric.buckets))
     parts = [f"fixed {move.fixed:,}, broke {move.broke:,}", f"{metric} {move.verdict}"]
     parts += ["a costly trade"] * move.is_costly_trade
     if move.n_newly_answered:

@@ -170,8 +170,8 @@ class Scorecard:
 
     def _of_scores(self) -> Iterable[list[Cell]]:
         for metric in ("roc_auc", "brier_score"):
-            row = self._own.rows.get((ALL, ALL, metric, ALL))
-            if row and row["value"] is not None:
+            if self._own.is_defined(metric):
+                row = self._own.get(metric)
                 basis = "confidence" if "confidence in the" in (row["note"] or "") else "score"
                 yield self._own.line(
                     figures.title(metric), row, f"{row['n_items']:,}, by the {basis}"
@@ -180,10 +180,7 @@ class Scorecard:
     def _four_counts(self) -> None:
         positive = self._rubric["positive"]
         prefix = "bucket_" if self._rubric["positive_level"] == "bucket" else ""
-        if (
-            self._card["tp"] is None
-            or (ALL, ALL, f"{prefix}recall", positive) not in self._own.rows
-        ):
+        if self._card["tp"] is None or not self._own.has(f"{prefix}recall", positive):
             return
         tp, fp, fn, tn = (self._card[name] for name in ("tp", "fp", "fn", "tn"))
         self._page.gap()
@@ -252,8 +249,8 @@ class Scorecard:
 
     def _costs(self) -> None:
         page = self._page
-        has_costs = (ALL, ALL, "expected_cost", ALL) in self._own.rows
-        priced = has_costs and self._own.get("expected_cost")["value"] is not None
+        has_costs = self._own.has("expected_cost")
+        priced = self._own.is_defined("expected_cost")
         if priced:
             cost, baseline = self._own.get("expected_cost"), self._own.get("baseline_cost")
             ends = figures.interval("expected_cost", cost["ci_low"], cost["ci_high"])

@@ -22,6 +22,10 @@ def complain(message: str) -> None:
     say(message, prefix="Error: ", colour="red")
 
 
+def complain_of_file(error: OSError) -> None:
+    complain(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
+
+
 def warn(*messages: str) -> None:
     for message in messages[:MOST_WARNINGS]:
         say(message, prefix="Warning: ", colour="yellow")
