@@ -49,7 +49,8 @@ class Mirror:
         if not self.state.manifest.terms:
             return
         names = [stage.name for stage in SHOWN]
-        names[names.index(WAREHOUSE) + 1 : 0] = TABLES
+        after = names.index(WAREHOUSE) + 1
+        names = [*names[:after], *TABLES, *names[after:]]
         stages = {stage.name: stage for stage in SHOWN}
         for name in (name for name in names if name != but):
             stage = stages.get(name, stages[WAREHOUSE])

@@ -81,7 +81,7 @@ class HiddenLabels:
                 strata.append(strata[0] * (not is_thin))
             else:
                 priors = Priors(self.priors.columns | {"is_labelled": is_labelled})
-                strata.append(estimating.divide_sample(self.request.target, priors))
+                strata.append(estimating.post_stratify(self.request.target, priors))
         divided = [i for i, stratum in enumerate(strata) if stratum.any()]
         if not divided:
             return alone

@@ -16,7 +16,7 @@ from fourcounts.store.manifest import KINDS, Promotion
 from fourcounts.store.store import in_memory, read_manifest
 from fourcounts.warehouse import catalog, publish
 from fourcounts.warehouse.build import Warehouse
-from fourcounts.warehouse.staleness import PLAIN
+from fourcounts.warehouse.staleness import LATEST
 from harness.folders import Folder
 
 TORN = 'item_id,label\n"n1-0,cat\nn1-1,cat,x,y'
@@ -88,7 +88,7 @@ class Checks:
         if is_whole:
             assert current == found, table
         else:  # results stand by the pair, and all else by the reference version
-            by_pair = table in ("scorecard", "metrics") or table.startswith(PLAIN)
+            by_pair = table in ("scorecard", "metrics") or table.startswith(LATEST)
             owners = _OWNERS[0 if by_pair else 1 :]
             shown = {tuple(map(row.get, owners)) for row in current}
             expected = [row for row in expected if tuple(map(row.get, owners)) in shown]

@@ -99,7 +99,7 @@ def choose(priors: Priors, request: Request) -> tuple[Integers, NDArray[np.bool_
     units, stratum = priors.units, priors.columns["stratum"].astype(np.int64)
     if (is_new := stratum == 0).any():
         n_items = request.size * (units.size.mean() if request.counts_units else 1)
-        new = target.divide(request.target, units[is_new], n_items, strata.LEAST_UNITS)
+        new = target.stratify(request.target, units[is_new], n_items, strata.LEAST_UNITS)
         stratum[is_new] = stratum.max() + 1 + new
     if stratum.max() > packing.LARGEST:
         raise InputError("The draw has too many strata. Start a new reference version.")

@@ -97,12 +97,12 @@ def estimate(
         graph.gather("estimated", query, is_first=True)
 
 
-def divide_sample(aim: Target, priors: Priors) -> Integers:
+def post_stratify(aim: Target, priors: Priors) -> Integers:
     """Strata for a random sample that was drawn elsewhere. Only its size has a say in them."""
     units, is_labelled = priors.units, priors.columns["is_labelled"]
     n_labelled = int(is_labelled.sum())
     least = _EXPECTED_LABELS * len(units) / max(1, n_labelled)
-    stratum = target.divide(aim, units, n_labelled * units.size.mean(), least, power=2)
+    stratum = target.stratify(aim, units, n_labelled * units.size.mean(), least, power=2)
     is_thin = np.bincount(stratum, is_labelled).min() < LEAST_DRAWN
     return np.zeros_like(stratum) if is_thin else stratum
 
@@ -121,6 +121,6 @@ def _post_strata(store: Store, jobs: Sequence[Job], subjects: list[Subject]) -> 
     for subject in subjects:
         own = (columns["pair"] == subject.pair) & (columns["split"] == subject.split)
         if own.any():
-            stratum[own] = divide_sample(aim, priors[own])
+            stratum[own] = post_stratify(aim, priors[own])
     keys = {name: columns[name] for name in ("pair", "split", "unit_code")}
     return pa.table(keys | {"stratum": stratum})

@@ -39,9 +39,9 @@ class Units:
         return np.stack([np.bincount(groups, term, n_groups) for term in terms], axis=-1)
 
 
-def most_strata(n_items: float, n_units: float) -> int:
+def most_strata(n_items: float, n_units: float, limit: float = MOST_STRATA) -> int:
     """For a sample of that size."""
-    wanted = min(n_items / _LABELS_FOR_A_STRATUM, n_units / _UNITS_FOR_A_STRATUM, MOST_STRATA)
+    wanted = min(n_items / _LABELS_FOR_A_STRATUM, n_units / _UNITS_FOR_A_STRATUM, limit)
     return max(int(wanted), 2 if n_units >= 2 * LEAST_DRAWN else 1)
 
 

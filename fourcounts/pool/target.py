@@ -1,5 +1,6 @@
 """The figure that strata are chosen for, and what the predictions lead one to expect of it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -107,12 +108,11 @@ def expect(
     return priors[np.argsort(priors.columns["unit_code" if seed is None else "place"], stable=True)]
 
 
-def divide(
+def stratify(
     target: Target, units: Units, n_items: float, least_units: float, *, power: int = 1
 ) -> Integers:
     """Each unit's stratum from 0, for a sample of about so many items."""
     n_units = n_items / units.size.mean()
-    most = strata.most_strata(n_items, n_units)
     if target.is_every_share:
-        return strata.by_answer(units, max(most, int(min(n_items / 15, n_units / 4))), least_units)
-    return strata.by_target(units, most, least_units, power)
+        return strata.by_answer(units, strata.most_strata(n_items, n_units, math.inf), least_units)
+    return strata.by_target(units, strata.most_strata(n_items, n_units), least_units, power)

@@ -28,6 +28,7 @@ _KAPPAS = {
 
 
 def load_rubric(graph: Graph, rubric: Rubric) -> None:
+    # No file reads `rubric`. It is shared so that any change to the rubric counts as new.
     if not graph.share(rubric=rubric.model_dump_json(), **_variables(rubric)):
         return
     graph.changed("labels")  # all that reads a SQL variable is made from it

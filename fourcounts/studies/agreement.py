@@ -15,7 +15,7 @@ def inputs(manifest: Manifest, reference: str) -> list[str] | None:
 def compute(store: Store, reference: str) -> dict[str, str]:
     rubric = store.rubric
     features = rubric.difficulty.by_key if rubric.difficulty else {}
-    panels.load_items(store, reference)
+    panels.load_version(store, reference)
     panels.load_judgments(store, reference, features)
     levels = [("label", "ordinal" if rubric.ordered else "nominal")]
     levels += [(f"label:{label}", "nominal") for label in rubric.labels if rubric.multi_label]

@@ -1,6 +1,6 @@
 """Agreement, suspect labels, and whether the difficulty groups are real."""
 
-from fourcounts.studies import agreement, suspects, validation
+from fourcounts.studies import agreement, difficulty, suspects
 from fourcounts.studies.study import Study
 
 STUDIES = (
@@ -8,8 +8,8 @@ STUDIES = (
         "difficulty_validation",
         "Whether the models score lower on the harder groups.",
         ("difficulty_validation",),
-        validation.inputs,
-        validation.compute,
+        difficulty.inputs,
+        difficulty.compute,
     ),
     Study(
         "agreement",

@@ -5,9 +5,7 @@ from collections.abc import Iterable, Mapping
 from fourcounts.base.text import natural_key
 from fourcounts.ingest.lists import UNDECIDED
 from fourcounts.rubric.difficulty import Feature
-from fourcounts.scoring import plan
-from fourcounts.staging.rubric_tables import load_rubric
-from fourcounts.staging.views import load_references
+from fourcounts.scoring import engine, plan
 from fourcounts.store.manifest import Manifest
 from fourcounts.store.store import Store
 from fourcounts.validation.features import annotations_of
@@ -27,11 +25,9 @@ def models(manifest: Manifest, reference: str) -> dict[str, list[str]]:
     return found if len(found) >= MIN_MODELS else {}
 
 
-def load_items(store: Store, reference: str) -> None:
-    """Supplies the rubric and a version's references."""
-    version = store.manifest.references[reference]
-    load_rubric(store.graph, store.rubric)
-    load_references(store, version.batches, dedupe=version.has_duplicates)
+def load_version(store: Store, reference: str) -> None:
+    """Supplies the rubric, a version's references, and the macros of the studies' formulas."""
+    engine.load_version(store, reference)
     store.graph.prepare("statements/formulas")
 
 

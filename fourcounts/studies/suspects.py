@@ -15,7 +15,7 @@ def inputs(manifest: Manifest, reference: str) -> list[str] | None:
 
 def compute(store: Store, reference: str) -> dict[str, str]:
     models = panels.models(store.manifest, reference)
-    panels.load_items(store, reference)
+    panels.load_version(store, reference)
     panels.load_judgments(store, reference, {})
     if models:
         panels.load_outcomes(store, models)

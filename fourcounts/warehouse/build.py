@@ -14,7 +14,7 @@ from fourcounts.store.store import Store
 from fourcounts.warehouse import catalog, hiding, records, revision_records
 from fourcounts.warehouse.catalog import Column, Table
 from fourcounts.warehouse.holdings import Holdings, status
-from fourcounts.warehouse.staleness import PLAIN
+from fourcounts.warehouse.staleness import LATEST
 
 _RESULT_COLUMNS = {
     **dict.fromkeys(("object", "model_version", "reference_version", "rubric_version"), "VARCHAR"),
@@ -124,7 +124,7 @@ class Warehouse:
                     return self._fill(table, None)
                 self._load("pinned_rows", _PINNED_COLUMNS, records.pinned(manifest))
                 return self._from_file(table, {})
-            case name if name.startswith(PLAIN):
+            case name if name.startswith(LATEST):
                 return self._from_file(table, {}, names=catalog.LABEL_FIGURES)
             case "reference_impact":
                 if rows := records.impacts(manifest, self._holdings):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from fourcounts import sql
 from fourcounts.base.database import Connection
 
-PLAIN = "latest_"  # starts the names of the tables that repeat others' rows at one plain grain
+LATEST = "latest_"  # starts the names of the tables that repeat others' rows at one plain grain
 
 _VERSIONED = """
     SELECT table_name, any_value(column_name) FILTER (column_name != 'status')
@@ -19,7 +19,7 @@ _VERSIONED = """
 
 def stale_tables(con: Connection) -> dict[str, set[str]]:
     """By reference version."""
-    versioned = con.execute(_VERSIONED, [PLAIN]).fetchall()
+    versioned = con.execute(_VERSIONED, [LATEST]).fetchall()
     query = sql.render("reading/stale_tables", stale_tables=versioned)
     found = defaultdict(set)
     for table, version in con.execute(query).fetchall():

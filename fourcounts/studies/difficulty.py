@@ -20,7 +20,7 @@ def inputs(manifest: Manifest, reference: str) -> list[str] | None:
 def compute(store: Store, reference: str) -> dict[str, str]:
     rubric, manifest, graph = store.rubric, store.manifest, store.graph
     models = panels.models(manifest, reference)
-    panels.load_items(store, reference)
+    panels.load_version(store, reference)
     names = rubric.difficulty.group_names if rubric.difficulty else []
     columns = {"position": "INTEGER", "name": "VARCHAR"}
     graph.load("declared_groups", columns, enumerate(names))
