@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
+from fourcounts.actions.drafting import words
 from fourcounts.actions.drafting.survey import Column, Table
 from fourcounts.base.errors import InputError
 from fourcounts.base.text import listing
@@ -165,3 +166,14 @@ class Draft:
     is_unlabelled: bool = False
     pool_rows: "pl.DataFrame | None" = None  # the references to write, where there are none yet
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def label_keys(self) -> set[str]:
+        """The labels, in the form in which cells match them."""
+        return set(map(words.plain, self.labels))
+
+    @property
+    def used_columns(self) -> set[Column]:
+        """The columns of the references' file that have a role, for them or for a model."""
+        beside = (model for model in self.models if model.table is self.references.table)
+        return {column for entry in (self.references, *beside) for column in entry.columns.values()}

@@ -163,8 +163,7 @@ def _rubric(draft: Draft, root: Path) -> list[str]:
 def _texts(draft: Draft) -> list[str]:
     """The references' columns of prose, those with a usual name first."""
     table = draft.references.table
-    entries = [draft.references, *(model for model in draft.models if model.table is table)]
-    taken = {column for entry in entries for column in entry.columns.values()}
+    taken = draft.used_columns
     found = [column for column in table.columns.values() if column not in taken and column.is_prose]
     named = [column for column in found if column.key in words.TEXTS]
     return [column.name for column in named[:2] or found[:1]]

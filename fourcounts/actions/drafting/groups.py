@@ -15,8 +15,7 @@ _LEAST_GROUP = 5  # items on average, below which a slice shows only noise
 
 def add(draft: Draft, flags: Flags) -> None:
     table = draft.references.table
-    entries = [draft.references, *(model for model in draft.models if model.table is table)]
-    taken = {column for entry in entries for column in entry.columns.values()}
+    taken = draft.used_columns
     parts = {name for column in taken for _, name in column.parts}
     taken |= {c for c in table.columns.values() if c.parts or c.name in parts}
     draft.weight = table.named(flags.weight, "--weight").name if flags.weight else None

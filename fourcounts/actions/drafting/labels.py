@@ -98,6 +98,11 @@ def right_answers(draft: Draft, entry: Entry) -> list[str | None]:
     return [by_id.get((cell or "").removesuffix(".0")) for cell in cells]
 
 
+def right_labels(draft: Draft, entry: Entry) -> list[str | None]:
+    """As `right_answers`, but None for one that is no label, such as `cannot tell`."""
+    return only(right_answers(draft, entry), draft.labels)
+
+
 def only(cells: Iterable[str | None], labels: list[str]) -> list[str | None]:
     keys = set(map(words.plain, labels))
     return [cell if cell in keys else None for cell in cells]

@@ -196,7 +196,7 @@ def _name_apart(entries: list[Entry]) -> None:
 
 def _sort_other_answers(draft: Draft, flags: Flags) -> None:
     """An answer that is no label is a way to abstain, or else invalid."""
-    keys = set(map(words.plain, draft.labels))
+    keys = draft.label_keys
     # A model may come to use the references' own word for "cannot tell".
     abstain = {fold(text): text for text in draft.unanswerable}
     for entry in draft.models:
@@ -235,12 +235,12 @@ def rubric_of(draft: Draft, flags: Flags) -> Rubric:
         return settings_file.from_mapping(Rubric, own, "the rubric, as the options amend it")
     keys = ("labels", "positive", "abstain", "unanswerable", "ignore", "unit", "slices")
     given = {"version": "1", "weightings": weightings, **{key: getattr(draft, key) for key in keys}}
-    given |= shape_of(draft)
+    given |= _shape_of(draft)
     shown = f"the rubric drawn from {draft.references.table.path}"
     return settings_file.from_mapping(Rubric, given, shown)
 
 
-def shape_of(draft: Draft) -> dict[str, Any]:
+def _shape_of(draft: Draft) -> dict[str, Any]:
     """The rubric's keys for several, nested and ordered labels, where they are set."""
     keys = {
         "multi_label": draft.sets is not None and (draft.sets or True),

@@ -33,7 +33,7 @@ def add(draft: Draft, found: Found, flags: Flags) -> None:
 def _is_a_model(draft: Draft, matrix: Family) -> bool:
     """Beside other models, a matrix must say whose it is, as rf_prob_* does."""
     is_named = words.names_score(matrix.name) and words.own_pieces(matrix.name)
-    return bool(is_named) and set(map(words.plain, draft.labels)) <= _keys(matrix)
+    return bool(is_named) and draft.label_keys <= _keys(matrix)
 
 
 def _keys(matrix: Family) -> set[str]:
@@ -46,7 +46,7 @@ def _give(draft: Draft, entry: Entry, matrix: Family) -> bool:
         return False
     table, likeliest = entry.table, matrix.likeliest(entry.table)
     cells = labels.only(codings.answers(table, entry.columns["label"], entry.coding), draft.labels)
-    keys = set(map(words.plain, draft.labels))
+    keys = draft.label_keys
     is_named = keys <= _keys(matrix)
     meanings = {key: key for key in keys} if is_named else evidence.matching(likeliest, cells)
     meant = [meanings.get(key or "", key) for key in likeliest]
@@ -69,9 +69,9 @@ def _assign(draft: Draft, entry: Entry, matrix: Family, meanings: dict[str, str]
 
 def _alone(draft: Draft, found: Found, matrix: Family, flags: Flags) -> Entry | None:
     """A model that gives only probabilities."""
-    table, keys = found.blank.table, set(map(words.plain, draft.labels))
+    table, keys = found.blank.table, draft.label_keys
     likeliest = matrix.likeliest(table)
-    truth = labels.only(labels.right_answers(draft, found.blank), draft.labels)
+    truth = labels.right_labels(draft, found.blank)
     aliases = {words.plain(a): words.plain(b) for a, b in codings.given(flags).aliases.items()}
     evident = codings.meanings(list(matrix.members), draft.labels)
     meanings = {words.plain(own): words.plain(evident.get(own, own)) for own in matrix.members}

@@ -63,7 +63,7 @@ def _is_a_model(draft: Draft, table: Table, column: Column, flags: Flags) -> boo
 
 
 def _has_lists(draft: Draft, column: Column, flags: Flags) -> bool:
-    keys, rank = set(map(words.plain, draft.labels)), lists.ranking(_reading(codings.given(flags)))
+    keys, rank = draft.label_keys, lists.ranking(_reading(codings.given(flags)))
     n_lists = sum(
         n
         for text, n in column.commonest

@@ -20,8 +20,8 @@ def check(draft: Draft, entry: Entry, flags: Flags, *, is_named: bool) -> None:
     table, column = entry.table, entry.columns["label"]
     if table.tool and not column.n_filled:
         return  # every call failed, which is a result
-    keys = set(map(words.plain, draft.labels))
-    truth = labels.only(labels.right_answers(draft, entry), draft.labels)
+    keys = draft.label_keys
+    truth = labels.right_labels(draft, entry)
     cells = codings.answers(table, column, entry.coding)
     silent = {c for c in set(cells) - keys if c and (words.is_silent(c) or _abstains(draft, c))}
     cells = [None if cell in silent else cell for cell in cells]
@@ -74,14 +74,14 @@ def check_each_model(draft: Draft, entry: Entry) -> None:
             places[name].append(place)
     counts = {name: Counter(filter(None, (texts[i] for i in own))) for name, own in places.items()}
     parts = {name: _part(column, counts[name]) for name in sorted(places)}
-    keys = set(map(words.plain, draft.labels))
+    keys = draft.label_keys
     for name, part in parts.items():
         own, _ = codings.best_for(part, counts[name], draft.labels, Coding())
         entry.coding = Coding(
             own.aliases | entry.coding.aliases, entry.coding.extract or own.extract
         )
     cells = codings.answers(table, column, entry.coding)
-    truth = labels.only(labels.right_answers(draft, entry), draft.labels)
+    truth = labels.right_labels(draft, entry)
     for name, part in parts.items():
         said = [cells[i] for i in places[name]]
         is_glimpsed = len(names) < table.n_rows and len(said) < _ENOUGH_ROWS
@@ -109,7 +109,7 @@ def _part(column: Column, counts: Counter[str]) -> Column:
 
 
 def _abstains(draft: Draft, key: str) -> bool:
-    return bool(draft.declared) and key in map(words.plain, getattr(draft.declared, "abstain", ()))
+    return draft.declared is not None and key in map(words.plain, draft.declared.abstain)
 
 
 def _cause(column: Column, about: str) -> str:

@@ -1,6 +1,6 @@
 """Settles the columns whose names mean something to fourcounts, such as `model` and `score`."""
 
-from fourcounts.actions.drafting import codings, words
+from fourcounts.actions.drafting import codings
 from fourcounts.actions.drafting.choices import Draft, Entry
 from fourcounts.actions.drafting.survey import Column
 from fourcounts.base.text import column_key
@@ -14,7 +14,7 @@ def settle(draft: Draft, entry: Entry, free: list[Column]) -> None:
         return
     in_sheet = table is draft.references.table
     ids_repeat = 0 < key.n_distinct < table.n_different_rows
-    keys, used = set(map(words.plain, draft.labels)), {c.key for c in entry.columns.values()}
+    keys, used = draft.label_keys, {c.key for c in entry.columns.values()}
     shares = {f"p_{column_key(label)}" for label in draft.labels}
     for column in table.columns.values() if not in_sheet else free:
         if column.key in used or column.key in entry.columns or column.parts:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fourcounts.actions.drafting import codings, evidence, labels, words
-from fourcounts.actions.drafting.choices import Choice, Doubt, Draft, Entry, Flags, option
+from fourcounts.actions.drafting.choices import Choice, Coding, Doubt, Draft, Entry, Flags, option
 from fourcounts.actions.drafting.models import Found
 from fourcounts.actions.drafting.survey import Column
 from fourcounts.base.errors import InputError
@@ -148,7 +148,7 @@ def _guess(draft: Draft, found: Found, free: list[Column]) -> list[Column]:
     """A column of labels that might be a model's comes before any number."""
     named = [c for c in free if words.names_score(c.key) and c.key != "p_value"]
     named += [c for c in free if c not in named and c.has_fractions and words.names_model(c.key)]
-    truth = labels.only(labels.right_answers(draft, found.blank), draft.labels)
+    truth = labels.right_labels(draft, found.blank)
     table = found.blank.table
     rivals = [c for c in found.doubtful if not c.is_flag or evidence.kappa(table.keys(c), truth)]
     if rivals or any(c.is_categorical for c in found.unread):
@@ -196,7 +196,7 @@ def _threshold(draft: Draft, entry: Entry, flags: Flags) -> float | None:
     question = f"which label does a high `{column.name}` mean?"
     if not draft.positive:
         raise Doubt(table, question, "positive", draft.labels)
-    truth = labels.only(labels.right_answers(draft, entry), draft.labels)
+    truth = labels.right_labels(draft, entry)
     area = evidence.auc(*evidence.sides(table.numbers(column), truth, words.plain(draft.positive)))
     if area < 0.5 or meant not in (None, draft.positive):
         other = next(label for label in draft.labels if label != draft.positive)
@@ -236,7 +236,7 @@ def apply_threshold(draft: Draft, flags: Flags) -> None:
         answers = model.columns.pop("label")
         if answers.key == "label":
             model.set_aside("label")
-        model.coding, model.threshold = type(model.coding)(), _threshold(draft, model, flags)
+        model.coding, model.threshold = Coding(), _threshold(draft, model, flags)
         model.columns.pop("confidence", None)
         draft.warnings.append(f"{model.name}: the threshold decides, in place of `{answers.name}`.")
 

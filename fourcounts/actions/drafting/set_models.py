@@ -62,7 +62,7 @@ class _Search:
             if not c.parts
         ]  # fmt: skip
         self._blank = Entry(table.name, table, {"item_id": key})
-        self._keys = set(map(words.plain, draft.labels))
+        self._keys = draft.label_keys
         self._coding = codings.given(flags)
         read = reader(draft, references.coding)
         right = labels.right_answers(draft, self._blank)
@@ -238,7 +238,7 @@ def _sort_other_answers(draft: Draft, entry: Entry) -> None:
     column = entry.columns.get("label")
     if draft.declared or not column:
         return
-    read, keys = reader(draft, entry.coding), set(map(words.plain, draft.labels))
+    read, keys = reader(draft, entry.coding), draft.label_keys
     for text, n in column.commonest:
         strays = read(text) - keys
         if strays and list_cells.means_none(text):

@@ -36,7 +36,7 @@ def add(draft: Draft, flags: Flags) -> None:
 
 def _choose(draft: Draft, free: list[Column]) -> Column | None:
     table = draft.references.table
-    labels = set(map(words.plain, draft.labels))
+    labels = draft.label_keys
     meanings = {c: found for c in free if (found := _meanings(c))}
     # As a label, `train` is a vehicle.
     meanings = {c: m for c, m in meanings.items() if c.is_flag or c.share_in(labels) < 0.5}

@@ -49,7 +49,7 @@ def settle(draft: Draft, flags: Flags) -> None:
         draft.scale = scale if scale and 2 < len(scale) <= _LONGEST_SCALE else None
         return
     given = {words.plain(label): place for place, label in enumerate(flags.label)}
-    if given.keys() >= set(map(words.plain, draft.labels)):
+    if given.keys() >= draft.label_keys:
         scale = sorted(draft.labels, key=lambda label: given[words.plain(label)])
     if draft.sets is not None or not scale:
         raise InputError(
@@ -61,7 +61,7 @@ def settle(draft: Draft, flags: Flags) -> None:
 
 def _add_unused_grades(draft: Draft) -> None:
     """A grade that no reference has is still a step, if it lies between or a model gives it."""
-    known = set(map(words.plain, draft.labels))
+    known = draft.label_keys
     if all(re.fullmatch("-?[0-9]+", key) for key in known):
         low, high = min(map(int, known)), max(map(int, known))
         between = map(str, range(low, high + 1) if high - low < _LONGEST_SCALE else ())
@@ -129,8 +129,7 @@ def _from_columns(draft: Draft) -> Offer | None:
     table, n_labels = draft.references.table, len(draft.labels)
     if table.n_rows < _LEAST_ROWS * n_labels:
         return None
-    entries = [draft.references, *(model for model in draft.models if model.table is table)]
-    taken = {column for entry in entries for column in entry.columns.values()}
+    taken = draft.used_columns
     columns = [c for c in table.columns.values() if c not in taken and not c.is_flag]
     columns = [c for c in columns if 1 < c.n_distinct < n_labels and not c.has_fractions]
     truth = table.keys(draft.references.columns["label"])
@@ -151,7 +150,7 @@ def _from_columns(draft: Draft) -> Offer | None:
 
 def _groups(draft: Draft, column: Column) -> dict[str, str] | None:
     """Each label's value in a column, if it has only one. Of sets, the single labels tell."""
-    truth, keys = draft.references.columns["label"], set(map(words.plain, draft.labels))
+    truth, keys = draft.references.columns["label"], draft.label_keys
     found: dict[str, str] = {}
     spellings: dict[str, str] = {}
     for row in draft.references.table.read(
