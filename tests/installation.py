@@ -25,6 +25,7 @@ from tests.support import free_port, started, wait_for
 
 CLONE = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((CLONE / "pyproject.toml").read_text("utf-8"))["project"]
+PYTHON = "{}.{}".format(*sys.version_info)
 LOCKED = ("--constraint", CLONE / "requirements.lock")
 
 # Quick files that lean on the dependencies in ways that the demo does not.
@@ -177,7 +178,8 @@ def try_lowest(env, tools):
     extras = ("--requirements", CLONE / "pyproject.toml", "--extra", "dask", "--extra", "ui")
     env.run(*install, "--resolution", "lowest-direct", "--only-binary", ":all:", *extras)
     env.run(*install, wheel, "hypothesis", "pytest")  # what is installed already stays
-    check_bounds(env)
+    if PROJECT["requires-python"] == f">={PYTHON}":  # some bounds have no wheel for a later one
+        check_bounds(env)
     check_licences(env)
     check_commands(env)
     check_ui(env)
@@ -190,19 +192,16 @@ def main():
     )
     parser.add_argument("way", choices=["wheel", "git", "lowest"])
     way = parser.parse_args().way
-    python = "{}.{}".format(*sys.version_info)
-    oldest = PROJECT["requires-python"].removeprefix(">=")
-    if way == "lowest" and python != oldest:
-        parser.error(f"the lower bounds are for Python {oldest}: give PYTHON=python{oldest}")
     with tempfile.TemporaryDirectory(prefix="fourcounts-") as folder:
         env = Environment(Path(folder, "user"))
         if way == "git":
-            try_install(env, f"git+{CLONE.as_uri()}")
+            # An older pip takes a URL without a host for a path.
+            try_install(env, f"git+{CLONE.as_uri()}".replace("://", "://localhost", 1))
         elif way == "wheel":
             try_install(env, build_wheel(Environment(Path(folder, "tools"))).as_uri(), *LOCKED)
         else:
             try_lowest(env, Environment(Path(folder, "tools")))
-    print(f"The {way} install works on Python {python}.")
+    print(f"The {way} install works on Python {PYTHON}.")
 
 
 if __name__ == "__main__":

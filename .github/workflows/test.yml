@@ -22,10 +22,7 @@ jobs:
       fail-fast: false
       matrix:
         python: ["3.11", "3.13"]
-        target: [test, test-slow, test-wheel]
-        include:
-          - {python: "3.11", target: test-lowest}
-          - {python: "3.13", target: test-git}
+        target: [test, test-slow, test-wheel, test-git, test-lowest]
     steps:
       - uses: actions/checkout@v5
         with:
