@@ -207,8 +207,8 @@ def _references(samples: list[_Sample], ids: list[str], hints: Hints) -> Iterato
         targets = sample.targets
         if len(targets) > 1:
             raise hints.refusal(
-                f"sample {sample.id} has {len(targets)} targets, and multi-label references "
-                "cannot be scored. Give each sample one target."
+                f"sample {sample.id} has {len(targets)} targets, which may mean any of them or "
+                "all of them. Give each sample one target, or take the references from a table."
             )
         columns = {"item_id": item_id, "label": sample.option("".join(targets))}
         yield place, with_metadata(columns, sample.metadata or {}, "metadata")
