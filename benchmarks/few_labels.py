@@ -169,7 +169,7 @@ def plans(data, n_replicates, only):
         for row in judged([100]).rows(named=True):
             left = int(trial.sizes.sum()) - row["n_labelled"]
             sample = planning.Sample(row["n_labelled"], row["n_units"], n_left=left)
-            found = planning.plan(planning.reach_of(row, end), sample, gap, is_given=True)
+            found = planning.plan(planning.half_width_of(row, end), sample, gap, is_given=True)
             more.append(min(left, round(found["more_labels"] or left, -1)))
         decided = (side * (judged([100, more])[end] - truth) <= gap).mean()
         total = 100 + np.median(more)

@@ -197,7 +197,7 @@ def _costly_trade(differences: list[Row], transitions: list[Row]) -> str | None:
 
 def _depends_on_weights(store: Store, everywhere: list[Row]) -> str | None:
     rubric = store.rubric
-    metric, class_ = rubric.figure(rubric.rank_by or rubric.default_rank_by)
+    metric, class_ = rubric.figure(rubric.ranking_metric)
     leads = {
         row["weighting"]: row["direction"] * row["difference"] > 0
         for row in everywhere

@@ -67,7 +67,7 @@ def comparison_before(
 def split_moves(store: Store, before: Before, today: Sequence[Row]) -> list[Row]:
     """From the baseline's figure then to the candidate's now, for strict accuracy and `rank_by`."""
     rubric = store.rubric
-    ranked = rubric.rank_by or rubric.default_rank_by
+    ranked = rubric.ranking_metric
     names = ["strict_accuracy", *[ranked] * bool(rubric.buckets or ranked != "bucketed_accuracy")]
     now = {(row["metric"], row["class"]): row for row in today}
     found = []

@@ -64,7 +64,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Reach:
+class HalfWidth:
     """How far one end of an interval lies from its figure, in parts that shrink differently."""
 
     error: float  # the standard error, which falls as the root of the labels
@@ -94,34 +94,34 @@ class Reach:
         return _RESERVE * (self.error**2 - floor) * left, floor * min(1, whole / factor)
 
 
-def reach_of(figure: Row, end: str, looks: int = 1) -> Reach:
+def half_width_of(figure: Row, end: str, looks: int = 1) -> HalfWidth:
     """`figure` has the interval as it was before any widening."""
     margin, wider = figure.get("skip_margin") or 0, widening(looks)
     length = max(0, abs(figure[end] - figure["value"]) - margin)
     seen = length / Z if figure.get("std_error") is None else figure["std_error"]
     error = max(seen, length / _UNSEEN_ERRORS)
     allowance = max(0, length - Z * error)
-    return Reach(error, figure.get("floor_error"), allowance * wider, margin, Z * wider)
+    return HalfWidth(error, figure.get("floor_error"), allowance * wider, margin, Z * wider)
 
 
-def plan(reach: Reach, sample: Sample, gap: float, *, is_given: bool) -> Row:
+def plan(half_width: HalfWidth, sample: Sample, gap: float, *, is_given: bool) -> Row:
     """More labels for four chances in five, and a range. None is more than can be told.
 
     A gap that is given has the range from an even chance to 19 in 20. One that was seen is itself
     uncertain, and has that of the middle half of the gaps that it could be.
     """
-    quartile = NormalDist().inv_cdf(0.75) * reach.error
+    quartile = NormalDist().inv_cdf(0.75) * half_width.error
     cases = [(gap, 0.8), (gap + quartile, 0.8), (gap - quartile, 0.8)]
     cases = [(gap, 0.8), (gap, 0.5), (gap, 0.95)] if is_given else cases
-    factors = (reach.growth(sample, *case) for case in cases)
+    factors = (half_width.growth(sample, *case) for case in cases)
     # The sample in hand did not decide, so even a lucky one needs some more.
     more = (f and math.ceil(max(f - 1, 0.1) * sample.n_labels) for f in factors)
     return dict(zip(COLUMNS, more, strict=True))
 
 
-def advice(planned: Row, reach: Reach, sample: Sample, gap: float) -> str:
+def advice(planned: Row, half_width: HalfWidth, sample: Sample, gap: float) -> str:
     more, low, high = (planned[name] for name in COLUMNS)
-    if sample.n_skipped and more is None and reach.margin >= gap / 2:
+    if sample.n_skipped and more is None and half_width.margin >= gap / 2:
         return f"label the {sample.n_skipped:,} skipped first: more labels cannot make up for them"
     if low is None:
         return "the figure is too near the limit for any number of labels to decide"

@@ -93,10 +93,12 @@ def _planned(
     figure: Row, limit: float, sample: planning.Sample, looks: int, given: float | None
 ) -> Row:
     """For the end of the interval that lies past the limit."""
-    reach = planning.reach_of(figure, "ci_high" if figure["value"] <= limit else "ci_low", looks)
+    half_width = planning.half_width_of(
+        figure, "ci_high" if figure["value"] <= limit else "ci_low", looks
+    )
     gap = given or abs(limit - figure["value"])
-    found = planning.plan(reach, sample, gap, is_given=given is not None)
-    return found | {"reason": f"{_SPANS}: {planning.advice(found, reach, sample, gap)}"}
+    found = planning.plan(half_width, sample, gap, is_given=given is not None)
+    return found | {"reason": f"{_SPANS}: {planning.advice(found, half_width, sample, gap)}"}
 
 
 def _is_floor(gate: Gate, kind: str) -> bool:

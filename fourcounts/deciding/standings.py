@@ -116,7 +116,7 @@ def _load_models(store: Store, models: Mapping[str, Job]) -> None:
         "deciding/ranking/own_figures",
         weighting=store.rubric.headline_weighting,
         exclude_missing=store.rubric.missing == "exclude",
-        ranked=METRICS[store.rubric.rank_by or store.rubric.default_rank_by],
+        ranked=METRICS[store.rubric.ranking_metric],
         limit=MOST_UNANSWERED,
     )
 
@@ -125,7 +125,7 @@ def _first_leaders(store: Store) -> tuple[dict[str, str], dict[str, str]]:
     rubric = store.rubric
     query = store.graph.select(
         "deciding/ranking/first_leaders",
-        name=rubric.rank_by or rubric.default_rank_by,
+        name=rubric.ranking_metric,
         weighting=rubric.headline_weighting,
     )
     found = rows(store.con, query)

@@ -84,7 +84,7 @@ def sensitivities(
     """Of each comparison in `compared_items`, but for columns with over `most_groups` groups."""
     rubric = store.rubric
     comparisons = rows(store.con, store.graph.select("deciding/tipping/comparison_weights"))
-    metric = (rubric.rank_by or rubric.default_rank_by).removeprefix("bucket_")
+    metric = rubric.ranking_metric.removeprefix("bucket_")
     ratios = _RATIOS + (_RATIOS_OF_SETS if rubric.multi_label else ())
     judged_by = defaultdict(set)
     for comparison in comparisons:

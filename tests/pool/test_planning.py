@@ -18,8 +18,8 @@ def test_a_widened_interval_holds_at_every_look(looks):
 
 
 def test_the_plan_is_the_textbook_sample_size_and_a_tenth():
-    reach = planning.reach_of(FIGURE, "ci_low")
-    found = planning.plan(reach, Sample(100, 100), 0.05, is_given=True)
+    half_width = planning.half_width_of(FIGURE, "ci_low")
+    found = planning.plan(half_width, Sample(100, 100), 0.05, is_given=True)
     for name, power in zip(planning.COLUMNS, (0.8, 0.5, 0.95), strict=True):
         n = NormalIndPower().solve_power(0.05 / 0.4, power=power, alpha=0.05, ratio=0)
         assert 100 + found[name] == pytest.approx(1.1 * n, rel=0.005)
@@ -43,6 +43,6 @@ def test_the_plan_is_the_textbook_sample_size_and_a_tenth():
 )
 def test_the_advice_names_what_would_help(sample, margin, gap, words):
     figure = FIGURE | {"skip_margin": margin, "ci_low": FIGURE["ci_low"] - margin}
-    reach = planning.reach_of(figure, "ci_low")
-    planned = planning.plan(reach, sample, gap, is_given=True)
-    assert words in planning.advice(planned, reach, sample, gap)
+    half_width = planning.half_width_of(figure, "ci_low")
+    planned = planning.plan(half_width, sample, gap, is_given=True)
+    assert words in planning.advice(planned, half_width, sample, gap)
