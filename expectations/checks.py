@@ -13,6 +13,8 @@ Suite = Literal[
 
 MIN_SUPPORT = 10  # items of a label in a split
 MIN_EFFECTIVE_SHARE = 0.25  # Kish's effective sample size, as a share of the items
+MOST_UNSEEN_SHARE = 0.05  # of a weighting's `shares`, in groups with no labelled item
+LEAST_WEIGHT_DRAWN = 2 / 3  # a draw's estimate of its pool's total weight, over that total
 MAX_MIX_SHIFT = 0.1  # the share of a batch's items that would have to change group
 DRIFT_WINDOW = (
     7  # the batches before that a batch is held against, and the batches that are checked
@@ -104,7 +106,7 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
         Check(
             "draws_are_recorded",
             "samples/draws.json holds every draw that labels rest on.",
-            "samples/draws.json has lost {n} draw[s]",
+            "samples/draws.json has lost {n} draw[s], whole or in part",
             "The store's copy is used. Restore the file, or no other machine can weigh the labels.",
             blocking=False,
         ),
@@ -215,8 +217,8 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "sealed_rows_are_unchanged",
             "Test rows are as they were when they were sealed.",
             "{n} change[s] to sealed test rows",
-            "Put this file (or its entry in sources.yaml) back as it was, and save your edits as "
-            "a new reference version.",
+            "Put this file (or its entry in sources.yaml, or its draw and labellers' sheets) back "
+            "as it was, and save your edits as a new reference version.",
         ),
         _NO_DUPLICATES,
         _IDS_ALIKE,
@@ -243,8 +245,8 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "earlier_draws_still_fit",
             "A version that takes over the labels of a draw has that draw's pool too.",
             "{n} draw[s] that cannot be used here",
-            "Any labels from it are scored as a plain sample, which they are not. Copy the whole "
-            "pool into this version, or draw anew.",
+            "Its labels are scored as a plain sample, which they are not, so no gate passes. Copy "
+            "the whole pool into a version that sorts after that one, or draw anew.",
             blocking=False,
         ),
         Check(
@@ -308,6 +310,14 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "No few items carry most of the weight.",
             "{n} case[s] of weights so uneven that a few items dominate",
             "Expect wide intervals, or label more of the heavy items.",
+            blocking=False,
+        ),
+        Check(
+            "labels_reach_the_weight",
+            "No weighting has much of its weight where no item is labelled.",
+            "{n} case[s] of weight that the labels do not reach",
+            "The figures under that weighting leave it out, and no gate passes on them. Label some "
+            "of those items, or change the weighting.",
             blocking=False,
         ),
         Check(

@@ -7,6 +7,7 @@ from fourcounts.base.metrics import ALL
 from fourcounts.base.project import Project
 from fourcounts.build import planner
 from fourcounts.build.declared.inputs import REFERENCES
+from fourcounts.build.outcome import new_warnings
 from fourcounts.build.runner import Options, build_of
 from fourcounts.build.stages import STAGES
 from fourcounts.ingest import fetching, files
@@ -23,12 +24,13 @@ class Frozen:
     is_new: bool
     seals: list[Seal]
     refusals: list[str]  # of older reference versions, which stay unsealed
+    warnings: list[str]  # that are new, and so will be no news to the next run
 
 
 def freeze_rubric(project: Project, progress: Progress = quiet) -> Frozen:
     """Checks the references first: a fault that is frozen or sealed is costly to put right."""
     with writing(project, progress) as store:
-        manifest = store.manifest
+        manifest, before = store.manifest, store.manifest.model_copy(deep=True)
         fetching.fetch(project, progress)
         build = build_of(project, manifest, Options())
         planner.update(store, build, names=planner.needs(STAGES, [REFERENCES.name]))
@@ -60,4 +62,6 @@ def freeze_rubric(project: Project, progress: Progress = quiet) -> Frozen:
         ]
         if is_new or new_seals:
             append_to_lock(project.lock, [*([entry] if is_new else []), *new_seals])
-        return Frozen(manifest.in_force, is_new, new_seals, refusals)
+        return Frozen(
+            manifest.in_force, is_new, new_seals, refusals, new_warnings(before, manifest)
+        )

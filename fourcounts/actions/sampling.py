@@ -13,6 +13,7 @@ from fourcounts.base.metrics import ALL, SHARE
 from fourcounts.base.project import Project
 from fourcounts.build import planner
 from fourcounts.build.declared.results import SCORES
+from fourcounts.build.outcome import new_warnings
 from fourcounts.build.runner import Options, build_of
 from fourcounts.build.stages import STAGES
 from fourcounts.ingest import fetching
@@ -29,6 +30,7 @@ class Sampled:
     drawn: Drawn
     sheet: Path | None  # None where every item had a label already
     n_waiting: int  # items of earlier rounds that are not back
+    warnings: list[str]  # that are new, and so will be no news to the next run
 
 
 def sample(
@@ -40,7 +42,7 @@ def sample(
 ) -> Sampled:
     """Reads and checks the folder first, as a draw from outdated rows would not fit its pool."""
     with writing(project, progress) as store:
-        manifest = store.manifest
+        manifest, before = store.manifest, store.manifest.model_copy(deep=True)
         fetching.fetch(project, progress)
         build = build_of(project, manifest, Options())
         planner.update(store, build, names=planner.needs(STAGES, SCORES.reads))
@@ -58,7 +60,7 @@ def sample(
         others = [other for other in manifest.draws if other.key != draw.key]
         write_draws(project.draws, [*others, draw])
         pool = manifest.references[reference].pools.get(draw.split)
-        return Sampled(drawn, sheet, pool.n_waiting if pool else 0)
+        return Sampled(drawn, sheet, pool.n_waiting if pool else 0, new_warnings(before, manifest))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What a run did, told from the manifest before and after it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fourcounts.base.project import Project
@@ -45,7 +46,7 @@ def outcome_of(
         manifest=after,
         scored=scored,
         gates=[run for run in after.gates if run not in before.gates],
-        warnings=_new_warnings(before, after, scored) + _unused_settings(project, after),
+        warnings=new_warnings(before, after, scored) + _unused_settings(project, after),
         refusals=verdicts.refusals(after),
         done=done,
         edits={
@@ -54,12 +55,15 @@ def outcome_of(
             if (edits := version.edits_after(before.last_told_edit))
         },
         revised=_revised(before, after),
-        kept=sorted(_kept(after) - _kept(before)),
+        kept=sorted(_kept(project, after) - _kept(project, before)),
     )
 
 
-def _kept(manifest: Manifest) -> set[str]:
-    return {part.path for *_, part in retention.all_retained(manifest)}
+def _kept(project: Project, manifest: Manifest) -> set[str]:
+    """A sheet may still be there, and have only lost its draw."""
+    paths = {part.path for *_, part in retention.all_retained(manifest)}
+    sheets = {each.sheet for draw in manifest.draws for each in draw.rounds if each.sheet}
+    return paths - {path for path in paths & sheets if project.resolve(path).exists()}
 
 
 def _revised(before: Manifest, after: Manifest) -> list[Series]:
@@ -77,7 +81,7 @@ def _revised(before: Manifest, after: Manifest) -> list[Series]:
     return [found[name] for name in sorted(found, key=natural_key)]
 
 
-def _new_warnings(before: Manifest, after: Manifest, scored: list[Result]) -> list[str]:
+def new_warnings(before: Manifest, after: Manifest, scored: Sequence[Result] = ()) -> list[str]:
     """A retired model lacks one more batch each night. That is said once, not every night."""
     old = {
         (entry.verdict.input, check.name): check.message

@@ -9,7 +9,7 @@ import click
 from fourcounts.base.metrics import SPLITS
 from fourcounts.base.project import Project
 from fourcounts.cli import options
-from fourcounts.cli.views.terminal import progress
+from fourcounts.cli.views.terminal import progress, warn
 
 if TYPE_CHECKING:
     from fourcounts.warehouse.selection import Choice
@@ -74,6 +74,7 @@ def sample(
     wish = Wish(size, model, against, metric, class_, seed, by_unit, reference, split)
     with progress() as step:
         sampled = sampling.sample(project, wish, columns, output, step)
+    warn(*sampled.warnings)
     print_draw(project, sampled, form)
 
 

@@ -105,6 +105,7 @@ def freeze(project: Project) -> None:
     for reference in dict.fromkeys(seal.reference for seal in frozen.seals):
         n_items = sum(seal.n_items for seal in frozen.seals if seal.reference == reference)
         say(f"Sealed {count(n_items, 'test row')} of {reference}.")
+    warn(*frozen.warnings)
     warn(*(f"{message} Nothing new was sealed in that version." for message in frozen.refusals))
     if frozen.is_new or frozen.seals:
         say("Commit rubric.lock, and run `fourcounts run`.")

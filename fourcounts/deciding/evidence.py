@@ -22,7 +22,7 @@ from fourcounts.store.store import Store
 Key = tuple[str, str, str, str, str, str]  # split, weighting, slice, slice_value, metric, class
 
 _DIFFERENCES = "SELECT *, difference AS value FROM verdicts"
-_RATES = ("missing_rate", "invalid_rate", "abstention_rate")
+RATES = ("missing_rate", "invalid_rate", "abstention_rate")
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Evidence:
     unpaired: dict[Key, Row] = field(default_factory=dict)  # what those differences leave out
     unanswered: dict[Cell, Row] = field(default_factory=dict)  # empty where all is answered
     cases: list[Row] = field(default_factory=list)  # as in `capability_results`
-    offered: list[str] = field(default_factory=list)  # the batches that were asked about
+    pool_gaps: dict[tuple[str, str, str, str], Row] = field(default_factory=dict)  # by cell
     skipped: list[str] = field(default_factory=list)  # batches
     shared: list[str] = field(default_factory=list)  # batches, with a baseline that is another
     caveats: list[str] = field(default_factory=list)  # which a reader should know, even of a pass
@@ -57,9 +57,11 @@ class Evidence:
         is_pool = pool.design or left >= pool.n_labelled
         return planning.Sample(*counts, left if is_pool else None, pool.n_skipped)
 
-    def values(self, split: str, name: str) -> list[str]:
+    def values(self, split: str, weighting: str, name: str) -> list[str]:
         """A slice's groups in the references, whether or not the model has rows in them."""
-        keys = (*self.own, *self.unanswered)
+        pool = self.pools.get(split)
+        unlabelled = self.pool_gaps if pool and pool.is_spoken_for(weighting) else {}
+        keys = (*self.own, *self.unanswered, *unlabelled)
         return sorted({k[3] for k in keys if (k[0], k[2]) == (split, name)}, key=natural_key)
 
     def cases_of(self, gate: Gate) -> list[Row]:
@@ -88,7 +90,6 @@ def gather(
     version = store.manifest.references[reference]
     labelled = splits_of(store, reference, offered) or sorted(version.pools, key=SPLITS.index)
     found = Evidence(question.split or next(reversed(labelled), None), pools=version.pools)
-    found.offered = offered
     behavioural = [gate for gate in rules if gate.is_behavioural and not leaves_out]
     if behavioural and has_tests(version.batches):
         _add_cases(store, found, job, offered, behavioural)
@@ -109,10 +110,14 @@ def gather(
         relative = [gate for gate in gates if gate.worse_by_at_most is not None]
         if baseline and relative:
             _add_differences(store, found, job, job_of(store, baseline, question), relative)
-    if offered and not leaves_out and (behavioural or not _answers_all(found)):
+    if leaves_out or not offered:
+        return found
+    slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
+    if behavioural or not _answers_all(found):
         counting = list(_counting(store, found, question.weighting))
-        slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
         found.unanswered = unanswered.measure(store, job, offered, gates, slices, counting)
+    if any(pool.n_unlabelled or pool.design for s, pool in version.pools.items() if s in asked):
+        found.pool_gaps = unanswered.measure_pool(store, job, offered, pools.known(slices))
     return found
 
 
@@ -122,7 +127,7 @@ def slice_of(store: Store, gate: Gate) -> str:
 
 
 def _answers_all(found: Evidence) -> bool:
-    rates = (row["value"] for key, row in found.own.items() if key[4] in _RATES)
+    rates = (row["value"] for key, row in found.own.items() if key[4] in RATES)
     return not found.skipped and not any(rates)
 
 
@@ -149,7 +154,7 @@ def _counting(store: Store, found: Evidence, weighting: str) -> Iterator[Countin
         if gate.slice_value:
             name = slice_of(store, gate)
             column = f"slice_{rubric.all_slices.index(name)}"
-            values = matching_values(gate.slice_value, found.values(split, name))
+            values = matching_values(gate.slice_value, found.values(split, weighting, name))
             yield from (replace(counting, column=column, value=value) for value in values)
         else:
             yield counting

@@ -65,7 +65,7 @@ def judge(
     version = manifest.references[question.reference]
     for line in lines:
         if not (gate := gates[line["rule"] - 1]).is_behavioural:
-            sampled.hold_to_pool(version, gate, line, evidence.offered)
+            sampled.hold_to_pool(version, gate, line, evidence)
     lines = lines or [
         rules.new_line(_whole(question), None, None, "the rubric has no `gates`") | {"rule": 0}
     ]

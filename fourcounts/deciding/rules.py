@@ -49,7 +49,7 @@ def apply(
             line |= _planned(figure, _limit(gate, kind, bound), sample, looks, gap)
         return line
 
-    values = evidence.values(split, name)
+    values = evidence.values(split, gate.weighting or weighting, name)
     if gate.slice_value:
         values = matching_values(gate.slice_value, values)
     for value in values or [gate.slice_value or ALL]:
@@ -169,6 +169,8 @@ def _no_figure(
     if figure:
         return f"undefined: {figure['note']}" if figure["value"] is None else None
     if not any(other[:4] == key[:4] for other in evidence.own):
+        if key[0] in evidence.pools and key[:4] in evidence.pool_gaps:
+            return "the candidate has no labelled item in that split and slice: label some"
         return "the candidate has no scored item in that split and slice"
     if METRICS[key[4]].uses_scores:
         return "undefined: a model has no scores or confidences for these items"

@@ -106,11 +106,9 @@ def measure(
 ) -> dict[Cell, Row]:
     """The rows of `unanswered_shares.sql`, for the slices and subsets that the rules name."""
     rubric, con = store.rubric, store.con
-    engine.judge_items(store, [replace(job, batches=offered)], is_read_once=True)
+    _load_offered(store, job, offered)
     if any(rule.capability for rule in counting):
         load_tests(store)
-    skipped = [(batch,) for batch in offered if batch not in job.batches]
-    store.graph.load("skipped_batches", {"batch": "VARCHAR"}, skipped)
     subsets = (subset_of(rubric, *rubric.figure(gate.metric, gate.class_)) for gate in gates)
     members = {(subset, code) for subset, codes in subsets for code in codes}
     store.graph.load("gated_subsets", {"subset": "VARCHAR", "code": "SMALLINT"}, members)
@@ -122,6 +120,29 @@ def measure(
     )
     keys = ("split", "weighting", "slice", "slice_value", "subset")
     return {tuple(row[key] for key in keys): row for row in rows(con, query)}
+
+
+def measure_pool(
+    store: Store, job: Job, offered: list[str], slices: Sequence[str]
+) -> dict[tuple[str, str, str, str], Row]:
+    """The rows of `pool_gaps.sql`."""
+    rubric, pools = store.rubric, store.manifest.references[job.pair.reference].pools
+    _load_offered(store, job, offered)
+    late = [(s, batch) for s, pool in pools.items() if not pool.design for batch in pool.uncovered]
+    store.graph.load("unreached_batches", {"split": "VARCHAR", "batch": "VARCHAR"}, late)
+    query = store.graph.select(
+        "deciding/gates/pool_gaps",
+        slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
+        weighting_names=list(rubric.all_weightings),
+    )
+    found = rows(store.con, query)
+    return {(r["split"], r["weighting"], r["slice"], r["slice_value"]): r for r in found}
+
+
+def _load_offered(store: Store, job: Job, offered: list[str]) -> None:
+    engine.judge_items(store, [replace(job, batches=offered)], is_read_once=True)
+    skipped = [(batch,) for batch in offered if batch not in job.batches]
+    store.graph.load("skipped_batches", {"batch": "VARCHAR"}, skipped)
 
 
 def gaps(shares: dict[Cell, Row], cell: Cell, model: str) -> Iterator[Gap]:

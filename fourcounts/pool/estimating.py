@@ -41,9 +41,18 @@ def no_labels(pool: Pool) -> str:
     return "no item is labelled yet: `fourcounts sample` draws some"
 
 
+def without_their_draw(pool: Pool) -> str:
+    return (
+        f"the draw of {pool.chosen_by} chose these labels, and they lack its weights here: see "
+        "`fourcounts status`"
+    )
+
+
 def doubt(manifest: Manifest, reference: str, split: str) -> str | None:
     """Why the split's labels say nothing of its unlabelled rows, if they do not."""
     pool = manifest.references[reference].pools.get(split)
+    if pool and pool.chosen_by:
+        return without_their_draw(pool)
     if pool is None or pool.design or not pool.n_unlabelled:
         return None
     if not pool.n_labelled:

@@ -46,6 +46,10 @@ class Draw(BaseModel):
     def items(self) -> list[str]:
         return [item for each in self.rounds for item in each.items]
 
+    def continues(self, other: "Draw") -> bool:
+        """Whether it is the other, perhaps with more rounds."""
+        return self.key == other.key and self.rounds[: len(other.rounds)] == other.rounds
+
 
 def as_text(draws: Sequence[Draw]) -> str:
     content = [draw.model_dump(mode="json") for draw in draws]

@@ -38,8 +38,14 @@ def restored(store: Store, reference: str, last_edit: int) -> Iterator[None]:
         )
         objects.show(name, "references", query)
         earlier[key] = part.model_copy(update={"object": name})
-    version.batches = earlier
+    pools, earlier_pools = version.pools, dict(version.pools)
+    for split, design in version.designs.items():
+        name = fingerprint(design, numbers)
+        query = graph.select("revisions/unedited_design", rows=objects.scan([design], "design"))
+        objects.show(name, "design", query)
+        earlier_pools[split] = pools[split].model_copy(update={"design": name})
+    version.batches, version.pools = earlier, earlier_pools
     try:
         yield
     finally:
-        version.batches = today
+        version.batches, version.pools = today, pools

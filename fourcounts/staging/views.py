@@ -80,12 +80,16 @@ def load_references(
     graph.relation(view)
 
 
+def load_designs(store: Store, designs: Mapping[str, str]) -> None:
+    store.graph.share(drawn_splits=sorted(designs))
+    if designs:
+        store.graph.provide("design", f"FROM {store.objects.scan(designs.values(), 'design')}")
+
+
 def load_items(store: Store, designs: Mapping[str, str] | None = None) -> None:
     """Makes the view `items` over `reference_rows`. `designs` has each drawn split's object."""
     rubric = store.rubric
-    store.graph.share(drawn_splits=sorted(designs or ()))
-    if designs:
-        store.graph.provide("design", f"FROM {store.objects.scan(designs.values(), 'design')}")
+    load_designs(store, designs or {})
     weightings = list(rubric.all_weightings.values())
     floored = [
         (i, w.open_groups)

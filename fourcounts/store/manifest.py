@@ -114,6 +114,11 @@ class Pool(BaseModel):
     n_drawn: int = 0  # in those rounds
     n_back: int = 0  # of those, with a label
     n_waiting: int = 0  # unlabelled items of later rounds
+    chosen_by: str | None = None  # the version whose draw chose its labels, and does not fit here
+
+    def is_spoken_for(self, weighting: str) -> bool:
+        """Whether a figure is of the whole pool, or claims to be of the labelled rows alone."""
+        return bool(self.design or self.chosen_by or weighting == "traffic" or not self.n_labelled)
 
     @property
     def n_unlabelled(self) -> int:
@@ -156,6 +161,7 @@ class ReferenceVersion(BaseModel):
     verdict: Verdict = Verdict()
     labels_verdict: Verdict = Verdict()  # whether the labelled rows look like the rest
     unlike_splits: list[str] = []  # in which they did not
+    unseen_weight: dict[str, dict[str, str]] = {}  # by split and weighting, in words
 
     @property
     def undrawn(self) -> list[str]:
@@ -166,7 +172,8 @@ class ReferenceVersion(BaseModel):
 
     @property
     def unlike(self) -> list[str]:
-        return [split for split in self.undrawn if split in self.unlike_splits]
+        seen = set(self.undrawn) & set(self.unlike_splits)
+        return [split for split, pool in self.pools.items() if pool.chosen_by or split in seen]
 
     def described(self, split: str) -> dict[str, Any] | None:
         """The split's row of the table `pools`."""
@@ -177,7 +184,7 @@ class ReferenceVersion(BaseModel):
             "split": split,
             "n_pool": pool.n_rows,
             "has_draw": bool(pool.design),
-            "looks_random": split not in self.unlike if split in self.undrawn else None,
+            "looks_random": False if split in self.unlike else (split in self.undrawn or None),
         }
 
     @property

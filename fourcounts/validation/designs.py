@@ -13,6 +13,10 @@ from fourcounts.store.fingerprints import code, fingerprint
 from fourcounts.store.manifest import Manifest, Part, Pool
 from fourcounts.store.store import Store
 
+# Fewer of a draw's items among a version's labels may be chance, and move its figures little.
+_FEWEST_CHOSEN, _LEAST_CHOSEN_SHARE = 5, 0.1
+_NOT_INHERITED = "only the same split of the next versions by name inherits it"
+
 
 def draws_for(manifest: Manifest, version: str) -> list[Draw]:
     """For each split, the version's own draw, or else that of the nearest version before it.
@@ -32,22 +36,25 @@ def survey(
     draws = {draw.split: draw for draw in draws_for(store.manifest, version)}
     pools, misfits, lapsed, lost = {}, [], [], []
     for split, n_rows, n_labelled in store.run("pool/design/pool_sizes").fetchall():
-        pool = Pool(n_rows=n_rows, n_labelled=n_labelled)
+        pool, misfit = Pool(n_rows=n_rows, n_labelled=n_labelled), None
         if draw := draws.pop(split, None):
-            if not (misfit := load_frame(store, draw)):
-                drawn = pool.model_copy(update=_designed(store, draw, batches))
-                # A version that is to be labelled afresh has no use for an earlier one's draw.
-                pool = drawn if drawn.design or draw.reference == version else pool
-                if draw.reference != version and pool.n_skipped > pool.n_back:
-                    lost += _lost_labels(store.manifest, draw, pool)
-            elif draw.reference == version:
+            is_own, misfit = draw.reference == version, load_frame(store, draw)
+            if misfit and is_own:
                 misfits.append(misfit)
-            elif n_labelled < n_rows or _is_mostly_drawn(store, n_rows):
-                lapsed.append(f"that of {draw.reference}, where {misfit}")
+            elif is_own:
+                pool = pool.model_copy(update=_designed(store, draw, batches))
+            elif not misfit and pool.n_unlabelled:
+                pool = _inherited(store, draw, batches, pool)
+                if pool.n_skipped > pool.n_back:
+                    lost += _lost_labels(store.manifest, draw, pool)
+        if not pool.design and (chooser := _chooser(store, version, split, pool)):
+            pool.chosen_by = chooser.reference
+            why = misfit if chooser is draw else None
+            lapsed.append(f"that of {chooser.reference}, where {why or _NOT_INHERITED}")
         if pool.design or (0 < n_labelled < n_rows and len(batches) > 1):
             late = store.run("pool/design/uncovered_rows", split=split, has_draw=bool(pool.design))
             pool.uncovered = dict(late.fetchall())
-        if n_labelled < n_rows or pool.design or split in before:
+        if n_labelled < n_rows or pool.design or pool.chosen_by or split in before:
             pools[split] = _with_looks(pool, before.get(split))
     misfits += [f"{d.split} has no rows" for d in draws.values() if d.reference == version]
     if pools and all(pool.design or not pool.n_unlabelled for pool in pools.values()):
@@ -108,6 +115,15 @@ def _designed(store: Store, draw: Draw, batches: Mapping[str, Part]) -> dict[str
     return sizes | {"design": name if sizes["n_rounds"] else None, "n_waiting": waiting}
 
 
+def _inherited(store: Store, draw: Draw, batches: Mapping[str, Part], pool: Pool) -> Pool:
+    """A version that is to be labelled afresh has no use for an earlier one's draw."""
+    drawn = pool.model_copy(update=_designed(store, draw, batches))
+    source = store.manifest.references.get(draw.reference)
+    theirs = source.pools.get(draw.split) if source else None
+    drawn.looks = theirs.looks if theirs else 0  # leaving a round out does not unsee it
+    return drawn if drawn.design else pool
+
+
 def _lost_labels(manifest: Manifest, draw: Draw, pool: Pool) -> list[str]:
     source = manifest.references.get(draw.reference)
     theirs = source.pools.get(draw.split) if source else None
@@ -116,12 +132,19 @@ def _lost_labels(manifest: Manifest, draw: Draw, pool: Pool) -> list[str]:
     return [f"{draw.split} has {pool.n_back:,}, and in {draw.reference} it has {theirs.n_back:,}"]
 
 
-def _is_mostly_drawn(store: Store, n_rows: int) -> bool:
-    """Whether the pool looks like the labelled rows of a draw, saved by themselves."""
-    pool = store.graph.relation("pool_prefixes")
-    query = f"SELECT count(*) FROM {pool} SEMI JOIN drawn_items USING (item_id)"
-    ((n_drawn,),) = store.con.execute(query).fetchall()
-    return bool(n_drawn > n_rows / 2)
+def _chooser(store: Store, version: str, split: str, pool: Pool) -> Draw | None:
+    """Another version's draw, if its items are labelled here far more often than other rows are."""
+    for draw in reversed(store.manifest.draws):
+        if draw.reference == version or not pool.n_labelled:
+            continue
+        store.graph.load("chosen_items", {"item_id": "VARCHAR"}, [(item,) for item in draw.items])
+        ((n_chosen,),) = store.run("pool/design/chosen_labels", split=split).fetchall()
+        n_drawn = len(draw.items)
+        n_others = max(pool.n_rows, draw.n_rows) - n_drawn
+        is_telling = n_chosen >= max(_FEWEST_CHOSEN, _LEAST_CHOSEN_SHARE * pool.n_labelled)
+        if is_telling and n_chosen * n_others > 2 * n_drawn * (pool.n_labelled - n_chosen):
+            return draw
+    return None
 
 
 def _with_looks(pool: Pool, before: Pool | None) -> Pool:
@@ -132,4 +155,4 @@ def _with_looks(pool: Pool, before: Pool | None) -> Pool:
         has_grown = pool.n_used > before.n_used and pool.n_unlabelled < before.n_unlabelled
         is_new_draw = bool(pool.design) and not before.design
         looks = 1 if is_new_draw else max(before.looks + has_grown, int(pool.n_used > 0))
-    return pool.model_copy(update={"looks": max(looks, pool.n_rounds)})
+    return pool.model_copy(update={"looks": max(looks, pool.n_rounds, pool.looks)})

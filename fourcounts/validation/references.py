@@ -17,6 +17,7 @@ from fourcounts.validation import (
     inherited_splits,
     label_edits,
     parts,
+    unseen_weight,
 )
 from fourcounts.validation.reference_checks import columns_of, summarise
 
@@ -85,6 +86,7 @@ def check(store: Store, versions: Iterable[str]) -> None:
         summary.findings |= of_sheets.findings
         is_sound = not any(summary.count(check) for check in _OF_IDS)
         pools = designs.survey(store, name, batches, summary) if is_sound else {}
+        unseen = unseen_weight.survey(store, pools, summary) if is_sound else {}
         version.verdict = Verdict(
             input=summary.input, checks=run_checks("references", {"": summary})[""]
         )
@@ -93,7 +95,7 @@ def check(store: Store, versions: Iterable[str]) -> None:
         if not version.verdict.refused:
             label_edits.record(store, name, batches)
             version.batches, version.ungrouped = batches, {} if batches == as_read else as_read
-            version.pools = pools
+            version.pools, version.unseen_weight = pools, unseen
             version.has_duplicates = version.verdict.failed("no_duplicate_rows")
             ((version.n_test_items,),) = store.run("checks/test_items").fetchall()
         version.verdict.fingerprint = inputs_of(manifest, name) or ""
@@ -131,6 +133,6 @@ def inputs_of(manifest: Manifest, name: str) -> str | None:
         (terms.sha256, terms.scores_test, terms.rubric.labels),
         [(column, column_key(column) in anywhere) for column in terms.rubric.slices],
         [seal for seal in terms.seals if seal.reference == name],
-        designs.draws_for(manifest, name),
+        manifest.draws,
         code(),
     )

@@ -40,7 +40,8 @@ def adopt(store: Store, rubric: Rubric, lock: Lock, *, hold_back: bool = True) -
     if freeze := first_freezes.get(rubric.version):
         summary.expect("frozen_keys", _keys(freeze.meaning, meaning))
     lost = _lost_draws(manifest, lock)
-    manifest.draws = [*lock.draws, *lost]
+    keys = {draw.key for draw in lost}
+    manifest.draws = [*(draw for draw in lock.draws if draw.key not in keys), *lost]
     summary.note("draws_are_recorded", [f"{draw.reference} {draw.split}" for draw in lost])
     manifest.rubric_verdict = Verdict(
         input=summary.input,
@@ -72,7 +73,7 @@ def take_up_gates(project: Project, manifest: Manifest) -> bool:
     is_same = (
         (sha256_of(meaning_of(rubric)), rubric.version) == (old.sha256, old.rubric.version)
         and rubric.slices == old.rubric.slices
-        and all(draw in manifest.draws for draw in lock.draws)
+        and all(any(held.continues(draw) for held in manifest.draws) for draw in lock.draws)
         and any(freeze.version == rubric.version for freeze in lock.freezes) == old.frozen
     )
     if is_same and rubric.gates != old.rubric.gates:
@@ -82,15 +83,21 @@ def take_up_gates(project: Project, manifest: Manifest) -> bool:
 
 
 def _lost_draws(manifest: Manifest, lock: Lock) -> list[Draw]:
-    """Without their draw, targeted labels would be scored as if they were a plain sample."""
+    """Without their draw, targeted labels would be scored as if they were a plain sample.
 
-    def is_needed(draw: Draw) -> bool:
+    Nor may a round that has been seen be taken back.
+    """
+    recorded = {draw.key: draw for draw in lock.draws}
+
+    def is_lost(draw: Draw) -> bool:
         version = manifest.references.get(draw.reference)
         pool = version.pools.get(draw.split) if version else None
-        return bool(pool and pool.design and pool.n_unlabelled)
+        if not (pool and pool.design and pool.n_unlabelled):
+            return False
+        own = recorded.get(draw.key)
+        return own is None or (draw.continues(own) and len(own.rounds) < pool.n_rounds)
 
-    recorded = {draw.key for draw in lock.draws}
-    return [draw for draw in manifest.draws if draw.key not in recorded and is_needed(draw)]
+    return list(filter(is_lost, manifest.draws))
 
 
 def _keys(frozen: Meaning, current: Meaning) -> list[Observation]:

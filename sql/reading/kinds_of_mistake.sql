@@ -4,8 +4,11 @@ WITH cells AS (
     SELECT
         *,
         -- With trials, `n_items` is rounded in each cell, and the halves would be lost from a sum.
-        max(weight) FILTER (weighting = 'none') OVER (PARTITION BY reference, predicted, outcome) AS unrounded
+        -- Under a draw, though, even the weighting `none` has weights.
+        max(if(has_draw, n_items, weight)) FILTER (weighting = 'none')
+            OVER (PARTITION BY reference, predicted, outcome) AS unrounded
     FROM {{ source('confusion') }}
+    LEFT JOIN {{ source('pools') }} USING (reference_version, split)
     WHERE
         model_version = {{ model | literal }}
         AND reference_version = {{ reference | literal }}

@@ -195,7 +195,7 @@ def test_every_check_has_a_test():
     tested |= {("predictions", name) for name in (*columns, "score_is_not_a_confidence")}
     of_draws = ("sheets_match_the_references", "draws_fit_their_pools", "earlier_draws_still_fit")
     of_draws += ("draws_cover_their_pools", "drawn_items_are_labelled")
-    of_draws += ("drawn_labels_are_kept",)  # in tests/pool
+    of_draws += ("drawn_labels_are_kept", "labels_reach_the_weight")  # in tests/pool
     tested |= {("references", name) for name in of_draws}
     tested |= {("rubric", "draws_are_recorded"), ("labels", "labels_look_random")}
     tested |= {key for key in CHECKS if key[0] == "habits"}  # in tests/loop
