@@ -15,6 +15,8 @@ MIN_SUPPORT = 10  # items of a label in a split
 MIN_EFFECTIVE_SHARE = 0.25  # Kish's effective sample size, as a share of the items
 MOST_UNSEEN_SHARE = 0.05  # of a weighting's `shares`, in groups with no labelled item
 LEAST_WEIGHT_DRAWN = 2 / 3  # a draw's estimate of its pool's total weight, over that total
+FEW_NON_ANSWERS = 0.05  # of a pool's rows, which the drawn items need not show
+ALL_ABSENT = 0.95  # of its unlabelled rows, for a model that was run on the labelled ones alone
 MAX_MIX_SHIFT = 0.1  # the share of a batch's items that would have to change group
 DRIFT_WINDOW = (
     7  # the batches before that a batch is held against, and the batches that are checked
@@ -486,6 +488,13 @@ SUITES: dict[Suite, tuple[Check, ...]] = {
             "{n} prediction[s] with text that is no label",
             "They count as wrong. In sources.yaml, `aliases` maps other spellings, and `extract` "
             "takes the label from a longer reply.",
+            blocking=False,
+        ),
+        Check(
+            "drawn_items_are_answered_like_the_rest",
+            "A model fails no more often on a pool than its drawn items allow for.",
+            "{n} rate[s] of failure that the drawn items do not show",
+            "Its figures and estimates flatter it. Predict every row in the same way.",
             blocking=False,
         ),
         Check(

@@ -7,12 +7,13 @@ from fourcounts.base.asking import ModelRef, Question
 from fourcounts.base.database import Row, rows
 from fourcounts.base.metrics import ALL, METRICS, NON_ANSWERS, SHARE, SPLITS
 from fourcounts.base.text import column_key, fold, listing, natural_key
-from fourcounts.deciding import matchups, planning, unanswered
+from fourcounts.deciding import matchups, planning, unanswered, unscored
 from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.question import job_of, splits_of
 from fourcounts.deciding.unanswered import Cell, Counting
 from fourcounts.pool import estimating
 from fourcounts.rubric.keys import Gate
+from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import cases, engine, jobs, plan, pools, results
 from fourcounts.scoring.plan import Job
 from fourcounts.staging.views import has_tests
@@ -30,10 +31,12 @@ class Evidence:
     split: str | None  # for the rules that name none
     own: dict[Key, Row] = field(default_factory=dict)
     against: dict[Key, Row] = field(default_factory=dict)  # differences from the baseline
-    # The same without the items that the baseline has no answer for, where there are some.
+    # The same without the items that the baseline failed on, where there are some.
     against_answered: dict[Key, Row] = field(default_factory=dict)
     unpaired: dict[Key, Row] = field(default_factory=dict)  # what those differences leave out
     unanswered: dict[Cell, Row] = field(default_factory=dict)  # empty where all is answered
+    unscored: list[Row] = field(default_factory=list)  # empty where no rule is on scores
+    baseline_unscored: list[Row] = field(default_factory=list)
     cases: list[Row] = field(default_factory=list)  # as in `capability_results`
     pool_gaps: dict[tuple[str, str, str, str], Row] = field(default_factory=dict)  # by cell
     skipped: list[str] = field(default_factory=list)  # batches
@@ -60,7 +63,8 @@ class Evidence:
     def values(self, split: str, weighting: str, name: str) -> list[str]:
         """A slice's groups in the references, whether or not the model has rows in them."""
         pool = self.pools.get(split)
-        unlabelled = self.pool_gaps if pool and pool.is_spoken_for(weighting) else {}
+        gaps = self.pool_gaps if pool and pool.is_spoken_for(weighting) else {}
+        unlabelled = (key for key, row in gaps.items() if row["n_rows"] > unanswered.STRAYS)
         keys = (*self.own, *self.unanswered, *unlabelled)
         return sorted({k[3] for k in keys if (k[0], k[2]) == (split, name)}, key=natural_key)
 
@@ -89,7 +93,9 @@ def gather(
     # The references set the split, so that a candidate cannot pass on dev by skipping test.
     version = store.manifest.references[reference]
     labelled = splits_of(store, reference, offered) or sorted(version.pools, key=SPLITS.index)
-    found = Evidence(question.split or next(reversed(labelled), None), pools=version.pools)
+    awaited = [split for split, pool in version.pools.items() if pool.n_waiting]
+    held_out = max([*labelled, *awaited], key=SPLITS.index, default=None)
+    found = Evidence(question.split or held_out, pools=version.pools)
     behavioural = [gate for gate in rules if gate.is_behavioural and not leaves_out]
     if behavioural and has_tests(version.batches):
         _add_cases(store, found, job, offered, behavioural)
@@ -103,8 +109,10 @@ def gather(
         )
     if job.pair.is_tuned and "validation" in {*splits, *(row["split"] for row in found.cases)}:
         found.caveats.append(f"`{candidate}` was tuned on validation, which flatters it there")
+    slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
     if splits:
         found.own = _metrics(store, job, splits)
+        found.unscored = unscored.measure(store, job, gates, slices)
         if of_pool := [gate for gate in gates if gate.metric == SHARE and not leaves_out]:
             found.own |= _shares(store, job, splits, {slice_of(store, g) for g in of_pool} - {ALL})
         relative = [gate for gate in gates if gate.worse_by_at_most is not None]
@@ -112,7 +120,6 @@ def gather(
             _add_differences(store, found, job, job_of(store, baseline, question), relative)
     if leaves_out or not offered:
         return found
-    slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
     if behavioural or not _answers_all(found):
         counting = list(_counting(store, found, question.weighting))
         found.unanswered = unanswered.measure(store, job, offered, gates, slices, counting)
@@ -215,6 +222,8 @@ def _add_differences(
     job, rival = replace(job, batches=shared), replace(rival, batches=shared)
     asked = {gate.split or found.split for gate in gates}
     slices = sorted({slice_of(store, gate) for gate in gates} - {ALL})
+    if found.shared:
+        found.baseline_unscored = unscored.measure(store, rival, gates, slices)
     for split in splits_of(store, job.pair.reference, shared):
         if split in asked:
             matchups.judge(store, [matchups.Matchup(rival, job, split)], slices)
@@ -225,13 +234,19 @@ def _add_differences(
                 weighting_names=list(rubric.all_weightings),
             )
             found.unpaired |= _keyed(rows(store.con, unpaired))
-            missing = found.against.get((split, "none", ALL, ALL, "missing_rate", ALL))
-            if missing and missing["baseline"] and rubric.missing != "exclude":
-                answered = replace(rival, leaves_out=(*rival.leaves_out, "missing"))
+            if failures := _failures(rubric, found, split):
+                answered = replace(rival, leaves_out=(*rival.leaves_out, *failures))
                 matchups.judge(store, [matchups.Matchup(answered, job, split)], slices)
                 found.against_answered |= _keyed(rows(store.con, _DIFFERENCES))
             if split == "test":
                 results.note_look(store, rival)
+
+
+def _failures(rubric: Rubric, found: Evidence, split: str) -> list[str]:
+    """The baseline's kinds of failure, of those that count against it."""
+    kinds = ["invalid", *["missing"] * (rubric.missing != "exclude")]
+    rates = {k: found.against.get((split, "none", ALL, ALL, f"{k}_rate", ALL)) for k in kinds}
+    return [kind for kind, row in rates.items() if row and row["baseline"]]
 
 
 def _keyed(found: list[Row]) -> dict[Key, Row]:

@@ -6,19 +6,21 @@ from fourcounts.base.asking import ModelRef
 from fourcounts.base.database import Row
 from fourcounts.base.figures import percent
 from fourcounts.base.metrics import ALL, METRICS, SHARE
-from fourcounts.deciding import planning, sampled
+from fourcounts.deciding import planning, sampled, unscored
 from fourcounts.deciding.comparison import matching_values
 from fourcounts.deciding.evidence import Evidence, Key, slice_of
 from fourcounts.deciding.unanswered import MOST_ABSTAINED, MOST_UNANSWERED, excluded_reason, is_over
 from fourcounts.rubric.keys import Gate
+from fourcounts.rubric.model import Rubric
 from fourcounts.store.store import Store
 
 KEY = ("split", "weighting", "slice", "slice_value", "metric", "class")
 
 _ROUNDING = 1e-12
 _ORDER = ("fail", "inconclusive", "pass")
-_ANSWERED = "the baseline has no answer for some items, and this leaves those out"
+_ANSWERED = "the baseline has a missing or invalid answer for some items, and this leaves those out"
 _SPANS = "the interval spans the limit"
+_SKIPPED = "the skipped items could put the estimate on either side of the limit: label them"
 
 
 def apply(
@@ -72,7 +74,7 @@ def apply(
             if is_relative and line["verdict"] == "pass" and store.rubric.missing == "exclude":
                 line |= _too_few_shared(key, evidence)
             if METRICS[metric].uses_scores and line["verdict"] == "pass":
-                line |= _too_few_scores(key, evidence)
+                line |= _too_few_scores(store.rubric, line, evidence)
             yield line
 
 
@@ -150,15 +152,12 @@ def _too_few_shared(key: Key, evidence: Evidence) -> Row:
     return {"verdict": "inconclusive", "reason": reason}
 
 
-def _too_few_scores(key: Key, evidence: Evidence) -> Row:
+def _too_few_scores(rubric: Rubric, line: Row, evidence: Evidence) -> Row:
     """An answer with no score is no non-answer, so no other rule can count it."""
-    answered = evidence.own.get((*key[:4], "answered_accuracy", ALL))
-    n_answered = answered["n_items"] if answered else 0
-    n_lacking = n_answered - evidence.own[key]["n_items"]
-    if n_lacking <= 0 or not is_over(n_lacking / n_answered, MOST_UNANSWERED):
-        return {}
-    reason = f"{n_lacking:,} of the {n_answered:,} answers have no score or confidence"
-    return {"verdict": "inconclusive", "reason": f"{reason}, which is over {MOST_UNANSWERED:.0%}"}
+    reason = unscored.reason(rubric, evidence.unscored, line, "the model")
+    if not reason and line["kind"] == "worse_by_at_most":
+        reason = unscored.reason(rubric, evidence.baseline_unscored, line, "the baseline")
+    return {"verdict": "inconclusive", "reason": reason} if reason else {}
 
 
 def _no_figure(
@@ -181,7 +180,9 @@ def _no_figure(
 
 def _decide(gate: Gate, kind: str, bound: float, figure: Row) -> Row:
     by_estimate = gate.judge_by == "estimate"
-    low, high = (figure["value"],) * 2 if by_estimate else (figure["ci_low"], figure["ci_high"])
+    value, margin = figure["value"], figure.get("skip_margin") or 0
+    ends = figure["ci_low"], figure["ci_high"]
+    low, high = (value - margin, value + margin) if by_estimate else ends
     if low is None or high is None:
         return {"reason": "the figure has no interval"}
     if _is_floor(gate, kind):  # mirrored, so that every limit is a ceiling
@@ -190,4 +191,4 @@ def _decide(gate: Gate, kind: str, bound: float, figure: Row) -> Row:
     ceiling = bound + _ROUNDING * (max(costs) if METRICS[gate.metric].is_cost else 1)
     if high <= ceiling:
         return {"verdict": "pass"}
-    return {"verdict": "fail"} if low > ceiling else {"reason": _SPANS}
+    return {"verdict": "fail"} if low > ceiling else {"reason": _SKIPPED if by_estimate else _SPANS}

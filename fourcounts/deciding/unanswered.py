@@ -22,7 +22,7 @@ from fourcounts.store.store import Store
 MOST_UNANSWERED = 0.05  # of the items: missing, invalid, or in a batch that was skipped
 MOST_ABSTAINED = 0.5  # of the answerable items
 # In a small group one stray reply is over 5%, so this many are let by, up to this share of it.
-_STRAYS, _MOST_STRAY = 2, 0.25
+STRAYS, _MOST_STRAY = 2, 0.25
 
 _ROUNDING = 1e-12
 
@@ -180,8 +180,12 @@ def gaps(shares: dict[Cell, Row], cell: Cell, model: str) -> Iterator[Gap]:
 
 def _limit(row: Row, column: str, limit: float) -> float:
     is_part = (row["slice"], row["subset"]) != (ALL, ALL)
-    are_strays = is_part and column == "unanswered" and (row["n_unanswered"] or 0) <= _STRAYS
-    return _MOST_STRAY if are_strays else limit
+    return limit_for(row["n_unanswered"]) if is_part and column == "unanswered" else limit
+
+
+def limit_for(n_lacking: float | None) -> float:
+    """On the share of a group or a class that lacks an answer or a score."""
+    return _MOST_STRAY if (n_lacking or 0) <= STRAYS else MOST_UNANSWERED
 
 
 def _share(row: Row, column: str) -> str:

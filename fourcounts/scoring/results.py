@@ -87,13 +87,11 @@ def work(store: Store, task: Task) -> Worked:
     fresh = tuning.tune(store, fresh, summaries)
     if any(job.batches for job in fresh):
         done += zip(fresh, _compute(store, fresh), strict=True)
-        collect(
-            store,
-            {str(i): summaries[job.pair.model] for i, job in enumerate(fresh)},
-            "scores",
-            outcomes=OUTCOMES,
-            abstains_below=store.rubric.abstain_below is not None,
-        )
+        own = {str(i): summaries[job.pair.model] for i, job in enumerate(fresh)}
+        abstains_below = store.rubric.abstain_below is not None
+        collect(store, own, "scores", outcomes=OUTCOMES, abstains_below=abstains_below)
+        if store.graph.shared["drawn_splits"]:
+            collect(store, own, "hidden_non_answers")
     else:
         done += [(job, []) for job in fresh]
     return Worked(done, summaries)

@@ -43,7 +43,7 @@ def survey(
                 misfits.append(misfit)
             elif is_own:
                 pool = pool.model_copy(update=_designed(store, draw, batches))
-            elif not misfit and pool.n_unlabelled:
+            elif not misfit and pool.n_unlabelled and _has_its_labels(store, draw, pool):
                 pool = _inherited(store, draw, batches, pool)
                 if pool.n_skipped > pool.n_back:
                     lost += _lost_labels(store.manifest, draw, pool)
@@ -137,14 +137,25 @@ def _chooser(store: Store, version: str, split: str, pool: Pool) -> Draw | None:
     for draw in reversed(store.manifest.draws):
         if draw.reference == version or not pool.n_labelled:
             continue
-        store.graph.load("chosen_items", {"item_id": "VARCHAR"}, [(item,) for item in draw.items])
-        ((n_chosen,),) = store.run("pool/design/chosen_labels", split=split).fetchall()
-        n_drawn = len(draw.items)
+        n_chosen, n_drawn = _n_chosen(store, draw, split), len(draw.items)
         n_others = max(pool.n_rows, draw.n_rows) - n_drawn
         is_telling = n_chosen >= max(_FEWEST_CHOSEN, _LEAST_CHOSEN_SHARE * pool.n_labelled)
         if is_telling and n_chosen * n_others > 2 * n_drawn * (pool.n_labelled - n_chosen):
             return draw
     return None
+
+
+def _has_its_labels(store: Store, draw: Draw, pool: Pool) -> bool:
+    """Whether more of the draw's items are labelled than a fresh random sample would take in."""
+    n_chosen, share = _n_chosen(store, draw, draw.split), len(draw.items) / pool.n_rows
+    variance = pool.n_labelled * share * (1 - share) * pool.n_unlabelled / max(1, pool.n_rows - 1)
+    return n_chosen == pool.n_labelled or n_chosen > pool.n_labelled * share + 3 * variance**0.5
+
+
+def _n_chosen(store: Store, draw: Draw, split: str) -> int:
+    store.graph.load("chosen_items", {"item_id": "VARCHAR"}, [(item,) for item in draw.items])
+    ((n_chosen,),) = store.run("pool/design/chosen_labels", split=split).fetchall()
+    return int(n_chosen)
 
 
 def _with_looks(pool: Pool, before: Pool | None) -> Pool:

@@ -63,6 +63,14 @@ counts AS (
             pool_weight,
             if(min(predicted) = max(predicted), 'agreed', 'disputed') AS value
         FROM answered
+        -- A model that was run on the labelled rows alone could dispute only those.
+        WHERE
+            name IN (
+                SELECT unlabelled.name FROM answered AS unlabelled
+                WHERE unlabelled.weight = 0
+                GROUP BY unlabelled.name
+                HAVING fsum(unlabelled.share) > (SELECT count_if(pool.weight = 0) / 2 FROM pool)
+            )
         GROUP BY split, item_id, weight, pool_weight
     ) AS by_item
     GROUP BY ALL

@@ -229,6 +229,9 @@ def test_a_night_without_labels_or_labels_where_models_disagree_pass_no_gate(fol
     assert "run `fourcounts freeze` and commit" in said
     assert "unlike a random sample" in reasons(folder.json("gate", "a", "--until", "1", status=3))
     assert "rates estimate production" not in folder.cli("show", "a").output
+    folder.write("references/v1/2.csv", ITEMS[1000:].select("item_id", "label", test).write_csv())
+    folder.cli("run")
+    folder.cli("gate", "a", "--since", "2")  # where every row has a label
 
 
 def test_a_draw_is_from_what_a_remote_pool_holds_now(tmp_path):

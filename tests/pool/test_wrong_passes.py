@@ -104,10 +104,10 @@ def test_a_model_that_skipped_a_batch_or_answered_the_drawn_items_best(drawn, is
     write_model(drawn, "half", POOL.filter(batch="d1"))
     is_lost = ~is_drawn & pl.col("item_id").str.contains("[012]$")
     write_model(drawn, "retried", label=pl.when(is_lost).then(pl.lit("429")).otherwise("judge"))
-    drawn.cli("run")
+    assert drawn.cli("run").output.count("drawn items do not show") == 1
     assert "50.0% of the rows are in batches that the model skipped" in reasons(drawn, "half")
     lost = POOL.select(is_lost.mean()).item()
-    assert f"invalid_rate is {lost:.1%} on the pool, but 0.0%" in reasons(drawn, "retried")
+    assert f"invalid_rate is {lost:.1%} on the pool's rows, but 0.0%" in reasons(drawn, "retried")
 
 
 def test_a_group_or_a_weight_that_the_draw_missed(drawn, is_drawn):
@@ -182,3 +182,56 @@ def test_mistakes_are_counted_by_item(first_round, is_drawn):
     assert re.search(r"bad called ok +(\d+)", shown)[1] == str(len(missed))
     page = (first_round.root / "warehouse" / "report.html").read_text("utf-8")
     assert re.search(r'<th>bad → ok\s*<td class="n">(\d+)', page)[1] == str(len(missed))
+
+
+def test_failures_that_only_a_group_shows_and_a_model_run_on_the_labels_alone(drawn, is_drawn):
+    is_rare = pl.col("item_id").str.contains("[02468]7$")
+    write_pool(drawn, lang=pl.when(is_rare).then(pl.lit("fr")).otherwise(pl.lit("en")))
+    label = pl.when(is_rare & ~is_drawn).then(pl.lit("429")).otherwise("judge")
+    write_model(drawn, "retried", label=label)
+    write_model(drawn, "dear", POOL.filter(is_drawn))
+    said = rerun(drawn, "gates: [{metric: strict_accuracy, min: 0.1, slice: lang}]")
+    assert "drawn items do not show" not in said
+    en, fr = drawn.json("gate", "retried", status=3)
+    assert (en["verdict"], "on the pool's rows with lang `fr`" in fr["reason"]) == ("pass", True)
+    drawn.cli("gate", "dear")
+
+
+def test_an_estimate_that_rests_on_skipping_the_hard_items(drawn):
+    drawn.cli("sample", "--items", 200, "--for", "judge", "-o", drawn.root / "r2.csv")
+    easy = POOL.filter(pl.col("truth") == pl.col("judge")).select("item_id", label="truth")
+    sheet = pl.read_csv(drawn.root / "r2.csv").select("item_id")
+    sheet.join(easy, "item_id").write_csv(drawn.root / "r2.csv")
+    rerun(
+        drawn,
+        "gates: [{metric: strict_accuracy, min: 0.9, judge_by: estimate},"
+        " {metric: cohen_kappa, min: 0.5, judge_by: estimate}]",
+    )
+    assert reasons(drawn, "judge").count("skipped") == 2
+
+
+def test_dev_does_not_stand_in_for_a_test_draw_that_is_not_back(folder):
+    is_dev = pl.col("batch") == "d1"
+    split = pl.when(is_dev).then(pl.lit("dev")).otherwise(pl.lit("test"))
+    rows = POOL.select("item_id", label=pl.when(is_dev).then("truth"), split=split, lang=1)
+    folder.write("references/v1.csv", rows.write_csv())
+    write_model(folder, "judge")
+    rerun(folder, EASY)
+    folder.cli("sample", "--items", 20, "--for", "judge", "--split", "test")
+    folder.cli("run")
+    assert "fill in the sheet" in reasons(folder, "judge")
+    folder.cli("gate", "judge", "--split", "dev")
+
+
+def test_a_fresh_random_sample_owes_nothing_to_an_earlier_draw(drawn):
+    is_sampled = pl.Series(np.random.default_rng(2).random(N) < 0.3)
+    lang = pl.when(is_sampled | (pl.col("item_id") != POOL.filter(~is_sampled)["item_id"][0]))
+    rows = POOL.select("item_id", label=pl.when(is_sampled).then("truth"), lang=lang.then(1))
+    drawn.write("references/v2.csv", rows.write_csv())
+    write_model(drawn, "dear", POOL.filter(is_sampled), label="truth")
+    rerun(
+        drawn,
+        "weightings: {traffic: {}}\ngates: [{metric: strict_accuracy, min: 0.5, slice: lang}]",
+    )
+    (row,) = drawn.json("gate", "judge")  # the one row with no `lang` is no group
+    assert row["n_items"] == is_sampled.sum()

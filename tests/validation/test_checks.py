@@ -198,6 +198,7 @@ def test_every_check_has_a_test():
     of_draws += ("drawn_labels_are_kept", "labels_reach_the_weight")  # in tests/pool
     tested |= {("references", name) for name in of_draws}
     tested |= {("rubric", "draws_are_recorded"), ("labels", "labels_look_random")}
+    tested |= {("scores", "drawn_items_are_answered_like_the_rest")}
     tested |= {key for key in CHECKS if key[0] == "habits"}  # in tests/loop
     shapes = ("labels_are_not_buckets", "labels_are_decided", "lists_hold_labels")
     shapes += ("probabilities_are_complete",)

@@ -1,5 +1,6 @@
 -- What is known of a pool without any label: its groups, the rows that its sample or the model has not reached,
 -- and the model's non-answers on the rest. `covered` has every batch that was offered.
+-- `absent` is the share of the unlabelled rows that have no prediction.
 -- Grain: split, weighting, slice, slice_value.
 WITH weighed AS (
     SELECT
@@ -51,6 +52,9 @@ marked AS (
         {{ name | literal }} AS weighting,
         slice,
         slice_value,
+        fsum(share) AS n_rows,
+        bool_and(is_labelled) AS is_all_labelled,
+        avg((predicted = missing_code())::INTEGER) FILTER (is_inside AND NOT is_labelled) AS absent,
         ratio(fsum({{ w }}) FILTER (is_uncovered), fsum({{ w }})) AS uncovered,
         ratio(fsum({{ w }}) FILTER (is_skipped), fsum({{ w }})) AS skipped,
         fsum({{ w }}) FILTER (is_inside) AS inside,

@@ -11,8 +11,8 @@
     'f1': ('is_positive AND is_alert_#', '(is_positive::INTEGER + is_alert_#::INTEGER) / 2'),
     'false_positive_rate': ('is_alert_# AND NOT is_positive', 'NOT is_positive' ~ ' AND NOT is_open' * multi_label),
     'mean_absolute_error': (
-        'if(is_label(least(reference, predicted_#)), abs(predicted_# - reference), 0)',
-        'is_label(least(reference, predicted_#))'
+        'if(is_label(least(reference, predicted_a, predicted_b)), abs(predicted_# - reference), 0)',
+        'is_label(least(reference, predicted_a, predicted_b))'
     ),
     'micro_f1': ('2 * n_both_#', 'n_true + n_said_#'),
     'hamming_loss': ('n_true + n_said_# - 2 * n_both_#', 'n_decided')

@@ -1,5 +1,5 @@
 -- The confusion matrix as each further kappa sees it. That of the buckets counts what is no label as Cohen's does.
--- Those of ordered labels count the items that have a label on both sides.
+-- Those of ordered labels count the items that have a label in the reference and from each model.
 -- Grain: cell, formula, kind.
 {% for name in kappas %}
     SELECT
@@ -20,7 +20,7 @@
         LEFT JOIN {{ source('labels') }} AS truth ON kinds.reference = truth.code
         LEFT JOIN {{ source('labels') }} AS guess ON kinds.predicted = guess.code
     {% else %}
-        WHERE kinds.has_label AND kinds.is_answered
+        WHERE kinds.is_graded
     {% endif %}
     {% if not loop.last %}UNION ALL{% endif %}
 {% endfor %}

@@ -6,7 +6,7 @@
 {% set coded = ref('label_sets') if multi_label else source('labels') %}
 {% set traits = ['has_label', 'is_answered', 'is_positive', 'is_alert', 'n_true', 'n_said', 'n_both']
     + ['n_decided'] * multi_label + ['nodes_true', 'nodes_said', 'nodes_both'] * (n_levels > 1)
-    + ['steps'] * is_ordered + ['place'] * has_ranks %}
+    + ['steps', 'is_graded'] * is_ordered + ['place'] * has_ranks %}
 WITH found AS (
     SELECT DISTINCT
         kind_code,
@@ -59,7 +59,12 @@ described AS (
             coalesce(len({{ said }}), 0) AS nodes_said,
             coalesce(len(list_intersect(truth.classes, {{ said }})), 0) AS nodes_both,
         {% endif %}
-        {% if is_ordered %}guess.code - truth.code AS steps,{% endif %}
+        {% if is_ordered %}
+            guess.code - truth.code AS steps,
+            -- By every side, so that two models' steps are compared on the same items.
+            is_label(sided.reference) AND bool_and(is_label(sided.predicted)) OVER (PARTITION BY sided.kind)
+                AS is_graded,
+        {% endif %}
         is_label(sided.reference) AS has_label,
         is_label(sided.predicted) AS is_answered,
         coalesce(truth.is_positive, FALSE) AS is_positive,

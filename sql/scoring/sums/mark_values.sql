@@ -36,9 +36,9 @@
         'nodes_true + nodes_said'
     ),
 ] * (n_levels > 1) + [
-    ('graded_accuracy', 'kept * labelled * answered', 'is_right(outcome)'),
-    ('mean_absolute_error', 'kept * labelled * answered', 'abs(steps)', "getvariable('n_labels') - 1"),
-    ('mean_signed_error', 'kept * labelled * answered', 'steps', "getvariable('n_labels') - 1"),
+    ('graded_accuracy', 'kept * is_graded::INT', 'is_right(outcome)'),
+    ('mean_absolute_error', 'kept * is_graded::INT', 'abs(steps)', "getvariable('n_labels') - 1"),
+    ('mean_signed_error', 'kept * is_graded::INT', 'steps', "getvariable('n_labels') - 1"),
     ('within_one_accuracy', 'kept', 'is_right(outcome) OR coalesce(abs(steps) = 1, FALSE)'),
 ] * is_ordered %}
 {% for depth in range(2, n_levels) %}
