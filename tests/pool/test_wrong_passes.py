@@ -235,3 +235,8 @@ def test_a_fresh_random_sample_owes_nothing_to_an_earlier_draw(drawn):
     )
     (row,) = drawn.json("gate", "judge")  # the one row with no `lang` is no group
     assert row["n_items"] == is_sampled.sum()
+
+
+def test_no_failure_on_the_pool_does_not_rule_one_out(first_round):
+    rates = first_round.query("FROM metrics WHERE metric = 'invalid_rate' AND slice = '(all)'")
+    assert [(row["value"], row["ci_high"] > 3 / N) for row in rates] == [(0, True)]

@@ -26,10 +26,12 @@ joined AS (
     SELECT
         figures.*,
         own AS designed,
-        figures.ci_low IS NOT NULL AND own.value IS NOT NULL AS is_designed,
+        -- No label could move a rate of non-answers that is 0 on the whole pool, but a new item could.
+        {{ 'FALSE' if is_paired else 'coalesce(own.ci_high = own.ci_low, FALSE)' }} AS has_no_width,
+        figures.ci_low IS NOT NULL AND own.value IS NOT NULL AND NOT has_no_width AS is_designed,
         figures.ci_low IS NOT NULL AND coalesce(cells.n_skipped, splits.n_skipped, 0) > 0 AS has_skipped,
         CASE
-            WHEN NOT has_skipped THEN 0
+            WHEN has_no_width OR NOT has_skipped THEN 0
             WHEN metric = 'macro_f1' THEN cells.macro_f1
             WHEN metric = 'balanced_accuracy' THEN cells.balanced_accuracy
         END AS margin
@@ -40,7 +42,7 @@ joined AS (
 )
 
 SELECT
-    * EXCLUDE (designed, is_designed, has_skipped, margin) REPLACE (
+    * EXCLUDE (designed, has_no_width, is_designed, has_skipped, margin) REPLACE (
         if(is_designed, designed.std_error, std_error) AS std_error,
         CASE
             WHEN is_designed THEN designed.ci_low
