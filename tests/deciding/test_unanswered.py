@@ -188,7 +188,7 @@ def test_answers_without_a_confidence_cannot_be_passed_over(gate):
     assert gate("sound", rule).verdict == "pass"
     (line,) = gate("unsure", rule, {"metric": "strict_accuracy", "min": 0.4}).rows[:1]
     assert line["verdict"] == "inconclusive"
-    assert "92 of the 460 answers have no score" in line["reason"]
+    assert "no score or confidence for 20.0% of" in line["reason"]
 
 
 def test_a_rule_does_not_count_items_that_weigh_nothing(folder):

@@ -57,6 +57,14 @@ def test_figures_and_their_errors_are_the_textbooks(shape):
             assert_error(row, figure, w, case.columns["site"])
 
 
+def graded(case, metric):
+    """1 for the items that count in the metric's difference: for steps, those that both graded."""
+    if metric not in ("mean_absolute_error", "linear_kappa", "quadratic_kappa"):
+        return 1
+    pairs = zip(*case.answers.values(), strict=True)
+    return np.array([all(isinstance(answer, frozenset) for answer in pair) for pair in pairs])
+
+
 @pytest.mark.parametrize("shape", shapes.KEYS)
 def test_differences_and_their_errors_are_the_textbooks(shape):
     case, scores, _ = scored(shape, is_clean=False)
@@ -66,7 +74,7 @@ def test_differences_and_their_errors_are_the_textbooks(shape):
     old, new = (shapes.textbook(case, row[side]) for side in ("baseline_version", "model_version"))
     both = [None not in pair for pair in zip(*case.answers.values(), strict=True)]
     for name in old.keys() - {("mean_signed_error", "(all)")}:
-        w = case.columns["weight"] * (both if "roc_auc" in name[0] else 1)
+        w = case.columns["weight"] * (both if "roc_auc" in name[0] else graded(case, name[0]))
 
         def difference(w, name=name):
             return new[name](w) - old[name](w)
@@ -117,7 +125,8 @@ def test_the_difference_at_other_costs_and_weights_is_the_textbooks(shape):
     old, new = (shapes.textbook(case, model) for model in sides)
     for row in curve.filter(kind="group_weight").to_dicts():
         in_group = case.columns["region"] == row["parameter"].removeprefix("region=")
-        name, moved = (row["metric"], "(all)"), w * np.where(in_group, row["value"], 1)
+        name = row["metric"], "(all)"
+        moved = w * np.where(in_group, row["value"], 1) * graded(case, row["metric"])
         assert row["metric"] == case.rubric.get("rank_by", "expected_cost")
         assert row["difference"] == pytest.approx(new[name](moved) - old[name](moved), abs=1e-9)
     costs = curve.filter(kind="cost")
