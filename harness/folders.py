@@ -49,6 +49,12 @@ class Folder:
     def json(self, *arguments, status=0):
         return json.loads(self.cli(*arguments, "--format", "json", status=status).stdout)
 
+    def page(self):
+        """The report, drawn anew."""
+        path = self.root.parent / f"{self.root.name}.html"
+        self.cli("report", "--output", path)
+        return path.read_text("utf-8")
+
     def query(self, statement):
         """Rows as dicts, read as any DuckDB client would read them."""
         with duckdb.connect() as con:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from fourcounts.actions import examples
+from fourcounts.build import reporting
 from fourcounts.expectations import suites
 from harness.folders import Folder
 from tests.hook import hook  # noqa: F401
@@ -39,6 +40,23 @@ def one_thread_a_worker(request):
         yield
 
 
+_DRAW_PAGE = reporting.refresh
+
+
+def _skip_page(project):
+    project.report.write_bytes(b"\xff")  # no text, so a test that reads it by mistake fails
+    return []
+
+
+@pytest.fixture(autouse=True, scope="module")
+def page_where_it_is_read(request):
+    """Each run and gate ends by drawing the folder's page, which few tests look at."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not (request.path.parent.name == "report" or request.node.get_closest_marker("page")):
+            patch.setattr(reporting, "refresh", _skip_page)
+        yield
+
+
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
     """The cache folder of a new user, in a process that has validated nothing."""
@@ -63,7 +81,9 @@ def example(tmp_path_factory):
             made[name] = Folder(tmp_path_factory.mktemp("example") / name)
             examples.write(name, made[name].root)
             made[name].cli("freeze")
-            made[name].cli("run")
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setattr(reporting, "refresh", _DRAW_PAGE)
+                made[name].cli("run")
         return made[name]
 
     return get

@@ -12,6 +12,8 @@ from fourcounts.store.store import read_manifest, writing
 from harness.folders import Folder
 from tests.support import table
 
+pytestmark = pytest.mark.page
+
 RUBRIC = """
     version: 1
     labels: [a, b]

@@ -71,7 +71,7 @@ def test_a_model_that_leaves_items_out_leads_no_complete_one(folder):
     (folder.root / "predictions/late.csv").unlink()
     for name in ("full", "late"):
         folder.cli("forget", name, "--yes")
-    assert "on 100 items of 300" in (folder.root / "warehouse/report.html").read_text("utf-8")
+    assert "on 100 items of 300" in folder.page()
 
 
 def test_a_trade_is_severe_if_cost_rose_or_the_evidence_is_firm():

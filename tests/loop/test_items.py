@@ -9,6 +9,8 @@ from fourcounts.rubric.meaning import meaning_of
 from fourcounts.rubric.model import Rubric
 from tests.loop import sheet
 
+pytestmark = pytest.mark.page
+
 DAY = sheet.days()[-1]
 FOR_SALE = sheet.LABELS[:2]
 

@@ -115,7 +115,7 @@ def test_scorecards_comparisons_and_gates_use_the_draw(story):
     assert sorted(row["ci_high"] or 0 for row in stored) == pytest.approx(
         sorted(row["ci_high"] or 0 for row in printed)
     )
-    assert "Corrected" in (folder.root / "warehouse" / "report.html").read_text("utf-8")
+    assert "Corrected" in folder.page()
 
 
 def test_a_second_round_decides_the_gate_and_its_looks_are_counted(drawn):

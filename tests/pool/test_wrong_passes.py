@@ -180,7 +180,7 @@ def test_mistakes_are_counted_by_item(first_round, is_drawn):
     missed = POOL.filter(is_drawn, truth="bad", judge="ok")
     shown = first_round.cli("show", "judge").output
     assert re.search(r"bad called ok +(\d+)", shown)[1] == str(len(missed))
-    page = (first_round.root / "warehouse" / "report.html").read_text("utf-8")
+    page = first_round.page()
     assert re.search(r'<th>bad → ok\s*<td class="n">(\d+)', page)[1] == str(len(missed))
 
 

@@ -77,7 +77,7 @@ def test_weak_models_accuse_right_labels_as_often_as_chance_says(folder):
     assert (
         "no better than chance" in folder.cli("suspects", "-o", folder.root.parent / "x.csv").stderr
     )
-    assert "no better than chance" in (folder.root / "warehouse/report.html").read_text("utf-8")
+    assert "no better than chance" in folder.page()
 
 
 def test_weak_models_that_fail_on_the_same_hard_items_do_not_beat_chance():

@@ -90,7 +90,7 @@ def test_a_test_items_other_columns_show_nowhere(draft, tmp_path):
         tables = [name for (name,) in con.execute("SHOW TABLES").fetchall()]
         everything = str([con.execute(f"FROM {name}").fetchall() for name in tables])
     assert "open" in everything
-    assert "SECRET" not in everything + (draft.root / "warehouse/report.html").read_text("utf-8")
+    assert "SECRET" not in everything + draft.page()
 
 
 def test_users_suites_name_no_test_item(draft):
