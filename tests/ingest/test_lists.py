@@ -27,7 +27,7 @@ def key(text, terms=TERMS, **reading):
     [
         *("bug|ui", "UI; Bug;", "ui,bug,ui", "bug\nui", "ｂｕｇ | ui", '"bug", "ui"'),
         *(json.dumps(["ui", "bug", None]), repr(["ui", "bug"]), repr(("ui", "bug"))),
-        *(repr({"ui", "bug"}), repr(frozenset({"ui", "bug"})), "{bug,ui}", "[bug, ui]"),
+        *("{'ui', 'bug'}", "frozenset({'ui', 'bug'})", "{bug,ui}", "[bug, ui]"),
         *(str(np.array(["bug", "ui"])), repr(np.array(["bug", "ui"])), 'c("bug", "ui")'),
         *(repr(list(np.array(["bug", "ui"]))), '{"bug": true, "ui": 1, "7": false}'),
     ],
