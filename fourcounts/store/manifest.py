@@ -430,6 +430,11 @@ class Manifest(BaseModel):
             raise StoreError("Nothing has been run in this folder yet. Run `fourcounts run`.")
         return self.terms
 
+    def pool_of(self, draw: Draw) -> Pool | None:
+        """The pool that a draw was made from, as its version last passed its checks."""
+        version = self.references.get(draw.reference)
+        return version.pools.get(draw.split) if version else None
+
     def files_of(self, kind: Kind, name: str) -> list[InputFile]:
         """The present files that hold rows of a reference version or a model, or should."""
         return [

@@ -118,15 +118,13 @@ def _designed(store: Store, draw: Draw, batches: Mapping[str, Part]) -> dict[str
 def _inherited(store: Store, draw: Draw, batches: Mapping[str, Part], pool: Pool) -> Pool:
     """A version that is to be labelled afresh has no use for an earlier one's draw."""
     drawn = pool.model_copy(update=_designed(store, draw, batches))
-    source = store.manifest.references.get(draw.reference)
-    theirs = source.pools.get(draw.split) if source else None
+    theirs = store.manifest.pool_of(draw)
     drawn.looks = theirs.looks if theirs else 0  # leaving a round out does not unsee it
     return drawn if drawn.design else pool
 
 
 def _lost_labels(manifest: Manifest, draw: Draw, pool: Pool) -> list[str]:
-    source = manifest.references.get(draw.reference)
-    theirs = source.pools.get(draw.split) if source else None
+    theirs = manifest.pool_of(draw)
     if not theirs or theirs.n_back <= 2 * pool.n_back:
         return []
     return [f"{draw.split} has {pool.n_back:,}, and in {draw.reference} it has {theirs.n_back:,}"]

@@ -90,8 +90,7 @@ def _lost_draws(manifest: Manifest, lock: Lock) -> list[Draw]:
     recorded = {draw.key: draw for draw in lock.draws}
 
     def is_lost(draw: Draw) -> bool:
-        version = manifest.references.get(draw.reference)
-        pool = version.pools.get(draw.split) if version else None
+        pool = manifest.pool_of(draw)
         if not (pool and pool.design and pool.n_unlabelled):
             return False
         own = recorded.get(draw.key)
