@@ -16,7 +16,7 @@ from fourcounts.rubric.keys import Gate
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import cases, engine, jobs, plan, pools, results
 from fourcounts.scoring.plan import Job
-from fourcounts.staging.views import has_tests
+from fourcounts.staging.views import has_tests, slice_column, slice_columns
 from fourcounts.store.manifest import Pool
 from fourcounts.store.store import Store
 
@@ -92,7 +92,7 @@ def gather(
     offered = jobs.within(replace(job, batches=every), question.since, question.until).batches
     # The references set the split, so that a candidate cannot pass on dev by skipping test.
     version = store.manifest.references[reference]
-    labelled = splits_of(store, reference, offered) or sorted(version.pools, key=SPLITS.index)
+    labelled = splits_of(store, reference, offered) or list(version.pools)
     awaited = [split for split, pool in version.pools.items() if pool.n_waiting]
     held_out = max([*labelled, *awaited], key=SPLITS.index, default=None)
     found = Evidence(question.split or held_out, pools=version.pools)
@@ -160,7 +160,7 @@ def _counting(store: Store, found: Evidence, weighting: str) -> Iterator[Countin
         )
         if gate.slice_value:
             name = slice_of(store, gate)
-            column = f"slice_{rubric.all_slices.index(name)}"
+            column = slice_column(rubric, name)
             values = matching_values(gate.slice_value, found.values(split, weighting, name))
             yield from (replace(counting, column=column, value=value) for value in values)
         else:
@@ -230,7 +230,7 @@ def _add_differences(
             found.against |= _keyed(rows(store.con, _DIFFERENCES))
             unpaired = store.graph.select(
                 "deciding/gates/unpaired_shares",
-                slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
+                slices=slice_columns(rubric, slices),
                 weighting_names=list(rubric.all_weightings),
             )
             found.unpaired |= _keyed(rows(store.con, unpaired))

@@ -14,6 +14,7 @@ from fourcounts.rubric import costs as cost_rules
 from fourcounts.rubric.costs import Bill
 from fourcounts.rubric.keys import Costs
 from fourcounts.rubric.model import Rubric
+from fourcounts.staging.views import slice_column
 from fourcounts.store.store import Store
 
 # The metrics that are one sum over another, as in sql/deciding/tipping/group_sums.sql.
@@ -54,7 +55,7 @@ def compare_items(store: Store, weighting: str, group: tuple[str, str] | None = 
     rubric = store.rubric
     store.graph.define(
         "deciding/comparing/compared_items",
-        column=group and f"slice_{rubric.all_slices.index(group[0])}",
+        column=group and slice_column(rubric, group[0]),
         value=group and group[1],
         headline_position=list(rubric.all_weightings).index(weighting),
         positive_codes=cost_rules.codes_of(rubric, rubric.positive or ""),

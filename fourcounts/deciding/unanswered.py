@@ -16,7 +16,7 @@ from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import engine
 from fourcounts.scoring.plan import Job
 from fourcounts.staging.rubric_tables import UNANSWERABLE
-from fourcounts.staging.views import load_tests
+from fourcounts.staging.views import load_tests, slice_columns
 from fourcounts.store.store import Store
 
 MOST_UNANSWERED = 0.05  # of the items: missing, invalid, or in a batch that was skipped
@@ -115,7 +115,7 @@ def measure(
     query = store.graph.select(
         "deciding/gates/unanswered_shares",
         counting_rules=counting,
-        slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
+        slices=slice_columns(rubric, slices),
         weighting_names=list(rubric.all_weightings),
     )
     keys = ("split", "weighting", "slice", "slice_value", "subset")
@@ -132,7 +132,7 @@ def measure_pool(
     store.graph.load("unreached_batches", {"split": "VARCHAR", "batch": "VARCHAR"}, late)
     query = store.graph.select(
         "deciding/gates/pool_gaps",
-        slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
+        slices=slice_columns(rubric, slices),
         weighting_names=list(rubric.all_weightings),
     )
     found = rows(store.con, query)

@@ -11,6 +11,7 @@ from fourcounts.rubric.keys import Gate
 from fourcounts.rubric.model import Rubric
 from fourcounts.scoring import engine
 from fourcounts.scoring.plan import Job
+from fourcounts.staging.views import slice_columns
 from fourcounts.store.store import Store
 
 
@@ -26,7 +27,7 @@ def measure(store: Store, job: Job, gates: Sequence[Gate], slices: Sequence[str]
     query = store.graph.select(
         "deciding/gates/unscored_shares",
         codes=[code for code, label in enumerate(rubric.labels) if label in classes],
-        slices=[(name, f"slice_{rubric.all_slices.index(name)}") for name in slices],
+        slices=slice_columns(rubric, slices),
         weighting_names=list(rubric.all_weightings),
     )
     return rows(store.con, f"FROM ({query}) ORDER BY ALL")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fourcounts.expectations.runner import Summary, run_checks
 from fourcounts.scoring import engine, pools
 from fourcounts.scoring.plan import Job
+from fourcounts.staging.views import slice_columns
 from fourcounts.store.manifest import Verdict
 from fourcounts.store.store import Store
 from fourcounts.validation import parts
@@ -19,9 +20,7 @@ def check(store: Store, reference: str, jobs: Sequence[Job], splits: Sequence[st
         engine.judge_items(store, jobs)
         names = enumerate(job.pair.model for job in jobs)
         store.graph.load("model_names", {"pair": "INTEGER", "name": "VARCHAR"}, names)
-        slices = [
-            (n, f"slice_{rubric.all_slices.index(n)}") for n in pools.known(rubric.all_slices)
-        ]
+        slices = slice_columns(rubric, pools.known(rubric.all_slices))
         found = store.run("checks/unlike_labels", splits=partly, slices=slices).fetchall()
     summary = Summary(parts.shown("references", reference, version.batches))
     summary.note("labels_look_random", [example for _, example in found])

@@ -16,6 +16,7 @@ from fourcounts.staging.views import (
     load_items,
     load_predictions,
     load_references,
+    slice_columns,
 )
 from fourcounts.store.store import Store
 
@@ -187,7 +188,7 @@ def passes(
     )
     (size,) = store.run("scoring/sums/sample_size").fetchall()
     n_rows, has_trials, has_label_scores, has_scores = size
-    cuts = [(name, f"slice_{rubric.all_slices.index(name)}") for name in slices]
+    cuts = slice_columns(rubric, slices)
     cuts.insert(0, (ALL, sql.literal(ALL)))
     # Scores are ranked item by item under each weighting, which takes more memory.
     load = n_rows * len(sides) * (2 * len(rubric.all_weightings) if has_scores else 1)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fourcounts import sql
 from fourcounts.base.metrics import ALL, METRICS, Metric
 from fourcounts.base.text import column_key
+from fourcounts.staging.views import slice_columns
 from fourcounts.store.store import Store
 
 
@@ -82,7 +83,7 @@ def ask(
     Otherwise they are for the pool itself.
     """
     rubric = store.rubric
-    cuts = [(name, f"slice_{rubric.all_slices.index(name)}") for name in slices]
+    cuts = slice_columns(rubric, slices)
     store.graph.share(
         cut_by=[(ALL, sql.literal(ALL)), *cuts],
         asked_weightings=[list(rubric.all_weightings).index(name) for name in weightings],

@@ -1,6 +1,6 @@
 """Views over stored references and predictions, typed and coded by the rubric."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from fourcounts.base.metrics import BLANK, SPLITS
@@ -31,6 +31,15 @@ TEST_COLUMNS: dict[str, Literal["text", "number"]] = {
     "watched_label": "text",
     "tolerance": "number",
 }
+
+
+def slice_column(rubric: Rubric, name: str) -> str:
+    """The column of `reference_rows`, and of all that is made from it, with a slice's values."""
+    return f"slice_{rubric.all_slices.index(name)}"
+
+
+def slice_columns(rubric: Rubric, names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(name, slice_column(rubric, name)) for name in names]
 
 
 def has_tests(batches: Mapping[str, Part]) -> bool:
